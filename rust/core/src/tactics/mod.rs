@@ -1,0 +1,1 @@
+//! Attack turns, cover and smart objects.

@@ -1,0 +1,7 @@
+//! State machines.
+
+pub fn frame_tick(_delta: f64) {}
+
+pub fn physics_tick(_delta: f64) {}
+
+pub fn shut_down() {}

@@ -1,0 +1,5 @@
+//! Sensors.
+
+pub fn physics_tick(_delta: f64) {}
+
+pub fn shut_down() {}

@@ -1,0 +1,58 @@
+//! Building the library into `addons/wits/bin`.
+
+use std::env::consts::{ARCH, DLL_EXTENSION, DLL_PREFIX, OS};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::{files, process};
+
+/// The addon's folder, in the checkout and in any project.
+pub const FOLDER: &str = "addons/wits";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Optimise {
+    Fully,
+    /// For the edit-and-test loop. The dependencies stay as built, which saves minutes.
+    CoreOnly,
+}
+
+pub fn folder() -> PathBuf {
+    files::root().join(FOLDER)
+}
+
+pub fn build(optimise: Optimise) -> Result<()> {
+    let mut cargo = process::cargo();
+    cargo.args(["build", "--release", "--package", "wits-godot"]);
+    cargo.arg("--message-format=json-render-diagnostics");
+    if optimise == Optimise::CoreOnly {
+        cargo.arg("--config=profile.release.package.wits-godot.opt-level=0");
+        cargo.arg("--config=profile.release.package.wits-godot.incremental=true");
+    }
+    let built = built_library(&process::output(&mut cargo)?);
+    let built = built.context("cargo built no library")?;
+    let library = folder().join("bin").join(library_name());
+    files::write(&library, files::read(&built)?)
+}
+
+/// This machine's library, as `wits.gdextension` names it.
+fn library_name() -> String {
+    let platform = match (OS, ARCH) {
+        ("macos", _) => OS.to_owned(),
+        (_, "aarch64") => format!("{OS}.arm64"),
+        _ => format!("{OS}.{ARCH}"),
+    };
+    format!("{DLL_PREFIX}wits.{platform}.{DLL_EXTENSION}")
+}
+
+/// Cargo says where the library went, which depends on the user's settings.
+fn built_library(messages: &str) -> Option<PathBuf> {
+    let messages = messages.lines().flat_map(serde_json::from_str::<Value>);
+    messages
+        .filter(|message| message["target"]["name"] == "wits")
+        .filter_map(|message| message["filenames"].as_array().cloned())
+        .flatten()
+        .filter_map(|name| name.as_str().map(PathBuf::from))
+        .find(|path| files::has_extension(path, &[DLL_EXTENSION]))
+}

@@ -1,0 +1,43 @@
+//! Running the in-engine benchmarks.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::addon::{self, Optimise};
+use crate::godot::{self, Godot};
+use crate::project::{self, Physics};
+use crate::{files, process};
+
+const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
+
+pub fn run(maps: Option<&Path>, filter: Option<&str>) -> Result<()> {
+    if let Some(maps) = maps {
+        let found = files::list(maps)?;
+        ensure!(
+            found
+                .iter()
+                .any(|file| files::has_extension(file, &["map"])),
+            "{} holds no .map file. Name a folder of Moving AI maps, or leave --maps out",
+            maps.display()
+        );
+    }
+    let godot = Godot::find()?;
+    addon::build(Optimise::Fully)?;
+    let mut command = godot.command(&project::tests(&godot, Physics::Jolt)?);
+    command.args(["--headless", "--fixed-fps", "60"]);
+    command.args(["--script", "run_benchmarks.gd", "--"]);
+    command.args(filter.map(|filter| format!("--filter={filter}")));
+    match maps {
+        Some(maps) => command.env("WITS_MAPS", std::path::absolute(maps)?),
+        None => command.env_remove("WITS_MAPS"),
+    };
+    let mut clean = true;
+    let status = process::watch(command, TIME_LIMIT, |line| {
+        clean &= !godot::is_complaint(line);
+        println!("{line}");
+    })?;
+    ensure!(clean && status.success(), "a benchmark failed: see above");
+    Ok(())
+}

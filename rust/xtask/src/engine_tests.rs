@@ -1,0 +1,135 @@
+//! Running the in-engine tests and judging their output.
+//!
+//! Godot exits with 0 after a script error, a caught panic or a leak, so the output decides.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::godot::{self, Godot};
+use crate::process;
+use crate::project::{self, Physics};
+
+const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
+
+/// Every test runs on Jolt, and the files named `*_3d.gd` again on Godot Physics.
+const PASSES: [(Physics, &str, &str); 2] = [
+    (Physics::Jolt, "Jolt", "test_*.gd"),
+    (Physics::Godot, "Godot Physics", "test_*_3d.gd"),
+];
+
+pub fn run(godot: &Godot, filter: Option<&str>) -> Result<()> {
+    let (mut passed, mut failed) = (0, 0);
+    for (physics, title, files) in PASSES {
+        println!("In-engine tests on {title}");
+        let mut command = godot.command(&project::tests(godot, physics)?);
+        command.args([
+            "--headless",
+            "--fixed-fps",
+            "60",
+            "--script",
+            "run_tests.gd",
+        ]);
+        command.args(["--", &format!("--files={files}")]);
+        command.args(filter.map(|filter| format!("--filter={filter}")));
+        let mut tally = Tally::default();
+        let status = process::watch(command, TIME_LIMIT, |line| tally.read(line));
+        let ending = status.map_or_else(
+            |error| Some(format!("{error:#}")),
+            |status| (!status.success()).then(|| format!("Godot ended with {status}")),
+        );
+        tally.finish(ending);
+        passed += tally.passed;
+        failed += tally.failed;
+    }
+    println!("{passed} passed, {failed} failed");
+    ensure!(failed == 0, "in-engine tests failed");
+    ensure!(passed > 0, "no in-engine test matches the filter");
+    Ok(())
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: u32,
+    failed: u32,
+    /// The running test's output. It holds expected errors, so only a failure shows it.
+    running: Option<Vec<String>>,
+    ended: bool,
+}
+
+impl Tally {
+    fn read(&mut self, line: &str) {
+        if line.starts_with("RUN ") {
+            self.running = Some(vec![line.to_owned()]);
+        } else if line.starts_with("PASS ") {
+            self.running = None;
+            self.passed += 1;
+            println!("{line}");
+        } else if line.starts_with("FAIL ") {
+            self.fail(line);
+        } else if let Some(output) = &mut self.running {
+            output.push(line.to_owned());
+        } else if line.contains(" passed, ") && line.ends_with(" failed") {
+            self.ended = true;
+        } else if godot::is_complaint(line) {
+            self.fail(&format!("FAIL outside any test: {line}"));
+        } else if !line.is_empty() {
+            println!("{line}");
+        }
+    }
+
+    /// `bad_ending` says how the engine went, unless it went well.
+    fn finish(&mut self, bad_ending: Option<String>) {
+        if !self.ended || (bad_ending.is_some() && self.failed == 0) {
+            let how = bad_ending.unwrap_or("the run stopped early".into());
+            self.fail(&format!("FAIL {how}"));
+        }
+    }
+
+    fn fail(&mut self, line: &str) {
+        const SHOWN: usize = 40;
+        let output = self.running.take().unwrap_or_default();
+        for (index, line) in output.iter().enumerate() {
+            if index < SHOWN || index + SHOWN >= output.len() {
+                println!("{line}");
+            }
+        }
+        println!("{line}");
+        self.failed += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn judge(output: &str, bad_ending: Option<&str>) -> (u32, u32) {
+        let mut tally = Tally::default();
+        output.lines().for_each(|line| tally.read(line));
+        tally.finish(bad_ending.map(String::from));
+        (tally.passed, tally.failed)
+    }
+
+    const GOOD: &str = "RUN a\nERROR: expected\nPASS a\n1 passed, 0 failed\n";
+
+    #[test]
+    fn an_error_that_a_test_expected_is_no_failure() {
+        assert_eq!(judge(GOOD, None), (1, 0));
+    }
+
+    #[test]
+    fn a_leak_at_exit_fails_the_run() {
+        let leak = "WARNING: ObjectDB instances leaked at exit";
+        assert_eq!(judge(&format!("{GOOD}{leak}"), None), (1, 1));
+    }
+
+    #[test]
+    fn a_crash_at_exit_fails_the_run() {
+        assert_eq!(judge(GOOD, Some("signal 11")), (1, 1));
+    }
+
+    #[test]
+    fn a_run_without_its_last_line_fails() {
+        assert_eq!(judge("RUN a\nPASS a\nRUN b", None), (1, 1));
+    }
+}

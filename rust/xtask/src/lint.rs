@@ -1,0 +1,90 @@
+//! Formatting, lints and the GDScript type check.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::godot::{self, Godot};
+use crate::{files, process, project};
+
+const GDTOOLKIT: &str = "4.5.0";
+
+/// Folders of the checkout that only hold copies.
+const COPIES: [&str; 5] = [
+    "godot_project/addons",
+    "tests/addons",
+    "tests/docs",
+    "tests/game",
+    "tests/lessons",
+];
+
+pub fn run() -> Result<()> {
+    process::run(process::cargo().args(["fmt", "--all", "--check"]))?;
+    let python = gdtoolkit_python()?;
+    let scripts = scripts()?;
+    for tool in [
+        &["gdtoolkit.formatter", "--check"][..],
+        &["gdtoolkit.linter"],
+    ] {
+        let mut command = Command::new(&python);
+        command.current_dir(files::root());
+        process::run(command.arg("-m").args(tool).args(&scripts))?;
+    }
+    let clippy = [
+        "clippy",
+        "--workspace",
+        "--all-targets",
+        "--",
+        "-D",
+        "warnings",
+    ];
+    process::run(process::cargo().args(clippy))
+}
+
+/// Compiles the sample and the addon's scripts. The sample's settings refuse untyped declarations.
+pub fn check_types(godot: &Godot) -> Result<()> {
+    let mut command = godot.command(&project::sample(godot)?);
+    command.args(["--headless", "--script"]);
+    command.arg(files::root().join("tests/check_types.gd"));
+    godot::run_cleanly(command, "the type check").map(drop)
+}
+
+fn scripts() -> Result<Vec<PathBuf>> {
+    let mut scripts = Vec::new();
+    for folder in ["addons", "godot_project", "tests"].map(PathBuf::from) {
+        let found = files::list(&files::root().join(&folder))?;
+        scripts.extend(found.iter().map(|file| folder.join(file)));
+    }
+    scripts.retain(|path| {
+        files::has_extension(path, &["gd"]) && !COPIES.iter().any(|copy| path.starts_with(copy))
+    });
+    Ok(scripts)
+}
+
+/// The Python of a private environment that holds gdtoolkit.
+fn gdtoolkit_python() -> Result<PathBuf> {
+    let environment = files::cache()?.join(format!("gdtoolkit-{GDTOOLKIT}"));
+    let python = environment.join(if cfg!(windows) {
+        "Scripts/python.exe"
+    } else {
+        "bin/python"
+    });
+    let done = environment.join("installed");
+    if !done.exists() || !python.exists() {
+        println!("Installing gdtoolkit into {}", environment.display());
+        let mut systems = ["py", "python3", "python"].into_iter();
+        let system = systems.find_map(|name| which::which(name).ok());
+        let system = system.context("the GDScript linters need Python 3. Install it")?;
+        process::run(
+            Command::new(system)
+                .args(["-m", "venv", "--clear"])
+                .arg(&environment),
+        )
+        .context("cannot make a Python environment. On Debian, install python3-venv")?;
+        let package = format!("gdtoolkit=={GDTOOLKIT}");
+        process::run(Command::new(&python).args(["-m", "pip", "install", "--quiet", &package]))?;
+        files::write(&done, "")?;
+    }
+    Ok(python)
+}

@@ -1,0 +1,86 @@
+//! Getting the sample and the test project ready to run.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::godot::{self, Godot};
+use crate::{addon, files};
+
+const SAMPLE: &str = "godot_project";
+
+#[derive(Clone, Copy)]
+pub enum Physics {
+    Jolt,
+    Godot,
+}
+
+/// The sample, with a current copy of the addon.
+pub fn sample(godot: &Godot) -> Result<PathBuf> {
+    let project = files::root().join(SAMPLE);
+    files::mirror(&addon::folder(), &project.join(addon::FOLDER))?;
+    import(godot, &project)?;
+    Ok(project)
+}
+
+/// The test project, with current copies of the addon and the sample.
+pub fn tests(godot: &Godot, physics: Physics) -> Result<PathBuf> {
+    let project = files::root().join("tests");
+    let sample = files::root().join(SAMPLE);
+    files::mirror(&addon::folder(), &project.join(addon::FOLDER))?;
+    for folder in ["game", "lessons"] {
+        files::mirror(&sample.join(folder), &project.join(folder))?;
+    }
+    let settings = files::read_text(&sample.join("project.godot"))?;
+    let mut overrides = String::new();
+    for section in settings.split("\n[") {
+        if ["input]", "display]"]
+            .iter()
+            .any(|name| section.starts_with(name))
+        {
+            overrides += &format!("[{section}\n");
+        }
+    }
+    let engine = match physics {
+        Physics::Jolt => "Jolt Physics",
+        Physics::Godot => "GodotPhysics3D",
+    };
+    overrides += &format!("[physics]\n3d/physics_engine=\"{engine}\"\n");
+    files::write(&project.join("override.cfg"), overrides)?;
+    import(godot, &project)?;
+    Ok(project)
+}
+
+/// Has the editor import the assets and list the `class_name` scripts, if either has changed.
+pub fn import(godot: &Godot, project: &Path) -> Result<()> {
+    let stamp = project.join(".godot/wits_imported");
+    if files::read_text(&stamp).ok() == Some(fingerprint(project)?) {
+        return Ok(());
+    }
+    // A first import aborts on exit unless the extension is already listed.
+    let list = format!("res://{}/wits.gdextension\n", addon::FOLDER);
+    files::write(&project.join(".godot/extension_list.cfg"), list)?;
+    let mut command = godot.command(project);
+    command.args(["--headless", "--import"]);
+    godot::run_cleanly(command, "the import")?;
+    files::write(&stamp, fingerprint(project)?)
+}
+
+fn fingerprint(project: &Path) -> Result<String> {
+    let mut hasher = DefaultHasher::new();
+    for file in files::list(project)? {
+        let path = project.join(&file);
+        if files::has_extension(&file, &["gd"]) {
+            let text = files::read_text(&path)?;
+            if let Some(line) = text.lines().find(|line| line.starts_with("class_name")) {
+                (file, line).hash(&mut hasher);
+            }
+        } else if files::has_extension(&file, &["svg", "png", "wav", "ogg", "glb", "obj", "ttf"]) {
+            (file, files::read(&path)?).hash(&mut hasher);
+        } else if files::has_extension(&file, &["tscn", "tres"]) {
+            file.hash(&mut hasher);
+        }
+    }
+    Ok(format!("{:x}", hasher.finish()))
+}
