@@ -26,9 +26,8 @@ func _initialize():
 func _run_file(path: String):
 	var filter := Files.argument("filter")
 	var label := path.trim_prefix("res://cases/")
-	var declaration := RegEx.create_from_string("(?m)^func (test_\\w+)")
-	for found in declaration.search_all(FileAccess.get_file_as_string(path)):
-		var title := "%s::%s" % [label, found.get_string(1)]
+	for method in _tests_in(path):
+		var title := "%s::%s" % [label, method]
 		if filter and not title.contains(filter):
 			continue
 		print("RUN ", title)
@@ -36,7 +35,24 @@ func _run_file(path: String):
 		if script == null or not script.can_instantiate():
 			_finish(title, ["the file does not compile"])
 			return
-		_finish(title, await _run_test(script, found.get_string(1)))
+		_finish(title, await _run_test(script, method))
+
+
+## Reads the text, so that a filtered run compiles only the files that it needs. A file inherits
+## the tests of the file that it extends, which lets 2D and 3D share theirs.
+func _tests_in(path: String) -> Array:
+	var text := FileAccess.get_file_as_string(path)
+	var tests := []
+	var base := RegEx.create_from_string('(?m)^extends "(.+)"').search(text)
+	if base:
+		var named := base.get_string(1)
+		tests = _tests_in(
+			named if named.is_absolute_path() else path.get_base_dir().path_join(named)
+		)
+	for found in RegEx.create_from_string("(?m)^func (test_\\w+)").search_all(text):
+		if found.get_string(1) not in tests:
+			tests.append(found.get_string(1))
+	return tests
 
 
 func _run_test(script: GDScript, method: String) -> Array:

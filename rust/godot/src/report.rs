@@ -2,25 +2,22 @@
 
 use std::fmt::Display;
 
-use godot::global::{PrintLevel, PrintRecord, print_custom};
+use godot::global::{PrintLevel, PrintRecord, PrintSource, print_custom};
 use godot::prelude::*;
 
 /// Prints `Class at Level/Guard/Brain: message` as an engine error.
 ///
 /// From inside a method, pass `&self.base()`.
-#[track_caller]
 pub fn error<T: Inherits<Object>>(source: &Gd<T>, message: impl Display) {
     print(PrintLevel::Error, &describe(source), message);
 }
 
 /// Like [`error`], for a mistake that the call could get past.
-#[track_caller]
 pub fn warning<T: Inherits<Object>>(source: &Gd<T>, message: impl Display) {
     print(PrintLevel::Warn, &describe(source), message);
 }
 
 /// Like [`error`], for a static method of `class`.
-#[track_caller]
 pub fn class_error(class: &str, message: impl Display) {
     print(PrintLevel::Error, class, message);
 }
@@ -28,7 +25,6 @@ pub fn class_error(class: &str, message: impl Display) {
 /// Whether `value` is finite and within `min..=max`. Reports it when it is not.
 ///
 /// `max` may be infinite, for no upper limit.
-#[track_caller]
 pub fn in_range<T: Inherits<Object>>(
     source: &Gd<T>,
     name: &str,
@@ -45,7 +41,9 @@ pub fn in_range<T: Inherits<Object>>(
             format!("a finite number, {min} or more")
         };
         // Debug formatting keeps 1e300 short.
-        error(source, format!("{name} cannot be {value:?}. Use {wanted}."));
+        let value = format!("{value:?}");
+        let value = value.trim_end_matches(".0");
+        error(source, format!("{name} cannot be {value}. Use {wanted}."));
     }
     fine
 }
@@ -73,7 +71,6 @@ pub fn path_of(node: &Gd<Node>) -> String {
     names.join("/")
 }
 
-#[track_caller]
 fn print(level: PrintLevel, who: &str, message: impl Display) {
     // The engine takes C strings.
     let message = format!("{who}: {message}").replace('\0', "");
@@ -81,7 +78,12 @@ fn print(level: PrintLevel, who: &str, message: impl Display) {
         level,
         message: &message,
         rationale: None,
-        source: None,
+        // A line of Rust means nothing to the reader. The engine adds the script's own backtrace.
+        source: Some(PrintSource {
+            function: "Wits",
+            file: "addons/wits",
+            line: 0,
+        }),
         editor_notify: false,
     });
 }
