@@ -1,5 +1,6 @@
 //! The Godot classes of Wits. Each one converts, validates and forwards to `wits-core`.
 
+mod arguments;
 mod brain;
 mod driver;
 mod legs;

@@ -1,0 +1,89 @@
+//! Choosing cover, and placing it.
+
+use std::collections::HashMap;
+
+use glam::{IVec3, Vec3};
+
+/// The candidate with the shortest walk, up to `max_walk`.
+///
+/// Each comes with its straight distance. `walk` gives its walking distance, or `None` when it is
+/// no good. A walk is never shorter than the straight line, so few candidates cost a search.
+pub fn nearest<T>(
+    mut candidates: Vec<(f32, T)>,
+    max_walk: f32,
+    mut walk: impl FnMut(&T) -> Option<f32>,
+) -> Option<T> {
+    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (mut best, mut shortest) = (None, max_walk);
+    for (straight, candidate) in candidates {
+        if straight > shortest {
+            break;
+        }
+        if let Some(length) = walk(&candidate).map(|length| length.max(straight))
+            && (length < shortest || (best.is_none() && length == shortest))
+        {
+            (best, shortest) = (Some(candidate), length);
+        }
+    }
+    best
+}
+
+/// The middle and both sides of a body of `radius` at `place`, as seen from `threat`.
+pub fn outline(place: Vec3, radius: f32, threat: Vec3) -> [Vec3; 3] {
+    let side = (place - threat).cross(Vec3::Y).normalize_or_zero() * radius;
+    [place, place + side, place - side]
+}
+
+/// Keeps each point that is at least `spacing` from all those kept before it.
+pub fn thin_out(points: impl IntoIterator<Item = Vec3>, spacing: f32) -> Vec<Vec3> {
+    let mut buckets: HashMap<IVec3, Vec<Vec3>> = HashMap::new();
+    let mut kept = Vec::new();
+    for point in points {
+        let home = (point / spacing).floor().as_ivec3();
+        let around = (0..27).map(|n| home.wrapping_add(IVec3::new(n % 3, n / 3 % 3, n / 9) - 1));
+        let mut others = around.filter_map(|key| buckets.get(&key)).flatten();
+        if others.all(|other| other.distance(point) >= spacing) {
+            buckets.entry(home).or_default().push(point);
+            kept.push(point);
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_choice_equals_trying_every_candidate() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for _ in 0..500 {
+            let mut point = |_| {
+                let straight = random.f32() * 20.0;
+                (
+                    straight,
+                    random.bool().then(|| straight * (1.0 + random.f32())),
+                )
+            };
+            let points: Vec<_> = (0..12).map(&mut point).collect();
+            let walks = points.iter().filter_map(|point| point.1);
+            let shortest = walks.filter(|&walk| walk <= 9.0).min_by(f32::total_cmp);
+            assert_eq!(nearest(points, 9.0, |&walk| walk).flatten(), shortest);
+        }
+    }
+
+    #[test]
+    fn thinned_points_keep_apart_and_leave_no_gap() {
+        let mut random = fastrand::Rng::with_seed(6);
+        let point = |_| Vec3::new(random.f32(), 0.0, random.f32()) * 20.0 - 10.0;
+        let points: Vec<_> = (0..400).map(point).collect();
+        let kept = thin_out(points.iter().copied(), 2.0);
+        for point in points {
+            let close = kept
+                .iter()
+                .filter(|other| other.distance(point) < 2.0)
+                .count();
+            assert!(close >= 1 && (close == 1 || !kept.contains(&point)));
+        }
+    }
+}

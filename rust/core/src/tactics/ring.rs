@@ -1,0 +1,140 @@
+//! Distinct waiting places on rings around a target.
+
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
+
+use glam::Vec2;
+
+/// Who stands where. Place 0 is at +X on the innermost ring; the numbers run round, then outward.
+#[derive(Debug)]
+pub struct Ring<Id> {
+    per_ring: usize,
+    places: BTreeMap<Id, usize>,
+    taken: BTreeMap<usize, Id>,
+}
+
+impl<Id: Copy + Ord> Ring<Id> {
+    pub fn new(per_ring: usize) -> Self {
+        Self {
+            per_ring: per_ring.max(1),
+            places: BTreeMap::new(),
+            taken: BTreeMap::new(),
+        }
+    }
+
+    /// Gives `id` the free place nearest to `direction` on the innermost ring that has one.
+    pub fn add(&mut self, id: Id, direction: Vec2) {
+        if self.contains(id) {
+            return;
+        }
+        // `remove` keeps the inner rings full.
+        let first = self.len() / self.per_ring * self.per_ring;
+        let free = (first..first + self.per_ring).filter(|place| !self.taken.contains_key(place));
+        if let Some(place) = self.nearest(free, direction) {
+            self.put(id, place);
+        }
+    }
+
+    /// Frees the place of `id`. If that is on an inner ring, one from the outermost moves in.
+    pub fn remove(&mut self, id: Id) {
+        let Some(freed) = self.places.remove(&id) else {
+            return;
+        };
+        self.taken.remove(&freed);
+        let outermost = self.len() / self.per_ring * self.per_ring;
+        let outer = self.taken.range(outermost..).map(|(&place, _)| place);
+        if freed < outermost
+            && let Some(place) = self.nearest(outer, self.offset_of(freed))
+            && let Some(mover) = self.taken.remove(&place)
+        {
+            self.put(mover, freed);
+        }
+    }
+
+    /// Places everyone again, each on the side where it stood.
+    pub fn set_per_ring(&mut self, per_ring: usize) {
+        let old = std::mem::replace(self, Self::new(per_ring));
+        for (&place, &id) in &old.taken {
+            self.add(id, old.offset_of(place));
+        }
+    }
+
+    /// Where `id` stands, in units of the innermost radius.
+    pub fn offset(&self, id: Id) -> Option<Vec2> {
+        self.places.get(&id).map(|&place| self.offset_of(place))
+    }
+
+    pub fn contains(&self, id: Id) -> bool {
+        self.places.contains_key(&id)
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = Id> {
+        self.places.keys().copied()
+    }
+
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    fn put(&mut self, id: Id, place: usize) {
+        self.places.insert(id, place);
+        self.taken.insert(place, id);
+    }
+
+    fn nearest(&self, places: impl Iterator<Item = usize>, direction: Vec2) -> Option<usize> {
+        let against = |place| -self.offset_of(place).dot(direction);
+        places.min_by(|&a, &b| against(a).total_cmp(&against(b)))
+    }
+
+    fn offset_of(&self, place: usize) -> Vec2 {
+        let (ring, step) = (
+            (place / self.per_ring) as f32,
+            (place % self.per_ring) as f32,
+        );
+        // Each ring stands in the gaps of the one inside it.
+        let angle = (step + ring / 2.0) * TAU / self.per_ring as f32;
+        Vec2::from_angle(angle) * (1.0 + ring / 2.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_newcomer_waits_on_its_own_side() {
+        let mut ring = Ring::new(4);
+        ring.add(1, Vec2::new(-5.0, 1.0));
+        assert!(ring.offset(1).unwrap().abs_diff_eq(Vec2::NEG_X, 1e-5));
+    }
+
+    #[test]
+    fn places_stay_distinct_and_inner_rings_full() {
+        let mut random = fastrand::Rng::with_seed(6);
+        let (mut ring, mut per_ring) = (Ring::new(5), 5);
+        let mut present = std::collections::BTreeSet::new();
+        for _ in 0..3000 {
+            let id = random.u8(..30);
+            if random.u8(..50) == 0 {
+                per_ring = random.usize(1..9);
+                ring.set_per_ring(per_ring);
+            } else if random.bool() {
+                ring.add(id, Vec2::from_angle(random.f32() * TAU));
+                present.insert(id);
+            } else {
+                ring.remove(id);
+                present.remove(&id);
+            }
+            let offsets: Vec<_> = present.iter().map(|&id| ring.offset(id).unwrap()).collect();
+            let inner = offsets.iter().filter(|offset| offset.length() < 1.01);
+            assert_eq!(inner.count(), per_ring.min(present.len()));
+            for (index, a) in offsets.iter().enumerate() {
+                assert!(offsets[..index].iter().all(|b| a.distance(*b) > 0.49));
+            }
+        }
+    }
+}

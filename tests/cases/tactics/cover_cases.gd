@@ -1,0 +1,104 @@
+extends "stage.gd"
+## The threat stands at (0, 0) and the agent at (5, 3). A wall crosses x = 4 from y = -1 to 1.
+
+var threat
+var agent
+
+
+func set_up():
+	threat = box("CharacterBody", 0, 0, 0.6, 0.6)
+	agent = box("CharacterBody", 5, 3, 0.6, 0.6)
+	box("StaticBody", 4, 0, 0.5, 2)
+	await ticks(2)
+
+
+func find(who = agent, max_metres := INF):
+	return call_static("WitsCoverPoint", "find", who, threat, max_metres * metre)
+
+
+func test_the_nearest_free_point_that_really_hides_is_found():
+	var open = place("WitsCoverPoint", 5, 2.5)
+	var half_hidden = place("WitsCoverPoint", 5, 1.25)
+	var far = place("WitsCoverPoint", 8, 0)
+	var near = place("WitsCoverPoint", 5, 0)
+	await set_up()
+	check(not open.is_hidden_from(threat) and not half_hidden.is_hidden_from(threat))
+	check(near.is_hidden_from(at(0, 0)) and not near.is_hidden_from(at(9, 0)))
+	check_equal(find(), near)
+	check_equal(find(agent, 2.0), null)
+	check(near.claim(agent, threat))
+	var other = place("Node", 5, 3)
+	check(not near.claim(other, threat))
+	check_equal(find(), near)
+	check_equal(find(other), far)
+	far.enabled = false
+	check_equal(find(other), null)
+
+
+func test_another_character_is_no_cover():
+	place("WitsCoverPoint", 0, 5)
+	box("CharacterBody", 0, 4, 3, 0.5)
+	await set_up()
+	check_equal(find(), null)
+
+
+func test_the_agent_learns_once_that_it_is_flanked():
+	var point = place("WitsCoverPoint", 5, 0)
+	await set_up()
+	var heard := record(point, "exposed")
+	point.claim(agent, threat)
+	await ticks(20)
+	check_equal(heard, [])
+	threat.position = at(6, -4)
+	await ticks(30)
+	check_equal(heard, [["exposed", agent]])
+	check(point.is_exposed())
+
+
+func test_a_new_claim_ends_the_former_one():
+	var first = place("WitsCoverPoint", 5, 0)
+	var second = place("WitsCoverPoint", 6, 0)
+	await set_up()
+	var heard := record(first, "released")
+	first.claim(agent, threat)
+	second.claim(agent, threat)
+	second.release(threat)
+	check_equal(heard, [["released", agent]])
+	check_equal(call_static("WitsCoverPoint", "get_claimed_by", agent), second)
+
+
+func test_a_claim_ends_when_either_side_goes_away():
+	var point = place("WitsCoverPoint", 5, 0)
+	await set_up()
+	var heard := record(point, "released")
+	point.claim(agent, threat)
+	agent.free()
+	check_equal(point.get_occupant(), null)
+	await ticks()
+	var other = place("Node")
+	point.claim(other, threat)
+	threat.free()
+	await ticks(10)
+	point.free()
+	check_equal(heard, [["released", null], ["released", other]])
+
+
+func test_points_of_another_world_are_not_found():
+	var viewport := SubViewport.new()
+	viewport.own_world_3d = true
+	place("WitsCoverPoint", 5, 0, add(viewport))
+	await set_up()
+	check_equal(find(), null)
+
+
+func test_mistakes_get_one_error():
+	var point = place("WitsCoverPoint", 5, 0)
+	await set_up()
+	check_equal(find(null), null)
+	check_error("WitsCoverPoint", "agent is null")
+	find(agent, NAN)
+	check_error("max_distance cannot be NaN")
+	check(not point.claim(agent, at(NAN, 0)))
+	check_error("threat cannot be")
+	point.occlusion_mask = 0
+	check_equal(point._get_warnings().size(), 1)

@@ -1,0 +1,5 @@
+extends "cover_cases.gd"
+
+
+func _init():
+	dimension = "2D"

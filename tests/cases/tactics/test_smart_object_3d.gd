@@ -1,0 +1,5 @@
+extends "smart_object_cases.gd"
+
+
+func _init():
+	dimension = "3D"
