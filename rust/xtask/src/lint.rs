@@ -11,10 +11,9 @@ use crate::{files, process, project};
 const GDTOOLKIT: &str = "4.5.0";
 
 /// Folders of the checkout that only hold copies.
-const COPIES: [&str; 5] = [
+const COPIES: [&str; 4] = [
     "godot_project/addons",
     "tests/addons",
-    "tests/docs",
     "tests/game",
     "tests/lessons",
 ];

@@ -2,12 +2,15 @@
 
 mod addon;
 mod bench;
+mod distribution;
 mod engine_tests;
 mod files;
 mod godot;
 mod lint;
+mod notices;
 mod process;
 mod project;
+mod shipping;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -16,6 +19,7 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
 use crate::addon::Optimise;
+use crate::distribution::Contents;
 use crate::godot::Godot;
 
 /// Builds, runs, tests and packages Wits.
@@ -36,6 +40,17 @@ enum Task {
     },
     /// Builds an optimised library into addons/wits/bin
     Build,
+    /// Builds the addon and copies it into a Godot project
+    Install {
+        /// The folder that holds project.godot
+        project: PathBuf,
+    },
+    /// Makes dist/wits-VERSION.zip
+    Package {
+        /// Packs the libraries that are in addons/wits/bin, without building this machine's
+        #[arg(long)]
+        no_build: bool,
+    },
     /// Runs the linters, the Rust tests and the in-engine tests
     Test {
         /// Runs only this stage
@@ -64,8 +79,12 @@ enum Stage {
     Rust,
     /// The GDScript type check
     Types,
+    /// Installing the addon outside the checkout, and exporting games with it
+    Ship,
     /// The in-engine tests
     Engine,
+    /// Installing from a clone of the last commit. It builds from nothing, so it runs only by name
+    FreshClone,
 }
 
 fn main() -> ExitCode {
@@ -83,6 +102,21 @@ fn run(task: Task) -> Result<()> {
         Task::Play { godot_args } => open_sample(&[], &godot_args),
         Task::Editor { godot_args } => open_sample(&["--editor"], &godot_args),
         Task::Build => addon::build(Optimise::Fully),
+        Task::Install { project } => {
+            distribution::check_project(&project)?;
+            addon::build(Optimise::Fully)?;
+            let folder = Contents::gather()?.install(&project)?;
+            println!("Installed into {}", folder.display());
+            Ok(())
+        }
+        Task::Package { no_build } => {
+            if !no_build {
+                addon::build(Optimise::Fully)?;
+            }
+            let zip = Contents::gather()?.package(&files::root().join("dist"))?;
+            println!("Wrote {}", zip.display());
+            Ok(())
+        }
         Task::Test {
             stage,
             filter,
@@ -112,6 +146,9 @@ fn test(only: Option<Stage>, filter: Option<&str>, quick: bool) -> Result<()> {
         return Ok(());
     }
     let godot = Godot::find()?;
+    if only == Some(Stage::FreshClone) {
+        return shipping::run_from_fresh_clone(&godot);
+    }
     addon::build(if quick {
         Optimise::CoreOnly
     } else {
@@ -119,6 +156,9 @@ fn test(only: Option<Stage>, filter: Option<&str>, quick: bool) -> Result<()> {
     })?;
     if wanted(Stage::Types) {
         lint::check_types(&godot)?;
+    }
+    if wanted(Stage::Ship) {
+        shipping::run(&godot)?;
     }
     if wanted(Stage::Engine) {
         engine_tests::run(&godot, filter)?;

@@ -58,13 +58,25 @@ pub fn import(godot: &Godot, project: &Path) -> Result<()> {
     if files::read_text(&stamp).ok() == Some(fingerprint(project)?) {
         return Ok(());
     }
-    // A first import aborts on exit unless the extension is already listed.
-    let list = format!("res://{}/wits.gdextension\n", addon::FOLDER);
-    files::write(&project.join(".godot/extension_list.cfg"), list)?;
+    list_extension(project)?;
     let mut command = godot.command(project);
     command.args(["--headless", "--import"]);
     godot::run_cleanly(command, "the import")?;
     files::write(&stamp, fingerprint(project)?)
+}
+
+/// Adds the addon to the extensions that Godot loads at its start.
+///
+/// Without that, a project does not run before it was opened, and its first import aborts on exit.
+pub fn list_extension(project: &Path) -> Result<()> {
+    let path = project.join(".godot/extension_list.cfg");
+    let ours = format!("res://{}/wits.gdextension", addon::FOLDER);
+    let listed = files::read_text(&path).unwrap_or_default();
+    let mut lines: Vec<_> = listed.lines().collect();
+    if !lines.contains(&ours.as_str()) {
+        lines.push(&ours);
+    }
+    files::write(&path, lines.join("\n") + "\n")
 }
 
 fn fingerprint(project: &Path) -> Result<String> {
