@@ -1,1 +1,3 @@
 //! Paths and movement.
+
+pub mod grid;

@@ -1,0 +1,28 @@
+//! Grids of square or hexagonal cells, and the cheapest paths across them.
+//!
+//! A step costs its length times the weight of the cell that it enters. Lengths and radii are in
+//! cells: the centres of two cells that share a side are 1 apart.
+
+mod areas;
+mod astar;
+mod bits;
+mod cells;
+mod clearance;
+mod flood;
+mod hex;
+mod query;
+mod queue;
+mod region;
+mod scratch;
+mod sight;
+mod topology;
+mod walls;
+mod weights;
+
+pub use cells::{Grid, Step};
+pub use clearance::MAX_RADIUS;
+pub use hex::{Hex, HexLayout};
+pub use query::{Algorithm, Options, Path, Status};
+pub use region::{Region, RegionError};
+pub use topology::{Diagonals, Metric, Topology};
+pub use weights::is_valid_weight;

@@ -1,0 +1,226 @@
+//! Asking for a path: the options, the answer, and the choice of search.
+
+use std::collections::HashMap;
+
+use glam::IVec2;
+
+use super::queue::Heap;
+use super::{Grid, Metric};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Algorithm {
+    /// The fastest search that finds a cheapest path.
+    #[default]
+    Auto,
+    /// The fewest steps, whatever they cost.
+    Bfs,
+    /// A cheapest path, found cell by cell.
+    AStar,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Options {
+    pub algorithm: Algorithm,
+    /// The agent's radius in cells. See [`Grid::with_radius`].
+    pub radius: f32,
+    /// When no goal can be reached, go to the reachable cell nearest to one.
+    pub partial: bool,
+    /// What "nearest" means for a partial path.
+    pub nearness: Metric,
+    /// From a start where the agent does not fit, first walk to the nearest cell where it does.
+    pub escape: bool,
+}
+
+/// How a search ended. The numbers are those of `WitsPath`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    Found = 0,
+    /// The path ends as near to the goal as it can.
+    Partial = 1,
+    /// The goal is free, but sealed off.
+    #[default]
+    Unreachable = 2,
+    /// The start is a wall, or too near one for the agent.
+    StartSolid = 3,
+    /// The goal is a wall, or too near one for the agent.
+    GoalSolid = 4,
+    /// The start or every goal is outside the region.
+    OutOfBounds = 5,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    pub status: Status,
+    /// Every cell from the start to the end. Empty unless found or partial.
+    pub cells: Vec<IVec2>,
+    /// 0 without cells.
+    pub cost: f64,
+    /// How many nodes the search took from its open list.
+    pub expanded: usize,
+}
+
+impl Path {
+    /// Whether there is something to walk: the path is found or partial.
+    pub fn exists(&self) -> bool {
+        matches!(self.status, Status::Found | Status::Partial)
+    }
+}
+
+impl Grid {
+    /// A cheapest path. The same cells and options always give the same one.
+    pub fn find_path(&self, from: IVec2, to: IVec2, options: &Options) -> Path {
+        self.find_nearest(from, &[to], options)
+    }
+
+    /// A cheapest path to whichever of `goals` is cheapest to reach.
+    pub fn find_nearest(&self, from: IVec2, goals: &[IVec2], options: &Options) -> Path {
+        let mut path = Path::default();
+        self.find_into(from, goals, options, &mut path);
+        path
+    }
+
+    /// Like [`find_nearest`](Self::find_nearest), but reuses the memory of `path`.
+    pub fn find_into(&self, from: IVec2, goals: &[IVec2], options: &Options, path: &mut Path) {
+        self.find_by(from, goals, options, path, |grid, from, path| {
+            grid.route(from, goals, options, path)
+        });
+    }
+
+    /// Settles the radius and the start, and leaves the rest of the path to `route`.
+    pub(super) fn find_by(
+        &self,
+        from: IVec2,
+        goals: &[IVec2],
+        options: &Options,
+        path: &mut Path,
+        route: impl FnOnce(&Self, IVec2, &mut Path) -> Status,
+    ) {
+        path.cells.clear();
+        (path.cost, path.expanded) = (0.0, 0);
+        let grown = (options.radius > 0.0).then(|| self.with_radius(options.radius));
+        let grid = grown.as_ref().unwrap_or(self);
+        let region = self.region();
+        let has_goal = goals.is_empty() || goals.iter().any(|&goal| region.contains(goal));
+        path.status = if !region.contains(from) || !has_goal {
+            Status::OutOfBounds
+        } else if !grid.is_solid(from) {
+            route(grid, from, path)
+        } else if let Some(exit) = options
+            .escape
+            .then(|| self.escape(grid, from, goals, path))
+            .flatten()
+        {
+            route(grid, exit, path)
+        } else {
+            Status::StartSolid
+        };
+        if !path.exists() {
+            path.cells.clear();
+            path.cost = 0.0;
+        }
+    }
+
+    /// Why no path can lead from a free cell to `goals`, if none can.
+    pub(super) fn refusal(&self, from: IVec2, goals: &[IVec2]) -> Option<Status> {
+        if goals.iter().any(|&goal| self.is_reachable(from, goal)) {
+            None
+        } else if !goals.is_empty() && goals.iter().all(|&goal| self.is_solid(goal)) {
+            Some(Status::GoalSolid)
+        } else {
+            Some(Status::Unreachable)
+        }
+    }
+
+    fn route(&self, from: IVec2, goals: &[IVec2], options: &Options, path: &mut Path) -> Status {
+        match self.refusal(from, goals) {
+            None if goals.len() == 1 => self.search(from, goals, options.algorithm, path),
+            None => {
+                let mut goals = goals.to_vec();
+                goals.retain(|&goal| self.is_reachable(from, goal));
+                self.search(from, &goals, options.algorithm, path);
+            }
+            Some(_) if options.partial && !goals.is_empty() => {
+                let ends = self.nearest_reachable(from, goals, options.nearness);
+                self.search(from, &ends, options.algorithm, path);
+                return Status::Partial;
+            }
+            Some(refusal) => return refusal,
+        }
+        Status::Found
+    }
+
+    fn search(&self, from: IVec2, goals: &[IVec2], algorithm: Algorithm, path: &mut Path) {
+        match algorithm {
+            Algorithm::Bfs => self.bfs(from, goals, path),
+            Algorithm::Auto | Algorithm::AStar => self.astar(from, goals, path),
+        }
+    }
+
+    /// The cells that a free cell can reach and that are nearest to any of `goals`.
+    fn nearest_reachable(&self, from: IVec2, goals: &[IVec2], metric: Metric) -> Vec<IVec2> {
+        let (areas, plan) = (self.walls.areas(), self.plan());
+        let mut ends = Vec::new();
+        for &goal in goals.iter().filter(|&&goal| plan.region.contains(goal)) {
+            let nearest = areas.nearest(plan, areas.of(from), goal, metric);
+            ends.extend(
+                nearest
+                    .into_iter()
+                    .map(|end| (end, plan.topology.distance(end, goal, metric))),
+            );
+        }
+        let best = ends.iter().map(|end| end.1).fold(f64::INFINITY, f64::min);
+        ends.into_iter()
+            .filter(|end| end.1 <= best + 1e-9)
+            .map(|end| end.0)
+            .collect()
+    }
+
+    /// Finds the nearest cell that is free in `grown`, and appends the way up to it.
+    ///
+    /// The way never enters a wall from outside. Of equally near cells, one that leads to a goal wins.
+    fn escape(&self, grown: &Self, from: IVec2, goals: &[IVec2], path: &mut Path) -> Option<IVec2> {
+        /// A start deeper in a wall than this many cells of searching stays there.
+        const MAX_CELLS: usize = 1 << 16;
+        let (plan, topology) = (self.plan(), self.topology());
+        let mut ways = HashMap::from([(from, (0.0, from))]);
+        let mut open = Heap::default();
+        open.push(0.0, plan.slot(from) as u32);
+        let mut exits: Vec<(IVec2, f64)> = Vec::new();
+        while let Some((length, slot)) = open.pop().filter(|_| ways.len() < MAX_CELLS) {
+            let cell = plan.cell(slot as usize);
+            if exits.first().is_some_and(|exit| length > exit.1 + 1e-9) {
+                break;
+            }
+            if !grown.is_solid(cell) {
+                exits.push((cell, length));
+                continue;
+            }
+            let legal = if self.is_solid(cell) {
+                u8::MAX
+            } else {
+                plan.exits(cell)
+            };
+            for (direction, next) in topology.neighbours(cell).enumerate() {
+                let length = length + self.step_length(direction);
+                let is_shorter = ways.get(&next).is_none_or(|way| length < way.0 - 1e-9);
+                if legal >> direction & 1 == 1 && plan.region.contains(next) && is_shorter {
+                    ways.insert(next, (length, cell));
+                    open.push(length, plan.slot(next) as u32);
+                }
+            }
+        }
+        let rank = |exit: IVec2| {
+            let inside = goals.iter().filter(|&&goal| plan.region.contains(goal));
+            let gap = inside
+                .map(|&goal| self.estimate(exit, goal).to_bits())
+                .min();
+            (grown.refusal(exit, goals).is_some(), gap)
+        };
+        let (exit, length) = exits.into_iter().min_by_key(|exit| rank(exit.0))?;
+        let back = std::iter::successors(Some(exit), |cell| (*cell != from).then(|| ways[cell].1));
+        path.cells.extend(back.skip(1));
+        path.cells.reverse();
+        path.cost = length;
+        Some(exit)
+    }
+}
