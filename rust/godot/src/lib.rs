@@ -16,6 +16,12 @@ struct Wits;
 // SAFETY: the library keeps no engine object and no thread past `on_stage_deinit`.
 #[gdextension(entry_symbol = wits_library_init)]
 unsafe impl ExtensionLibrary for Wits {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            legs::grid::register_enums();
+        }
+    }
+
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             brain::shut_down();

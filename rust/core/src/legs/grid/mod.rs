@@ -5,6 +5,7 @@
 
 mod areas;
 mod astar;
+mod batch;
 mod bits;
 mod cells;
 mod clearance;
@@ -15,14 +16,17 @@ mod queue;
 mod region;
 mod scratch;
 mod sight;
+mod stepper;
 mod topology;
 mod walls;
 mod weights;
 
+pub use batch::Request;
 pub use cells::{Grid, Step};
 pub use clearance::MAX_RADIUS;
 pub use hex::{Hex, HexLayout};
 pub use query::{Algorithm, Options, Path, Status};
 pub use region::{Region, RegionError};
+pub use stepper::{Costs, Stepper};
 pub use topology::{Diagonals, Metric, Topology};
 pub use weights::is_valid_weight;

@@ -29,6 +29,8 @@ pub struct Options {
     pub nearness: Metric,
     /// From a start where the agent does not fit, first walk to the nearest cell where it does.
     pub escape: bool,
+    /// Return only the cells that [`Grid::smooth`] keeps. The cost stays that of the whole path.
+    pub smooth: bool,
 }
 
 /// How a search ended. The numbers are those of `WitsPath`.
@@ -60,6 +62,19 @@ pub struct Path {
 }
 
 impl Path {
+    /// Keeps the ends and the cells at which the direction changes.
+    pub fn keep_turns(&mut self) {
+        let mut kept = self.cells.len().min(1);
+        for index in 1..self.cells.len() {
+            let (before, cell) = (self.cells[index - 1], self.cells[index]);
+            if self.cells.get(index + 1) != Some(&(2 * cell - before)) {
+                self.cells[kept] = cell;
+                kept += 1;
+            }
+        }
+        self.cells.truncate(kept);
+    }
+
     /// Whether there is something to walk: the path is found or partial.
     pub fn exists(&self) -> bool {
         matches!(self.status, Status::Found | Status::Partial)
@@ -117,6 +132,8 @@ impl Grid {
         if !path.exists() {
             path.cells.clear();
             path.cost = 0.0;
+        } else if options.smooth {
+            path.cells = self.smooth(&path.cells, options.radius);
         }
     }
 

@@ -24,6 +24,10 @@ impl Heap {
             .map(|Reverse((cost, item))| (f64::from_bits(cost), item))
     }
 
+    pub fn peek(&self) -> Option<u32> {
+        self.0.peek().map(|Reverse((_, item))| *item)
+    }
+
     pub fn bytes(&self) -> usize {
         self.0.capacity() * 16
     }

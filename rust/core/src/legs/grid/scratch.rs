@@ -78,6 +78,10 @@ impl Visits {
         self.marks[slot] = self.stamp | direction as u32;
     }
 
+    pub fn is_closed(&self, slot: usize) -> bool {
+        self.marks[slot] >= self.stamp | CLOSED
+    }
+
     /// Returns false when a reached slot was closed already.
     #[inline(always)]
     pub fn close(&mut self, slot: usize) -> bool {
