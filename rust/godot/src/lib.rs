@@ -3,6 +3,7 @@
 mod arguments;
 mod brain;
 mod driver;
+mod editor;
 mod legs;
 mod report;
 mod senses;

@@ -1,0 +1,33 @@
+//! Starts the scripts of the addon's `editor` folder, with no step in Project Settings.
+
+use godot::classes::{EditorPlugin, GDExtensionManager, IEditorPlugin, ResourceLoader, Script};
+use godot::prelude::*;
+
+/// The editor makes one by itself. It wears `editor/plugin.gd`, which does all the work.
+#[derive(GodotClass)]
+#[class(init, tool, internal, base = EditorPlugin)]
+struct WitsEditorPlugin {
+    base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl IEditorPlugin for WitsEditorPlugin {
+    #[func(gd_self)]
+    fn enter_tree(this: Gd<Self>) {
+        if let Some(script) = load_script("plugin.gd") {
+            this.upcast::<Object>().set_script(&script);
+        }
+    }
+}
+
+/// A script of the `editor` folder, wherever the project keeps the addon. The folder is optional.
+fn load_script(name: &str) -> Option<Gd<Script>> {
+    let extensions = GDExtensionManager::singleton().get_loaded_extensions();
+    let path = extensions.as_slice().iter().find_map(|path| {
+        let path = path.to_string();
+        let folder = path.strip_suffix("/wits.gdextension")?;
+        Some(format!("{folder}/editor/{name}"))
+    })?;
+    let exists = ResourceLoader::singleton().exists(&path);
+    exists.then(|| try_load(&path).ok()).flatten()
+}
