@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-/// How many bits of a [`Bits::ahead`] or [`Bits::behind`] word can be trusted.
+/// How many bits of a [`Bits::ahead`] word can be trusted.
 pub(super) const WINDOW: usize = 56;
 
-/// Spare bytes at each end, so that no read needs a special case.
-const MARGIN: usize = 8;
+/// Spare bytes at the end, so that no read needs a special case.
+const MARGIN: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bits(Vec<u8>);
 
 impl Bits {
     pub fn ones(len: usize) -> Self {
-        Self(vec![u8::MAX; len.div_ceil(8) + 2 * MARGIN + 8])
+        Self(vec![u8::MAX; len.div_ceil(8) + MARGIN])
     }
 
     pub fn bytes(&self) -> usize {
@@ -22,12 +22,12 @@ impl Bits {
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> bool {
-        self.0[MARGIN + index / 8] >> (index % 8) & 1 != 0
+        self.0[index / 8] >> (index % 8) & 1 != 0
     }
 
     #[inline]
     pub fn set(&mut self, index: usize, value: bool) {
-        let byte = &mut self.0[MARGIN + index / 8];
+        let byte = &mut self.0[index / 8];
         *byte = *byte & !(1 << (index % 8)) | u8::from(value) << (index % 8);
     }
 
@@ -43,7 +43,7 @@ impl Bits {
 
     /// Replaces `count` bits, at most [`WINDOW`], by the lowest of `bits`.
     pub fn write(&mut self, index: usize, count: usize, bits: u64) {
-        let at = MARGIN + index / 8;
+        let at = index / 8;
         let mask = ((1 << count) - 1) << (index % 8);
         let word = self.word(at) & !mask | bits << (index % 8) & mask;
         self.0[at..at + 8].copy_from_slice(&word.to_le_bytes());
@@ -52,13 +52,7 @@ impl Bits {
     /// The bits from `index` up, starting at the lowest. Past the window, ones may read as zeros.
     #[inline(always)]
     pub fn ahead(&self, index: usize) -> u64 {
-        self.word(MARGIN + index / 8) >> (index % 8)
-    }
-
-    /// The bits from `index` down, starting at the highest. Past the window, ones may read as zeros.
-    #[inline(always)]
-    pub fn behind(&self, index: usize) -> u64 {
-        self.word(MARGIN - 7 + index / 8) << (7 - index % 8)
+        self.word(index / 8) >> (index % 8)
     }
 
     /// How far up from `index` the next one is. There must be one.
@@ -69,18 +63,6 @@ impl Bits {
             match self.ahead(index + skipped) {
                 0 => skipped += WINDOW,
                 word => return skipped + word.trailing_zeros() as usize,
-            }
-        }
-    }
-
-    /// How far down from `index` the next one is. There must be one.
-    #[inline(always)]
-    pub fn zeros_behind(&self, index: usize) -> usize {
-        let mut skipped = 0;
-        loop {
-            match self.behind(index - skipped) {
-                0 => skipped += WINDOW,
-                word => return skipped + word.leading_zeros() as usize,
             }
         }
     }

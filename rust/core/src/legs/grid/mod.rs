@@ -11,6 +11,8 @@ mod cells;
 mod clearance;
 mod flood;
 mod hex;
+mod jump;
+mod lanes;
 mod query;
 mod queue;
 mod region;
@@ -19,6 +21,7 @@ mod sight;
 mod stepper;
 mod topology;
 mod walls;
+mod weighted;
 mod weights;
 
 pub use batch::Request;

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use glam::IVec2;
 
 use super::queue::Heap;
-use super::{Grid, Metric};
+use super::weighted::MAX_WEIGHT_RATIO;
+use super::{Grid, Metric, Topology};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Algorithm {
@@ -167,9 +168,17 @@ impl Grid {
     }
 
     fn search(&self, from: IVec2, goals: &[IVec2], algorithm: Algorithm, path: &mut Path) {
-        match algorithm {
-            Algorithm::Bfs => self.bfs(from, goals, path),
-            Algorithm::Auto | Algorithm::AStar => self.astar(from, goals, path),
+        let (lightest, heaviest) = self.weight_range();
+        match (algorithm, self.topology(), goals) {
+            (Algorithm::Bfs, ..) => self.bfs(from, goals, path),
+            (_, _, &[to]) if to == from => path.cells.push(from),
+            (Algorithm::Auto, Topology::Square(mode), &[to]) if lightest == heaviest => {
+                self.jump(mode, from, to, path)
+            }
+            (_, Topology::Square(mode), &[to]) if heaviest < lightest * MAX_WEIGHT_RATIO => {
+                self.weighted(mode, from, to, path)
+            }
+            _ => self.astar(from, goals, path),
         }
     }
 

@@ -4,7 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::IVec2;
 
-use super::queue::Heap;
+use super::jump::Jumps;
+use super::queue::{Buckets, Heap};
 use super::walls::Plan;
 
 /// One [`Scratch`] for each thread that has searched at the same time.
@@ -15,6 +16,8 @@ pub(super) struct ScratchPool(Mutex<Vec<Scratch>>);
 pub(super) struct Scratch {
     pub visits: Visits,
     pub heap: Heap,
+    pub buckets: Buckets,
+    pub jumps: Jumps,
 }
 
 impl ScratchPool {
@@ -28,7 +31,12 @@ impl ScratchPool {
     pub fn bytes(&self) -> usize {
         self.lock()
             .iter()
-            .map(|scratch| scratch.visits.bytes() + scratch.heap.bytes())
+            .map(|scratch| {
+                scratch.visits.bytes()
+                    + scratch.heap.bytes()
+                    + scratch.buckets.bytes()
+                    + scratch.jumps.bytes()
+            })
             .sum()
     }
 
@@ -65,11 +73,12 @@ impl Visits {
     /// Infinite until the slot is reached.
     #[inline(always)]
     pub fn cost(&self, slot: usize) -> f64 {
-        if self.marks[slot] >= self.stamp {
-            self.costs[slot]
-        } else {
-            f64::INFINITY
-        }
+        let (is_reached, cost) = (self.marks[slot] >= self.stamp, self.costs[slot].to_bits());
+        f64::from_bits(std::hint::select_unpredictable(
+            is_reached,
+            cost,
+            f64::INFINITY.to_bits(),
+        ))
     }
 
     #[inline(always)]

@@ -67,7 +67,7 @@ impl Diagonals {
         &TABLES[self as usize]
     }
 
-    const fn table(self) -> [u8; 512] {
+    pub(super) const fn table(self) -> [u8; 512] {
         let mut table = [0; 512];
         let mut entry = 0;
         while entry < 512 * 8 {

@@ -8,6 +8,7 @@ use glam::IVec2;
 use super::areas::Areas;
 use super::bits::Bits;
 use super::clearance::Clearances;
+use super::lanes::Lanes;
 use super::{Region, Topology};
 
 /// A fill of more cells than this drops the derived data, which is then cheaper to build again.
@@ -103,6 +104,7 @@ impl Plan {
 pub(super) struct Walls {
     pub plan: Plan,
     areas: OnceLock<Areas>,
+    lanes: OnceLock<Lanes>,
     pub clearances: Clearances,
 }
 
@@ -111,12 +113,18 @@ impl Walls {
         Self {
             plan,
             areas: OnceLock::new(),
+            lanes: OnceLock::new(),
             clearances: Clearances::default(),
         }
     }
 
     pub fn areas(&self) -> &Areas {
         self.areas.get_or_init(|| Areas::new(&self.plan))
+    }
+
+    /// For square cells only.
+    pub fn lanes(&self) -> &Lanes {
+        self.lanes.get_or_init(|| Lanes::new(&self.plan))
     }
 
     /// `cell` must be in the region.
@@ -133,6 +141,9 @@ impl Walls {
         {
             self.areas.take();
         }
+        if let Some(lanes) = self.lanes.get_mut() {
+            lanes.repair(&self.plan, cell);
+        }
         self.clearances.repair(&self.plan, cell);
     }
 
@@ -143,11 +154,15 @@ impl Walls {
         } else {
             self.plan.fill(area, solid);
             self.areas.take();
+            self.lanes.take();
             self.clearances = Clearances::default();
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.plan.solid.bytes() + self.areas.get().map_or(0, Areas::bytes) + self.clearances.bytes()
+        self.plan.solid.bytes()
+            + self.areas.get().map_or(0, Areas::bytes)
+            + self.lanes.get().map_or(0, Lanes::bytes)
+            + self.clearances.bytes()
     }
 }
