@@ -1,3 +1,7 @@
 //! Paths and movement.
 
+pub mod flow;
+pub mod graph;
 pub mod grid;
+pub mod level;
+pub mod mover;

@@ -1,0 +1,271 @@
+//! What a bake found in each cell, and the geometry of a round body among those cells.
+
+use glam::{IVec2, Vec2};
+
+use super::lattice::{Block, Lattice, floor};
+
+/// What fills a cell. A later kind wins when a bake finds two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Floor,
+    /// Stops feet, not eyes. Everything outside the grid is this too.
+    Pit,
+    Wall,
+}
+
+/// The cells of a level, or of the part of it that was read again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cells {
+    lattice: Lattice,
+    block: Block,
+    kinds: Vec<Kind>,
+    /// Empty while every cell weighs 1.
+    weights: Vec<f32>,
+}
+
+impl Cells {
+    pub fn filled(lattice: Lattice, block: Block, kind: Kind) -> Self {
+        Self {
+            lattice,
+            block,
+            kinds: vec![kind; block.area() as usize],
+            weights: Vec::new(),
+        }
+    }
+
+    pub fn lattice(&self) -> &Lattice {
+        &self.lattice
+    }
+
+    pub fn block(&self) -> Block {
+        self.block
+    }
+
+    pub fn kind(&self, cell: IVec2) -> Kind {
+        self.block.index(cell).map_or(Kind::Pit, |i| self.kinds[i])
+    }
+
+    pub fn is_floor(&self, cell: IVec2) -> bool {
+        self.kind(cell) == Kind::Floor
+    }
+
+    pub fn has_floor(&self) -> bool {
+        self.kinds.contains(&Kind::Floor)
+    }
+
+    /// Ignores a cell outside the block.
+    pub fn set_kind(&mut self, cell: IVec2, kind: Kind) {
+        if let Some(index) = self.block.index(cell) {
+            self.kinds[index] = kind;
+        }
+    }
+
+    pub fn is_weighted(&self) -> bool {
+        !self.weights.is_empty()
+    }
+
+    pub fn weight(&self, cell: IVec2) -> f32 {
+        let weight = self.block.index(cell).and_then(|i| self.weights.get(i));
+        weight.copied().unwrap_or(1.0)
+    }
+
+    /// Ignores a cell outside the block.
+    pub fn set_weight(&mut self, cell: IVec2, weight: f32) {
+        if let Some(index) = self.block.index(cell)
+            && weight != self.weight(cell)
+        {
+            self.weights.resize(self.kinds.len(), 1.0);
+            self.weights[index] = weight;
+        }
+    }
+
+    /// Makes a wall of each cell whose shape `overlaps` something. Empty ground costs few calls.
+    pub fn find_walls(&mut self, overlaps: &mut impl FnMut(&[Vec2]) -> bool) {
+        let mut blocks = vec![self.block];
+        while let Some(block) = blocks.pop() {
+            let size = block.size();
+            let known = block.cells().all(|cell| self.kind(cell) == Kind::Wall);
+            // A test of a large area would meet hundreds of shapes.
+            if known || (size.max_element() <= 16 && !overlaps(&self.lattice.hull(block))) {
+                continue;
+            }
+            if size == IVec2::ONE {
+                self.set_kind(block.start, Kind::Wall);
+                continue;
+            }
+            let axis = usize::from(size.y > size.x);
+            let (mut first, mut second) = (block, block);
+            first.end[axis] = block.start[axis] + size[axis] / 2;
+            second.start[axis] = first.end[axis];
+            blocks.extend([first, second]);
+        }
+    }
+
+    pub fn is_floor_at(&self, point: Vec2) -> bool {
+        self.is_floor(self.lattice.cell_at(point))
+    }
+
+    /// Whether a body of `radius` can walk straight from `from` to `to`.
+    pub fn fits_along(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        self.is_floor_at(from) && self.is_floor_at(to) && !self.meets(from, to, radius, Kind::Pit)
+    }
+
+    /// Whether no wall lies on the line.
+    pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
+        if self.lattice.is_hex() {
+            let in_wall = self.kind(self.lattice.cell_at(from)) == Kind::Wall;
+            return !in_wall && !self.meets(from, to, 0.0, Kind::Wall);
+        }
+        let (from, to) = (self.lattice.to_local(from), self.lattice.to_local(to));
+        let width = self.block.size().x as usize;
+        rows(from, to, Vec2::splat(0.5), self.block).all(|(y, start, end)| {
+            let first = (y - self.block.start.y) as usize * width;
+            let at = |x: i32| first + (x - self.block.start.x) as usize;
+            start >= end || !self.kinds[at(start)..at(end)].contains(&Kind::Wall)
+        })
+    }
+
+    /// Whether a cell of the kind `least`, or a later one, is within `radius` of the line.
+    fn meets(&self, from: Vec2, to: Vec2, radius: f32, least: Kind) -> bool {
+        // Two walls that touch at a corner leave no gap.
+        let radius = radius.max(self.lattice.cell_width() * 1e-3);
+        let reach = self.lattice.reach(radius);
+        let within = self.block.grown(1);
+        let (a, b) = (self.lattice.to_local(from), self.lattice.to_local(to));
+        rows(a, b, reach, within).any(|(y, start, end)| {
+            (start..end).map(|x| IVec2::new(x, y)).any(|cell| {
+                self.kind(cell) >= least && {
+                    let center = self.lattice.center(cell);
+                    let gap = line_gap(self.lattice.outline(), from - center, to - center);
+                    gap < radius * radius
+                }
+            })
+        })
+    }
+
+    /// The cost of walking straight from `from` to `to`.
+    pub fn cost_along(&self, from: Vec2, to: Vec2) -> f32 {
+        let length = from.distance(to);
+        if !self.is_weighted() {
+            return length;
+        }
+        let count = (3.0 * length / self.lattice.cell_width()) as u16 as u32 + 1;
+        let sample = |i| from.lerp(to, (i as f32 + 0.5) / count as f32);
+        let weights = (0..count).map(|i| self.weight(self.lattice.cell_at(sample(i))));
+        length * weights.sum::<f32>() / count as f32
+    }
+
+    /// The nearest point within `distance` of `point` that lies in a `wanted` cell, and that cell.
+    pub fn nearest_edge(
+        &self,
+        point: Vec2,
+        distance: f32,
+        wanted: impl Fn(Kind) -> bool,
+    ) -> Option<(Vec2, IVec2)> {
+        let (mut best, mut least) = (None, distance * distance);
+        let block = self.lattice.block_near(point, distance);
+        for y in block.start.y..block.end.y {
+            for x in block.start.x..block.end.x {
+                let cell = IVec2::new(x, y);
+                if wanted(self.kind(cell)) {
+                    let center = self.lattice.center(cell);
+                    let edge = center + nearest_on_outline(self.lattice.outline(), point - center);
+                    if edge.distance_squared(point) < least {
+                        (best, least) = (Some((edge, cell)), edge.distance_squared(point));
+                    }
+                }
+            }
+        }
+        best
+    }
+
+    /// Moves a body that stands on the floor out of the walls, and tells how much room it has then.
+    pub fn make_room(&self, mut point: Vec2, radius: f32) -> (Vec2, f32) {
+        const PUSHES: usize = 3;
+        for push in 0..=PUSHES {
+            let Some((edge, cell)) = self.nearest_edge(point, radius, |kind| kind != Kind::Floor)
+            else {
+                break;
+            };
+            if push == PUSHES {
+                return (point, edge.distance(point));
+            }
+            let outward = || (point - self.lattice.center(cell)).normalize_or_zero();
+            point = edge + (point - edge).try_normalize().unwrap_or_else(outward) * radius * 1.005;
+        }
+        (point, radius)
+    }
+
+    /// Where a body on the floor ends up when it tries `motion`, sliding along walls.
+    pub fn slide(&self, from: Vec2, motion: Vec2, radius: f32) -> Vec2 {
+        const MOST_STEPS: u32 = 64;
+        let length = motion.length();
+        let count = ((length / (radius * 0.8)) as u32).saturating_add(1);
+        let step = motion / count as f32;
+        let mut at = from;
+        for _ in 0..count.min(MOST_STEPS) {
+            let (next, room) = self.make_room(at + step, radius);
+            let pinched = room < radius * 0.9 && room < self.make_room(at, radius).1;
+            if pinched || !self.is_floor_at(next) {
+                break;
+            }
+            at = next;
+        }
+        at
+    }
+}
+
+/// For each row of `within` that the line comes within `reach` of, the columns where it does.
+fn rows(a: Vec2, b: Vec2, reach: Vec2, within: Block) -> impl Iterator<Item = (i32, i32, i32)> {
+    let (a, b) = if a.y <= b.y { (a, b) } else { (b, a) };
+    let level = b.y - a.y < 1e-6;
+    let slope = if level {
+        0.0
+    } else {
+        (b.x - a.x) / (b.y - a.y)
+    };
+    let ends = floor(Vec2::new(reach.y - a.y, b.y + reach.y));
+    ((-ends.x).max(within.start.y)..(ends.y + 1).min(within.end.y)).map(move |y| {
+        let x_at = |y: f32| a.x + (y.max(a.y).min(b.y) - a.y) * slope;
+        let (enter, leave) = match level {
+            true => (a.x, b.x),
+            false => (x_at(y as f32 - reach.y), x_at(y as f32 + reach.y)),
+        };
+        let ends = floor(Vec2::new(-enter.min(leave), enter.max(leave)) + reach.x);
+        let (start, end) = (-ends.x, ends.y + 1);
+        (y, start.max(within.start.x), end.min(within.end.x))
+    })
+}
+
+fn edges(outline: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
+    let previous = |i: usize| outline[i.checked_sub(1).unwrap_or(outline.len() - 1)];
+    (0..outline.len()).map(move |i| (previous(i), outline[i]))
+}
+
+fn nearest_on_line(a: Vec2, b: Vec2, point: Vec2) -> Vec2 {
+    let along = (point - a).dot(b - a) / (b - a).length_squared().max(f32::MIN_POSITIVE);
+    a + (b - a) * along.clamp(0.0, 1.0)
+}
+
+pub(super) fn nearest_on_outline(outline: &[Vec2], point: Vec2) -> Vec2 {
+    let nearer = |best: Vec2, next: Vec2| {
+        let better = next.distance_squared(point) < best.distance_squared(point);
+        if better { next } else { best }
+    };
+    let candidates = edges(outline).map(|(a, b)| nearest_on_line(a, b, point));
+    candidates.fold(outline[0], nearer)
+}
+
+/// The squared distance between an outline and a line.
+fn line_gap(outline: &[Vec2], from: Vec2, to: Vec2) -> f32 {
+    let splits = |a: Vec2, b: Vec2, p: Vec2, q: Vec2| {
+        (b - a).perp_dot(p - a) * (b - a).perp_dot(q - a) < 0.0
+    };
+    if edges(outline).any(|(a, b)| splits(a, b, from, to) && splits(from, to, a, b)) {
+        return 0.0;
+    }
+    let corners = outline.iter();
+    let corners = corners.map(|c| nearest_on_line(from, to, *c).distance_squared(*c));
+    let ends = [from, to].map(|end| nearest_on_outline(outline, end).distance_squared(end));
+    corners.chain(ends).fold(f32::MAX, f32::min)
+}

@@ -1,0 +1,326 @@
+//! Where cells lie on the ground.
+//!
+//! Every tiling is stored as a lattice: squares and isometric diamonds as sheared squares, and
+//! hexagons in axial coordinates. [`Numbering`] gives them back their tile map's cell numbers.
+
+use glam::{IVec2, Mat2, Vec2};
+
+use crate::legs::grid::HexLayout;
+
+const THIRD: f32 = 1.0 / 3.0;
+const SQUARE: [Vec2; 4] = [
+    Vec2::new(-0.5, -0.5),
+    Vec2::new(0.5, -0.5),
+    Vec2::new(0.5, 0.5),
+    Vec2::new(-0.5, 0.5),
+];
+const HEXAGON: [Vec2; 6] = [
+    Vec2::new(THIRD, THIRD),
+    Vec2::new(-THIRD, 2.0 * THIRD),
+    Vec2::new(-2.0 * THIRD, THIRD),
+    Vec2::new(-THIRD, -THIRD),
+    Vec2::new(THIRD, -2.0 * THIRD),
+    Vec2::new(2.0 * THIRD, -THIRD),
+];
+
+/// Cell numbers stay within this, so that sums of them cannot overflow.
+const FAR: f32 = 1e8;
+
+/// A block of cells. `end` is the first cell past it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Block {
+    pub start: IVec2,
+    pub end: IVec2,
+}
+
+impl Block {
+    /// The smallest block that holds `cells`.
+    pub fn around(cells: impl IntoIterator<Item = IVec2>) -> Self {
+        let single = |start| Self {
+            start,
+            end: start + 1,
+        };
+        let blocks = cells.into_iter().map(single);
+        blocks.reduce(Self::union).unwrap_or_default()
+    }
+
+    pub fn size(self) -> IVec2 {
+        (self.end - self.start).max(IVec2::ZERO)
+    }
+
+    pub fn area(self) -> u64 {
+        self.size().as_u64vec2().element_product()
+    }
+
+    pub fn contains(self, cell: IVec2) -> bool {
+        cell.cmpge(self.start).all() && cell.cmplt(self.end).all()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        match (self.area(), other.area()) {
+            (0, _) => other,
+            (_, 0) => self,
+            _ => Self {
+                start: self.start.min(other.start),
+                end: self.end.max(other.end),
+            },
+        }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            start: self.start.max(other.start),
+            end: self.end.min(other.end),
+        }
+    }
+
+    pub fn grown(self, by: i32) -> Self {
+        Self {
+            start: self.start - by,
+            end: self.end + by,
+        }
+    }
+
+    /// Row by row.
+    pub fn cells(self) -> impl Iterator<Item = IVec2> {
+        let row = move |y| (self.start.x..self.end.x).map(move |x| IVec2::new(x, y));
+        (self.start.y..self.end.y).flat_map(row)
+    }
+
+    /// Where `cell` comes in [`Self::cells`].
+    pub fn index(self, cell: IVec2) -> Option<usize> {
+        let at = cell - self.start;
+        let width = self.end.x - self.start.x;
+        self.contains(cell).then(|| (at.y * width + at.x) as usize)
+    }
+
+    /// The reverse of [`Self::index`].
+    pub fn cell(self, index: usize) -> IVec2 {
+        let width = self.end.x - self.start.x;
+        self.start + IVec2::new(index as i32 % width, index as i32 / width)
+    }
+}
+
+/// Places cells in the world. In local coordinates, their centres are the whole numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lattice {
+    origin: Vec2,
+    basis: Mat2,
+    inverse: Mat2,
+    hex: bool,
+    corners: [Vec2; 6],
+    /// The cells along each axis that one world unit can cross.
+    density: Vec2,
+}
+
+impl Lattice {
+    /// `origin` is the centre of cell (0, 0), and `x` and `y` lead to the next centres. `None`
+    /// when such cells have no area.
+    pub fn new(origin: Vec2, x: Vec2, y: Vec2, hex: bool) -> Option<Self> {
+        let basis = Mat2::from_cols(x, y);
+        let area = basis.determinant().abs();
+        let longest = x.length_squared().max(y.length_squared());
+        if !(origin.is_finite() && area.is_normal() && area > longest * 1e-2) {
+            return None;
+        }
+        let inverse = basis.inverse();
+        let mut corners = [Vec2::ZERO; 6];
+        for (corner, local) in corners.iter_mut().zip(local_outline(hex)) {
+            *corner = basis * *local;
+        }
+        Some(Self {
+            origin,
+            basis,
+            inverse,
+            hex,
+            corners,
+            density: Vec2::new(inverse.row(0).length(), inverse.row(1).length()),
+        })
+    }
+
+    pub fn is_hex(&self) -> bool {
+        self.hex
+    }
+
+    /// The narrowest way across a cell.
+    pub fn cell_width(&self) -> f32 {
+        self.density.max_element().recip()
+    }
+
+    /// The cells along each axis that `distance` can cross.
+    pub fn span(&self, distance: f32) -> Vec2 {
+        self.density * distance
+    }
+
+    /// How far from a point, in local coordinates, lie the centres of the cells within `distance`.
+    pub fn reach(&self, distance: f32) -> Vec2 {
+        self.span(distance) + if self.hex { 2.0 * THIRD } else { 0.5 }
+    }
+
+    pub fn to_local(&self, point: Vec2) -> Vec2 {
+        (self.inverse * (point - self.origin)).clamp(Vec2::splat(-FAR), Vec2::splat(FAR))
+    }
+
+    pub fn to_world(&self, local: Vec2) -> Vec2 {
+        self.origin + self.basis * local
+    }
+
+    pub fn center(&self, cell: IVec2) -> Vec2 {
+        self.to_world(cell.as_vec2())
+    }
+
+    pub fn cell_at(&self, point: Vec2) -> IVec2 {
+        let local = self.to_local(point);
+        let mut cell = floor(local + 0.5);
+        if self.hex {
+            let third = -local.x - local.y;
+            let rounded_third = third.round();
+            let error = (cell.as_vec2() - local).abs();
+            if error.max_element() > (rounded_third - third).abs() {
+                let axis = usize::from(error.y > error.x);
+                cell[axis] = -(rounded_third as i32) - cell[1 - axis];
+            }
+        }
+        cell
+    }
+
+    /// The cells that may lie within `distance` of `point`.
+    pub fn block_near(&self, point: Vec2, distance: f32) -> Block {
+        let (local, reach) = (self.to_local(point), self.reach(distance));
+        Block {
+            start: floor(local - reach) + 1,
+            end: floor(local + reach) + 1,
+        }
+    }
+
+    /// The cells that the shape with these corners may overlap.
+    pub fn block_under(&self, corners: impl IntoIterator<Item = Vec2>) -> Block {
+        let locals = corners.into_iter().map(|corner| self.to_local(corner));
+        let (low, high) = locals.fold((Vec2::MAX, Vec2::MIN), |(low, high), local| {
+            (low.min(local), high.max(local))
+        });
+        if low.x > high.x {
+            return Block::default();
+        }
+        // A shape that ends on a cell's edge is not in that cell.
+        let reach = self.reach(0.0) - 0.01;
+        Block {
+            start: floor(low - reach) + 1,
+            end: floor(high + reach) + 1,
+        }
+    }
+
+    /// A cell's corners, from its centre.
+    pub fn outline(&self) -> &[Vec2] {
+        &self.corners[..if self.hex { 6 } else { 4 }]
+    }
+
+    /// A convex shape around the cells of `block`, a hair inside their outer edges.
+    pub fn hull(&self, block: Block) -> Vec<Vec2> {
+        const INSIDE: f32 = 0.96;
+        if block.area() == 1 {
+            let center = self.center(block.start);
+            let corners = self.outline().iter();
+            return corners.map(|corner| center + *corner * INSIDE).collect();
+        }
+        let size = (block.size() - 1).as_vec2();
+        let middle = block.start.as_vec2() + size / 2.0;
+        let size = size + self.reach(0.0) * 2.0 * INSIDE;
+        Vec::from(SQUARE.map(|corner| self.to_world(middle + corner * size)))
+    }
+
+    /// The same cells, moved by `local`.
+    pub fn shifted(&self, local: Vec2) -> Self {
+        let origin = self.to_world(local);
+        Self { origin, ..*self }
+    }
+}
+
+fn local_outline(hex: bool) -> &'static [Vec2] {
+    if hex { &HEXAGON } else { &SQUARE }
+}
+
+/// `f32::floor` is a library call on the baseline x86-64, and this runs for every mover.
+pub(crate) fn floor(value: Vec2) -> IVec2 {
+    let cut = value.clamp(Vec2::splat(-FAR), Vec2::splat(FAR)).as_ivec2();
+    cut - IVec2::from(cut.as_vec2().cmpgt(value))
+}
+
+/// Converts between the cell numbers that users see and those of a [`Lattice`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Numbering {
+    #[default]
+    Plain,
+    Staggered {
+        layout: HexLayout,
+        /// Columns are staggered, not rows.
+        vertical: bool,
+        /// The tiles are diamonds, not hexagons.
+        isometric: bool,
+    },
+}
+
+impl Numbering {
+    pub fn to_lattice(self, tile: IVec2) -> IVec2 {
+        let tile = tile.clamp(IVec2::splat(-FAR as i32), IVec2::splat(FAR as i32));
+        let Self::Staggered {
+            layout,
+            vertical,
+            isometric,
+        } = self
+        else {
+            return tile;
+        };
+        let IVec2 { x, y } = tile;
+        // The row, and the half tiles along it.
+        let (half, row) = match (layout, vertical) {
+            (HexLayout::Stacked, false) => (2 * x + (y & 1), y),
+            (HexLayout::Stacked, true) => (2 * y + (x & 1), x),
+            (HexLayout::StackedOffset, false) => (2 * x - (y & 1), y),
+            (HexLayout::StackedOffset, true) => (2 * y - (x & 1), x),
+            (HexLayout::StairsRight, false) => (2 * x + y, y),
+            (HexLayout::StairsRight, true) => (y, 2 * x + y),
+            (HexLayout::StairsDown, false) => (x, 2 * y + x),
+            (HexLayout::StairsDown, true) => (2 * y + x, x),
+            (HexLayout::DiamondRight, false) => (x + y, y - x),
+            (HexLayout::DiamondRight, true) => (y - x, x + y),
+            (HexLayout::DiamondDown, false) => (x - y, x + y),
+            (HexLayout::DiamondDown, true) => (x + y, x - y),
+        };
+        let along = (half - row) / 2;
+        match isometric {
+            true => IVec2::new(along + row, -along),
+            false => IVec2::new(along, row),
+        }
+    }
+
+    pub fn from_lattice(self, cell: IVec2) -> IVec2 {
+        let Self::Staggered {
+            layout,
+            vertical,
+            isometric,
+        } = self
+        else {
+            return cell;
+        };
+        let (half, row) = match isometric {
+            true => (cell.x - cell.y, cell.x + cell.y),
+            false => (2 * cell.x + cell.y, cell.y),
+        };
+        let (sum, gap) = ((half + row) / 2, (half - row) / 2);
+        IVec2::from(match (layout, vertical) {
+            (HexLayout::Stacked, false) => (half >> 1, row),
+            (HexLayout::Stacked, true) => (row, half >> 1),
+            (HexLayout::StackedOffset, false) => ((half + 1) >> 1, row),
+            (HexLayout::StackedOffset, true) => (row, (half + 1) >> 1),
+            (HexLayout::StairsRight, false) => (gap, row),
+            (HexLayout::StairsRight, true) => (-gap, half),
+            (HexLayout::StairsDown, false) => (half, -gap),
+            (HexLayout::StairsDown, true) => (row, gap),
+            (HexLayout::DiamondRight, false) => (gap, sum),
+            (HexLayout::DiamondRight, true) => (-gap, sum),
+            (HexLayout::DiamondDown, false) => (sum, -gap),
+            (HexLayout::DiamondDown, true) => (sum, gap),
+        })
+    }
+}

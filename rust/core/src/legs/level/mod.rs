@@ -1,0 +1,252 @@
+//! A level's floor as a grid that answers in world coordinates.
+
+mod cells;
+mod footing;
+mod lattice;
+mod search;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::grid::{Diagonals, Grid, Region};
+pub use cells::{Cells, Kind};
+pub use footing::{Footing, Route};
+pub(crate) use lattice::floor;
+pub use lattice::{Block, Lattice, Numbering};
+
+/// A wider body counts as one of this many cells in radius.
+pub const MOST_CELLS_IN_RADIUS: f32 = 16.0;
+/// The radii whose [`Footing`] is kept.
+const MOST_FOOTINGS: usize = 16;
+
+/// How a [`NavMap`]'s cells are to be read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    pub numbering: Numbering,
+    /// The height of the floor.
+    pub height: f32,
+    /// A wall may fill only a part of its cell, so a body can stand in the rest.
+    pub rough: bool,
+    pub diagonals: Diagonals,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            numbering: Numbering::Plain,
+            height: 0.0,
+            rough: false,
+            diagonals: Diagonals::OnlyIfNoObstacles,
+        }
+    }
+}
+
+/// One bake of a level. It never changes, so threads can share it. Heights are ignored.
+pub struct NavMap {
+    cells: Arc<Cells>,
+    style: Style,
+    version: u64,
+    footings: Mutex<Vec<Arc<Footing>>>,
+}
+
+impl NavMap {
+    pub fn new(cells: Cells, style: Style) -> Self {
+        Self {
+            cells: Arc::new(cells),
+            style,
+            version: next_version(),
+            footings: Mutex::default(),
+        }
+    }
+
+    /// A grid's cells, placed by `lattice`. `None` when they would take too much room there.
+    pub fn of_grid(grid: &Grid, lattice: Lattice, style: Style) -> Option<Self> {
+        let (first, last) = (grid.region().origin, grid.region().end() - 1);
+        let corners = [first, first.with_x(last.x), first.with_y(last.y), last];
+        let block = Block::around(corners.map(|cell| style.numbering.to_lattice(cell)));
+        Region::new(IVec2::ZERO, block.size()).check().ok()?;
+        let mut cells = Cells::filled(lattice, block, Kind::Pit);
+        for cell in grid.region().cells() {
+            let at = style.numbering.to_lattice(cell);
+            cells.set_kind(
+                at,
+                if grid.is_solid(cell) {
+                    Kind::Wall
+                } else {
+                    Kind::Floor
+                },
+            );
+            cells.set_weight(at, grid.weight(cell));
+        }
+        Some(Self::new(cells, style))
+    }
+
+    /// This map with the cells of `patch` replaced, or `None` when they are the same.
+    pub fn patched(&self, patch: &Cells) -> Option<Self> {
+        let read = |cells: &Cells, cell| (cells.kind(cell), cells.weight(cell));
+        let differs = |cell: &IVec2| read(patch, *cell) != read(&self.cells, *cell);
+        let mut changed = patch.block().cells().filter(differs).peekable();
+        changed.peek()?;
+        let mut cells = Cells::clone(&self.cells);
+        for cell in changed {
+            cells.set_kind(cell, patch.kind(cell));
+            cells.set_weight(cell, patch.weight(cell));
+        }
+        Some(Self::new(cells, self.style))
+    }
+
+    /// Differs between any two maps.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// In lattice coordinates, unlike the cells of the other methods.
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// The narrowest way across a cell.
+    pub fn cell_width(&self) -> f32 {
+        self.cells.lattice().cell_width()
+    }
+
+    pub fn world_to_cell(&self, point: Vec3) -> IVec2 {
+        let cell = self.cells.lattice().cell_at(point.xz());
+        self.style.numbering.from_lattice(cell)
+    }
+
+    /// The cell's centre, on the floor.
+    pub fn cell_to_world(&self, cell: IVec2) -> Vec3 {
+        let cell = self.style.numbering.to_lattice(cell);
+        self.lift(self.cells.lattice().center(cell))
+    }
+
+    /// The corners of a cell, on the floor.
+    pub fn cell_outline(&self, cell: IVec2) -> impl Iterator<Item = Vec3> {
+        let center = self.cell_to_world(cell).xz();
+        let corners = self.cells.lattice().outline().iter();
+        corners.map(move |corner| self.lift(center + *corner))
+    }
+
+    pub fn kind(&self, cell: IVec2) -> Kind {
+        self.cells.kind(self.style.numbering.to_lattice(cell))
+    }
+
+    pub fn weight(&self, cell: IVec2) -> f32 {
+        self.cells.weight(self.style.numbering.to_lattice(cell))
+    }
+
+    /// Every cell of this kind.
+    pub fn cells_of(&self, kind: Kind) -> impl Iterator<Item = IVec2> {
+        let cells = self.cells.block().cells();
+        let cells = cells.filter(move |cell| self.cells.kind(*cell) == kind);
+        cells.map(|cell| self.style.numbering.from_lattice(cell))
+    }
+
+    pub fn contains(&self, point: Vec3) -> bool {
+        let cell = self.cells.lattice().cell_at(point.xz());
+        self.cells.block().contains(cell)
+    }
+
+    pub fn is_walkable(&self, point: Vec3) -> bool {
+        self.cells.is_floor_at(point.xz())
+    }
+
+    /// Whether no wall lies between the points. Pits and missing floor block nothing.
+    pub fn has_line_of_sight(&self, from: Vec3, to: Vec3) -> bool {
+        let outside_walls = |point: Vec3| self.out_of(point.xz(), 0.45, |kind| kind != Kind::Wall);
+        self.cells.sees(outside_walls(from), outside_walls(to))
+    }
+
+    /// The length of the way that a body of `radius` would walk, or `None` when there is none.
+    pub fn walking_distance(&self, from: Vec3, to: Vec3, radius: f32) -> Option<f32> {
+        let route = self.route(from, to, radius, false)?;
+        let legs = route.points.windows(2);
+        Some(legs.map(|leg| leg[0].distance(leg[1])).sum())
+    }
+
+    /// A smooth way for a body of `radius`, from `from` itself on. With `partial`, a goal that
+    /// cannot be reached gives the way to the nearest place that can.
+    pub fn route(&self, from: Vec3, to: Vec3, radius: f32, partial: bool) -> Option<Route> {
+        let footing = self.footing(radius);
+        footing.route(
+            from.xz(),
+            self.onto_floor(to.xz()),
+            self.fit(radius),
+            partial,
+        )
+    }
+
+    /// The nearest place within 64 cells where a body of `radius` can stand.
+    pub fn nearest_walkable(&self, point: Vec3, radius: f32) -> Option<Vec3> {
+        let radius = self.fit(radius);
+        if self.cells.fits_along(point.xz(), point.xz(), radius * 0.95) {
+            return Some(self.lift(point.xz()));
+        }
+        let footing = self.footing(radius);
+        Some(self.lift(footing.position(footing.nearest_node(point.xz())?)))
+    }
+
+    /// The areas that a body of `radius` could stand in but not walk to, largest first.
+    pub fn areas_cut_off_from(&self, point: Vec3, radius: f32) -> Vec<Vec<IVec2>> {
+        let footing = self.footing(radius);
+        let mut areas = footing.areas_without(footing.node_at(self.onto_floor(point.xz())));
+        areas.sort_by_key(|area| std::cmp::Reverse(area.len()));
+        for cell in areas.iter_mut().flatten() {
+            *cell = self.style.numbering.from_lattice(*cell);
+        }
+        areas
+    }
+
+    /// Where a body of `radius` can stand. Made on first use.
+    pub fn footing(&self, radius: f32) -> Arc<Footing> {
+        let radius = footing::size_class(self.cells.lattice(), self.fit(radius));
+        let mut footings = self.footings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(footing) = footings.iter().find(|footing| footing.radius() == radius) {
+            return Arc::clone(footing);
+        }
+        if footings.len() == MOST_FOOTINGS {
+            footings.remove(0);
+        }
+        let footing = Footing::new(Arc::clone(&self.cells), radius, self.style.diagonals);
+        let footing = Arc::new(footing);
+        footings.push(Arc::clone(&footing));
+        footing
+    }
+
+    /// The radius that stands for `radius` among cells of this size.
+    pub fn fit(&self, radius: f32) -> f32 {
+        let width = self.cell_width();
+        radius.clamp(width * 0.05, width * MOST_CELLS_IN_RADIUS)
+    }
+
+    /// Moves a point that stands in the free part of a blocked cell onto the floor beside it.
+    pub fn onto_floor(&self, point: Vec2) -> Vec2 {
+        self.out_of(point, 0.95, |kind| kind == Kind::Floor)
+    }
+
+    pub fn lift(&self, point: Vec2) -> Vec3 {
+        Vec3::new(point.x, self.style.height, point.y)
+    }
+
+    fn out_of(&self, point: Vec2, most_cells: f32, free: impl Fn(Kind) -> bool) -> Vec2 {
+        let lattice = self.cells.lattice();
+        if !self.style.rough || free(self.cells.kind(lattice.cell_at(point))) {
+            return point;
+        }
+        let edge = (self.cells).nearest_edge(point, most_cells * self.cell_width(), free);
+        edge.map_or(point, |(edge, cell)| edge.lerp(lattice.center(cell), 0.1))
+    }
+}
+
+/// A number that no map or field has had.
+pub(crate) fn next_version() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

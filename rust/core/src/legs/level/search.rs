@@ -1,0 +1,48 @@
+//! The bridge to the grid search.
+
+use glam::IVec2;
+
+use super::cells::Cells;
+use crate::legs::grid::{Diagonals, Grid, Hex, HexLayout, Options, Region, Topology};
+
+/// The layout whose cell numbers are axial coordinates.
+const AXIAL: Hex = Hex {
+    layout: HexLayout::StairsRight,
+    vertical: false,
+};
+
+pub(super) struct Search {
+    /// Its first cell is (0, 0), wherever the level lies.
+    grid: Grid,
+    start: IVec2,
+}
+
+impl Search {
+    pub fn new(cells: &Cells, diagonals: Diagonals) -> Self {
+        let topology = match cells.lattice().is_hex() {
+            true => Topology::Hex(AXIAL),
+            false => Topology::Square(diagonals),
+        };
+        let (block, start) = (cells.block(), cells.block().start);
+        let region = Region::new(IVec2::ZERO, block.size());
+        let mut grid = Grid::new(region, topology).unwrap_or_default();
+        for cell in block.cells() {
+            if !cells.is_floor(cell) {
+                grid.set_solid(cell - start, true);
+            } else if cells.weight(cell) != 1.0 {
+                grid.set_weight(cell - start, cells.weight(cell));
+            }
+        }
+        Self { grid, start }
+    }
+
+    pub fn path(&self, from: IVec2, to: IVec2, partial: bool) -> Option<Vec<IVec2>> {
+        let options = Options {
+            partial,
+            ..Options::default()
+        };
+        let mut path = (self.grid).find_path(from - self.start, to - self.start, &options);
+        path.cells.iter_mut().for_each(|cell| *cell += self.start);
+        path.exists().then_some(path.cells)
+    }
+}

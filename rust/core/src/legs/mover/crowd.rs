@@ -1,0 +1,158 @@
+//! Keeping movers apart.
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::legs::level::floor;
+
+/// Bodies start to give way at this multiple of the distance at which they touch.
+const NOTICE: f32 = 1.3;
+/// Bounds the work when a thousand bodies are spawned on one spot.
+const MOST_NEIGHBOURS: usize = 12;
+/// The share of an overlap that each body undoes in a second.
+const FIRMNESS: f32 = 15.0;
+
+/// What a mover's neighbours know of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Body {
+    pub position: Vec3,
+    pub velocity: Vec2,
+    pub radius: f32,
+    /// Where it is going, or went.
+    pub goal: Vec2,
+    /// Once it has come as near as it can: how many others stand between it and its goal.
+    pub place_in_line: Option<u16>,
+    /// Tells it from the others.
+    pub id: u32,
+}
+
+/// The answer of [`Crowd::steer`].
+#[derive(Default)]
+pub(super) struct Steering {
+    /// The wanted velocity, bent around the neighbours.
+    pub velocity: Vec2,
+    /// The velocity that undoes overlaps.
+    pub push: Vec2,
+    /// The best place in line among those in the way who wait at the same goal.
+    pub ahead: Option<u16>,
+}
+
+/// The bodies of one world, in a spatial hash that is built anew each tick.
+#[derive(Default)]
+pub struct Crowd {
+    added: Vec<Body>,
+    sorted: Vec<Body>,
+    starts: Vec<u32>,
+    per_unit: f32,
+    stride: i32,
+    mask: usize,
+}
+
+impl Crowd {
+    pub fn add(&mut self, body: Body) {
+        self.added.push(body);
+    }
+
+    /// Replaces the bodies in the hash with those added since the last call.
+    pub fn index(&mut self) {
+        let widest = self
+            .added
+            .iter()
+            .map(|body| body.radius)
+            .fold(1e-6, f32::max);
+        let buckets = (self.added.len() * 4).next_power_of_two().max(64);
+        self.per_unit = 1.0 / (2.0 * widest * NOTICE);
+        self.mask = buckets - 1;
+        self.stride = buckets.isqrt() as i32 | 3;
+        self.starts.clear();
+        self.starts.resize(buckets + 1, 0);
+        for body in &self.added {
+            let bucket = self.bucket(self.square(body));
+            self.starts[bucket] += 1;
+        }
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        self.sorted.resize(self.added.len(), Body::default());
+        for body in &self.added {
+            let bucket = self.bucket(self.square(body));
+            self.starts[bucket] -= 1;
+            self.sorted[self.starts[bucket] as usize] = *body;
+        }
+        self.added.clear();
+    }
+
+    fn square(&self, body: &Body) -> IVec2 {
+        floor(body.position.xz() * self.per_unit)
+    }
+
+    fn bucket(&self, square: IVec2) -> usize {
+        square.y.wrapping_mul(self.stride).wrapping_add(square.x) as usize & self.mask
+    }
+
+    fn each_neighbour(&self, me: &Body, mut visit: impl FnMut(&Body)) {
+        if self.sorted.len() < 2 {
+            return;
+        }
+        let square = self.square(me);
+        let mut left = MOST_NEIGHBOURS;
+        for row in [0, -1, 1] {
+            let first = self.bucket(square + IVec2::new(-1, row));
+            let end = first + 3;
+            let wrapped = end.saturating_sub(self.mask + 1);
+            for (first, end) in [(first, end - wrapped), (0, wrapped)] {
+                for other in &self.sorted[self.starts[first] as usize..self.starts[end] as usize] {
+                    let reach = (me.radius + other.radius) * NOTICE;
+                    let apart = me.position - other.position;
+                    let near = apart.xz().length_squared() < reach * reach;
+                    if near && other.id != me.id && apart.y.abs() < reach * 1.5 {
+                        visit(other);
+                        left -= 1;
+                        if left == 0 {
+                            return;
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn steer(&self, me: &Body, wanted: Vec2, delta: f32) -> Steering {
+        let mut steering = Steering {
+            velocity: wanted,
+            ..Steering::default()
+        };
+        self.each_neighbour(me, |other| {
+            let apart = (me.position - other.position).xz();
+            let (distance, touching) = (apart.length(), me.radius + other.radius);
+            let away = match distance > touching * 1e-3 {
+                true => apart / distance,
+                false => scatter(me.id, other.id),
+            };
+            steering.push += away * (touching - distance).max(0.0);
+            let closing = other.velocity.dot(away).min(0.0) - steering.velocity.dot(away);
+            if closing > 0.0 {
+                let urgency = ((NOTICE - distance / touching) / (NOTICE - 1.0)).min(1.0);
+                // The bias makes two who meet head on pass on the same hand.
+                let side = (away.perp().dot(wanted) + 0.1 * closing).signum();
+                steering.velocity += (away + away.perp() * side * 0.7) * closing * urgency;
+            }
+            if let Some(place) = other.place_in_line
+                && wanted.dot(away) < 0.0
+                && other.goal.distance_squared(me.goal) < touching * touching
+            {
+                steering.ahead = Some(steering.ahead.map_or(place, |best| best.min(place)));
+            }
+        });
+        steering.push *= FIRMNESS.min(0.4 / delta);
+        steering.velocity = steering.velocity.clamp_length_max(wanted.length());
+        steering
+    }
+}
+
+/// Opposite directions for two bodies on the same spot.
+fn scatter(me: u32, other: u32) -> Vec2 {
+    let angle = (me.max(other) % 1024) as f32 * 2.4 + (me.min(other) % 1024) as f32 * 0.1;
+    Vec2::from_angle(angle) * if me > other { 1.0 } else { -1.0 }
+}

@@ -1,0 +1,371 @@
+//! The tick of all movers, one world at a time: read, work out, write, then signal.
+
+use std::cell::{LazyCell, RefCell};
+use std::rc::Rc;
+
+use glam::Vec2;
+use godot::prelude::*;
+use wits_core::legs::mover::{Crowd, Event, Goal, Ground, Status, Tick};
+
+use super::body::{Body, Motion};
+use super::planners::{Navmesh, OnGraph, OnNavmesh};
+use super::targets::Targets;
+use super::ways::{Foothold, Grounds, Way, choose_way};
+use super::{Mover, Order, Pathfinder, SharedMover};
+use crate::driver;
+use crate::legs::dimension::{Dimension, complain, is_sane};
+use crate::legs::level;
+
+/// The searches of one world in one tick. Those who miss out keep their route, or wait a tick.
+const SEARCHES_PER_TICK: u32 = 32;
+/// A viewport can change its world without telling the nodes in it.
+const TICKS_BETWEEN_WORLD_CHECKS: usize = 128;
+
+thread_local! {
+    static WORLDS: RefCell<Vec<World>> = const { RefCell::new(Vec::new()) };
+    /// Movers that have entered the tree since the last tick, each with that visit's number.
+    static NEWCOMERS: RefCell<Vec<(SharedMover, u32)>> = const { RefCell::new(Vec::new()) };
+}
+
+pub(super) fn enter_tree(mover: &SharedMover, can_process: bool) {
+    let mut state = mover.borrow_mut();
+    (state.visit, state.can_process) = (state.visit.wrapping_add(1), can_process);
+    state.agent.replan();
+    if !godot::init::is_editor_hint() {
+        NEWCOMERS.with_borrow_mut(|movers| movers.push((Rc::clone(mover), state.visit)));
+        driver::wake();
+    }
+}
+
+pub(super) fn exit_tree(mover: &SharedMover) {
+    let mut state = mover.borrow_mut();
+    state.visit = state.visit.wrapping_add(1);
+}
+
+pub fn physics_tick(delta: f64) {
+    let mut worlds = WORLDS.take();
+    for (mover, visit) in NEWCOMERS.take() {
+        let Some((id, seat)) = Seat::new(mover, visit) else {
+            continue;
+        };
+        match worlds.iter_mut().find(|world| world.id == id) {
+            Some(world) => world.seats.push(seat),
+            None => worlds.push(World::new(id, seat)),
+        }
+    }
+    for world in &mut worlds {
+        world.seats.retain(Seat::is_taken);
+        if delta > 0.0 {
+            world.tick(delta as f32);
+        }
+    }
+    worlds.retain(|world| !world.seats.is_empty());
+    WORLDS.set(worlds);
+}
+
+pub fn shut_down() {
+    WORLDS.take();
+    NEWCOMERS.take();
+}
+
+/// A mover's place in a world, for one visit to the tree.
+struct Seat {
+    mover: SharedMover,
+    visit: u32,
+    body: Body,
+    grid: Option<Foothold>,
+    lift: Option<f32>,
+    /// In this tick: what it walks on, if it has an order.
+    way: Option<Way>,
+    /// Where its target is in [`Targets`], while that holds.
+    target: usize,
+    motion: Option<Motion>,
+    signal: Option<&'static str>,
+}
+
+struct World {
+    id: InstanceId,
+    seats: Vec<Seat>,
+    crowd: Crowd,
+    targets: Targets,
+    ticks: usize,
+    /// The seat that is first in line for a search.
+    first: usize,
+}
+
+impl World {
+    fn new(id: InstanceId, seat: Seat) -> Self {
+        Self {
+            id,
+            seats: vec![seat],
+            crowd: Crowd::default(),
+            targets: Targets::default(),
+            ticks: 0,
+            first: 0,
+        }
+    }
+
+    fn tick(&mut self, delta: f32) {
+        self.ticks = (self.ticks + 1) % TICKS_BETWEEN_WORLD_CHECKS;
+        for seat in self
+            .seats
+            .iter()
+            .skip(self.ticks)
+            .step_by(TICKS_BETWEEN_WORLD_CHECKS)
+        {
+            seat.check_world(self.id);
+        }
+        let id = self.id;
+        let grounds = Grounds {
+            levels: level::levels_in(id),
+            navmesh: LazyCell::new(move || Navmesh::of(id)),
+        };
+        let has_order = |seat: &Seat| !matches!(seat.mover.borrow().order, Order::None);
+        let anyone_walks = self.seats.iter().any(has_order);
+        for seat in &mut self.seats {
+            seat.read(
+                delta,
+                anyone_walks,
+                &grounds,
+                &mut self.crowd,
+                &mut self.targets,
+            );
+        }
+        self.crowd.index();
+        self.targets.spread();
+        let (count, first) = (self.seats.len(), self.first.min(self.seats.len()));
+        let mut searches = SEARCHES_PER_TICK;
+        for index in (first..count).chain(0..first) {
+            if searches > 0 {
+                self.first = index + 1;
+            }
+            let seat = &mut self.seats[index];
+            if let Some(way) = seat.way.take() {
+                let navmesh = (way == Way::Navmesh).then(|| *grounds.navmesh).flatten();
+                seat.think(
+                    way,
+                    navmesh,
+                    delta,
+                    &self.crowd,
+                    &self.targets,
+                    &mut searches,
+                );
+            }
+        }
+        self.targets.forget_unfollowed();
+        self.seats.iter_mut().for_each(|seat| seat.write(delta));
+        self.seats.iter_mut().for_each(Seat::emit);
+    }
+}
+
+impl Seat {
+    fn new(mover: SharedMover, visit: u32) -> Option<(InstanceId, Self)> {
+        let state = mover.borrow();
+        let (id, dimension) = (state.node, state.dimension);
+        let node = Gd::<Node>::try_from_instance_id(id).ok();
+        let node = node.filter(|_| state.visit == visit)?;
+        drop(state);
+        let Some(body) = Body::new(dimension, node.get_parent()?) else {
+            let class = format!("Node{}", dimension.suffix());
+            complain(
+                id,
+                format!("it moves its parent, which is no {class}. Put it under one."),
+            );
+            return None;
+        };
+        let seat = Self {
+            mover,
+            visit,
+            body,
+            grid: None,
+            lift: None,
+            way: None,
+            target: 0,
+            motion: None,
+            signal: None,
+        };
+        Some((dimension.world_of(&node)?, seat))
+    }
+
+    /// While this holds, the mover and its parent are alive and inside the tree.
+    fn is_taken(&self) -> bool {
+        self.mover.borrow().visit == self.visit
+    }
+
+    fn check_world(&self, world: InstanceId) {
+        let mover = self.mover.borrow();
+        let (node, can_process) = (Gd::try_from_instance_id(mover.node), mover.can_process);
+        let moved = node.is_ok_and(|node| mover.dimension.world_of(&node) != Some(world));
+        drop(mover);
+        if moved {
+            enter_tree(&self.mover, can_process);
+        }
+    }
+
+    fn read(
+        &mut self,
+        delta: f32,
+        anyone_walks: bool,
+        grounds: &Grounds<impl FnOnce() -> Option<Navmesh>>,
+        crowd: &mut Crowd,
+        targets: &mut Targets,
+    ) {
+        let mover = &mut *self.mover.borrow_mut();
+        if !mover.can_process || mover.visit != self.visit {
+            return;
+        }
+        mover.order_age += delta;
+        let Some(position) = anyone_walks
+            .then(|| self.body.read())
+            .filter(|at| is_sane(*at))
+        else {
+            return;
+        };
+        mover.position = position;
+        if mover.agent.settings.keep_apart {
+            crowd.add(mover.agent.body(position));
+        }
+        if matches!(mover.order, Order::None) {
+            return;
+        }
+        let way = choose_way(mover, grounds, &mut self.grid);
+        self.way = Some(way);
+        if let Order::Follow(target) = mover.order {
+            let grid = self.grid.as_ref().filter(|_| way == Way::Grid);
+            self.target = targets.follow(target, self.target, mover.dimension, grid);
+        }
+    }
+
+    fn think(
+        &mut self,
+        way: Way,
+        navmesh: Option<Navmesh>,
+        delta: f32,
+        crowd: &Crowd,
+        targets: &Targets,
+        searches: &mut u32,
+    ) {
+        let mover = &mut *self.mover.borrow_mut();
+        let grid = self.grid.as_ref().filter(|_| way == Way::Grid);
+        let order = mover.order.clone();
+        let (mut flow, mut pending) = (None, way == Way::Pending);
+        let goal = match (&order, grid) {
+            (Order::None, _) => return,
+            (Order::Point(point), _) => Goal::Point(*point),
+            (Order::Follow(id), _) => match targets.goal(self.target, grid) {
+                Some(goal) => goal,
+                None => return self.signal = lose(mover, *id),
+            },
+            (Order::Flow(shared), Some(Foothold { map, footing, .. }))
+                if shared.borrow().has_goals() =>
+            {
+                Goal::Field(flow.insert(shared.borrow_mut()).field_on(map, footing))
+            }
+            (Order::Flow(_), _) => {
+                pending = true;
+                Goal::Point(mover.position)
+            }
+        };
+        if mover.agent.status() == Status::TargetLost {
+            mover.agent.start();
+        }
+        let settings = mover.agent.settings;
+        let graph = match &mover.pathfinder {
+            Some(Pathfinder::Graph(_, graph)) => Some(graph.borrow()),
+            _ => None,
+        };
+        let mut on_graph = graph.as_deref().map(OnGraph);
+        let mut on_navmesh = navmesh.map(|mesh| OnNavmesh {
+            mesh,
+            layers: mover.navigation_layers,
+            tolerance: settings.radius * 1.5 + settings.stop_distance,
+            lift: &mut self.lift,
+        });
+        let ground = match (grid, &mut on_navmesh, &mut on_graph) {
+            _ if pending => Ground::Pending,
+            (Some(Foothold { map, footing, .. }), ..) => Ground::Grid(map, footing),
+            (_, Some(planner), _) => Ground::Planned(planner),
+            (_, _, Some(planner)) => Ground::Planned(planner),
+            _ => Ground::Open,
+        };
+        let mut tick = Tick {
+            delta,
+            position: mover.position,
+            grounded: !matches!(ground, Ground::Planned(_)) || self.body.is_grounded(),
+            ground,
+            crowd,
+            searches,
+        };
+        let event = mover.agent.step(goal, &mut tick);
+        drop(graph);
+        mover.goal = goal.place().unwrap_or(mover.goal);
+        self.signal = event.map(|event| match event {
+            Event::Arrived => "arrived",
+            Event::NoPath => "path_failed",
+            Event::Stuck => "stuck",
+        });
+        if matches!(order, Order::Point(_)) && mover.agent.status() == Status::Arrived {
+            mover.order = Order::None;
+            mover.agent.finish();
+            return mover.let_go();
+        }
+        if mover.move_parent {
+            mover.driving = self.body.character();
+            let facing = mover.agent.facing();
+            // Seen from above, a positive angle turns the other way in 3D than on the screen.
+            let hand = if mover.dimension == Dimension::Two {
+                -1.0
+            } else {
+                1.0
+            };
+            self.motion = Some(Motion {
+                velocity: mover.agent.velocity(),
+                facing: match mover.facing_offset {
+                    0.0 => facing,
+                    offset => Vec2::from_angle(offset.to_radians() * hand).rotate(facing),
+                },
+                most_turn: mover.turn_speed.to_radians() * delta,
+                use_gravity: mover.use_gravity,
+            });
+        }
+    }
+
+    fn write(&mut self, delta: f32) {
+        let still_here = || self.mover.borrow().visit == self.visit;
+        if let Some(motion) = self.motion.take().filter(|_| still_here()) {
+            self.body.write(motion, delta, still_here);
+        }
+    }
+
+    fn emit(&mut self) {
+        let Some(signal) = self.signal.take().filter(|_| self.is_taken()) else {
+            return;
+        };
+        let mut mover = self.mover.borrow_mut();
+        // An earlier handler has given it a new order, which this news is not about.
+        if mover.order_age == 0.0 || mover.agent.status() == Status::Idle {
+            return;
+        }
+        // An order from a handler is a new one, even to the same place.
+        let (node, age) = (
+            mover.node,
+            std::mem::replace(&mut mover.order_age, f32::INFINITY),
+        );
+        drop(mover);
+        if let Ok(mut node) = Gd::<Node>::try_from_instance_id(node) {
+            node.emit_signal(signal, &[]);
+        }
+        let mut mover = self.mover.borrow_mut();
+        mover.order_age = mover.order_age.min(age);
+    }
+}
+
+/// Stops for a target that is out of the tree, and gives up one that is freed.
+fn lose(mover: &mut Mover, target: InstanceId) -> Option<&'static str> {
+    let known = mover.agent.status() == Status::TargetLost;
+    mover.stop(Status::TargetLost);
+    if target.lookup_validity() {
+        (mover.order, mover.last_order) = (Order::Follow(target), Order::Follow(target));
+    }
+    (!known).then_some("target_lost")
+}
