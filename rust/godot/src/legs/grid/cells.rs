@@ -247,19 +247,28 @@ impl WitsGridPathfinder {
 
 /// Anything but a number becomes NaN.
 fn read_row(y: usize, row: &Variant) -> Result<Vec<f64>, String> {
-    if let Ok(row) = row.try_to::<PackedInt32Array>() {
-        Ok(row.as_slice().iter().map(|&value| value.into()).collect())
-    } else if let Ok(row) = row.try_to::<PackedInt64Array>() {
-        Ok(row.as_slice().iter().map(|&value| value as f64).collect())
-    } else if let Ok(row) = row.try_to::<AnyArray>() {
-        Ok(row
+    // `try_to` would turn anything into a packed array, so the type decides.
+    match row.get_type() {
+        VariantType::PACKED_INT32_ARRAY => Ok(row
+            .to::<PackedInt32Array>()
+            .as_slice()
+            .iter()
+            .map(|&n| n.into())
+            .collect()),
+        VariantType::PACKED_INT64_ARRAY => Ok(row
+            .to::<PackedInt64Array>()
+            .as_slice()
+            .iter()
+            .map(|&n| n as f64)
+            .collect()),
+        VariantType::ARRAY => Ok(row
+            .to::<AnyArray>()
             .iter_shared()
             .map(|value| number(&value).unwrap_or(f64::NAN))
-            .collect())
-    } else {
-        let found = type_name(row);
-        Err(format!(
-            "row {y} is of type {found}. Use an array of 0 and -1 for each row"
-        ))
+            .collect()),
+        _ => Err(format!(
+            "row {y} is of type {}. Use an array of 0 and -1 for each row",
+            type_name(row)
+        )),
     }
 }

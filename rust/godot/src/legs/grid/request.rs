@@ -1,6 +1,8 @@
 //! `WitsPathRequest`, and handing finished searches to the main thread.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+
+use godot::classes::Engine;
 
 use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
@@ -13,6 +15,8 @@ use crate::driver;
 thread_local! {
     /// Keeps each request alive until it is answered, so that `await` needs no variable.
     static WAITING: RefCell<Vec<Gd<WitsPathRequest>>> = const { RefCell::new(Vec::new()) };
+    static IS_WATCHING_TREE: Cell<bool> = const { Cell::new(false) };
+    static HAS_QUIT: Cell<bool> = const { Cell::new(false) };
 }
 
 /// A search that runs in the background. [method WitsGridPathfinder.request_path] returns one.
@@ -105,6 +109,23 @@ impl WitsPathRequest {
 }
 
 fn wait_for(request: Gd<WitsPathRequest>) {
+    if HAS_QUIT.get() {
+        return;
+    }
+    // A request holds its handlers, and those must go before the script language does. The library
+    // is shut down only after that.
+    if !IS_WATCHING_TREE.get() {
+        let tree = Engine::singleton()
+            .get_main_loop()
+            .and_then(|main| main.try_cast::<SceneTree>().ok());
+        if let Some(mut root) = tree.and_then(|tree| tree.get_root()) {
+            root.connect(
+                "tree_exited",
+                &Callable::from_fn("drop_wits_requests", |_| shut_down()),
+            );
+            IS_WATCHING_TREE.set(true);
+        }
+    }
     WAITING.with_borrow_mut(|waiting| waiting.push(request));
     driver::wake();
 }
@@ -121,6 +142,7 @@ pub(crate) fn deliver() {
 }
 
 pub(crate) fn shut_down() {
+    HAS_QUIT.set(true);
     for mut request in WAITING.take() {
         request.bind_mut().cancel();
     }
