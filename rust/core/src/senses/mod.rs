@@ -1,1 +1,23 @@
 //! Perception.
+//!
+//! A scan goes from cheap to dear: the [`Index`] finds what is near, a [`View`] keeps what is in
+//! the cone, sightlines are tested last, and a [`Memory`] turns the result into changes.
+
+mod hearing;
+mod hits;
+mod index;
+mod memory;
+mod schedule;
+mod view;
+mod watcher;
+
+pub use hearing::{Ears, Noise};
+pub use hits::{Invulnerability, Swing, hit_direction};
+pub use index::Index;
+pub use memory::{Change, LastKnown, Memory, MemoryRules, Sighting};
+pub use schedule::{Timer, share_rays};
+pub use view::{Eye, View, ViewSettings};
+pub use watcher::{Job, Occluder, Sightline, Target, Targets, Watcher, gather_all};
+
+/// Names a target. The caller chooses the numbers.
+pub type Id = i64;

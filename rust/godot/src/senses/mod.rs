@@ -1,5 +1,36 @@
 //! Sensors.
 
-pub fn physics_tick(_delta: f64) {}
+mod agent;
+mod arguments;
+mod batch;
+mod dimension;
+mod hearing;
+mod hearing_sensor;
+mod hit_box;
+mod hit_sensor;
+mod rays;
+mod receiver;
+mod roster;
+mod sensor;
+mod settings;
+mod shared;
+mod sight_class;
+mod sight_sensors;
+mod tickers;
+mod wiring;
 
-pub fn shut_down() {}
+use crate::space::{Space2D, Space3D};
+
+pub fn physics_tick(delta: f64) {
+    shared::begin_tick();
+    tickers::tick(delta);
+    batch::tick::<Space2D>(delta);
+    batch::tick::<Space3D>(delta);
+    hearing::tick::<Space2D>();
+    hearing::tick::<Space3D>();
+}
+
+pub fn shut_down() {
+    shared::clear::<Space2D>();
+    shared::clear::<Space3D>();
+}

@@ -1,0 +1,90 @@
+//! When each sensor scans.
+
+use std::cmp::Reverse;
+
+/// Absorbs the rounding in a sum of ticks.
+const SLACK: f64 = 1e-6;
+
+/// Its multiples, modulo 1, spread evenly however many there are.
+const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
+
+/// Says when a sensor is due: at once, then at its own offset within each interval.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timer {
+    interval: f64,
+    phase: f64,
+    remaining: f64,
+    /// Ticks since it fell due, that one included. It stays due until it is served.
+    waited: u32,
+    restart: bool,
+}
+
+impl Timer {
+    /// Timers with consecutive numbers fall due on different ticks.
+    pub fn new(number: u32) -> Self {
+        Self {
+            phase: (f64::from(number) * GOLDEN_RATIO).fract(),
+            ..Self::default()
+        }
+    }
+
+    pub fn set_interval(&mut self, seconds: f64) {
+        if seconds != self.interval {
+            self.interval = seconds;
+            self.restart();
+        }
+    }
+
+    /// Makes it due on the next tick.
+    pub fn restart(&mut self) {
+        self.restart = true;
+    }
+
+    /// Lets a tick pass, and returns whether a scan is due.
+    #[inline]
+    pub fn advance(&mut self, delta: f64) -> bool {
+        self.remaining -= delta;
+        let rang = self.restart || self.remaining <= SLACK;
+        if std::mem::take(&mut self.restart) {
+            self.remaining = self.interval * (1.0 - self.phase);
+        } else if rang {
+            self.remaining = (self.remaining + self.interval).max(0.0);
+        }
+        if rang || self.waited > 0 {
+            self.waited = self.waited.saturating_add(1);
+        }
+        self.waited > 0
+    }
+
+    #[inline]
+    pub fn waited(&self) -> u32 {
+        self.waited
+    }
+
+    #[inline]
+    pub fn served(&mut self) {
+        self.waited = 0;
+    }
+}
+
+/// Serves `(ticks waited, sensor)` pairs, longest wait first, until `budget` rays are spent.
+///
+/// `serve` returns the rays it cast, and so does this function. A sensor is served whole, so the
+/// last one may overspend. A budget of 0 is no limit.
+pub fn share_rays<T: Copy + Ord>(
+    queue: &mut [(u32, T)],
+    budget: usize,
+    mut serve: impl FnMut(T) -> usize,
+) -> usize {
+    if budget > 0 {
+        queue.sort_unstable_by_key(|&(waited, sensor)| (Reverse(waited), sensor));
+    }
+    let mut spent = 0;
+    for &(_, sensor) in &*queue {
+        if budget > 0 && spent >= budget {
+            break;
+        }
+        spent += serve(sensor);
+    }
+    spent
+}

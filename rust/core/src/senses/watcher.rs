@@ -1,0 +1,213 @@
+//! One sensor's scan, and many of them as a batch.
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::{Change, Eye, Id, Index, Memory, Sighting, Timer, View};
+
+/// The sensors that one worker takes at a time.
+const CHUNK: usize = 128;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub id: Id,
+    /// The body that it is part of, or its own id.
+    pub body: Id,
+    pub position: Vec3,
+    /// The middle of its body.
+    pub centre: Vec3,
+    /// 1 is ordinary, and 0 is invisible to sensors that have `minds_visibility`.
+    pub visibility: f32,
+}
+
+/// The targets of one tick.
+#[derive(Default)]
+pub struct Targets {
+    list: Vec<Target>,
+    index: Index,
+}
+
+impl Targets {
+    /// `targets` must come in order of id. `reach` is the usual reach of those who look for them.
+    pub fn rebuild(&mut self, targets: impl IntoIterator<Item = Target>, reach: f32) {
+        self.list.clear();
+        let placed = |target: &Target| target.position.is_finite() && target.centre.is_finite();
+        self.list.extend(targets.into_iter().filter(placed));
+        debug_assert!(self.list.is_sorted_by_key(|target| target.id));
+        let points = self.list.iter().map(|target| target.position);
+        self.index.rebuild(points, reach);
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+}
+
+/// A question for whatever knows the walls.
+pub struct Sightline<'a> {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub target: &'a Target,
+    /// Whether the last scan saw this target.
+    pub kept: bool,
+}
+
+/// Walls that any thread can ask about.
+pub trait Occluder: Sync {
+    fn is_clear(&self, from: Vec3, to: Vec3) -> bool;
+}
+
+/// A range, cone, ray or sight sensor. A scan is `gather`, perhaps `occlude`, then `commit`.
+#[derive(Default)]
+pub struct Watcher {
+    pub eye: Eye,
+    pub view: View,
+    pub timer: Timer,
+    pub memory: Memory,
+    pub minds_visibility: bool,
+    /// Offsets from a target's position. When empty, its centre is aimed at.
+    pub aim_points: Vec<Vec3>,
+    /// The body whose parts are never sensed.
+    pub agent: Option<Id>,
+    /// More that are never sensed, sorted.
+    pub own: Vec<Id>,
+    /// Places in the list of targets.
+    candidates: Vec<u32>,
+}
+
+impl Watcher {
+    /// Finds the targets that pass every test but the walls.
+    #[inline]
+    pub fn gather(&mut self, targets: &Targets) {
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.clear();
+        if self.eye.position.is_finite() {
+            let (centre, reach) = (self.eye.position, self.view.reach());
+            targets.index.within(centre, reach, |place| {
+                if self.could_see(&targets.list[place]) {
+                    candidates.push(place as u32);
+                }
+            });
+        }
+        candidates.sort_unstable();
+        self.candidates = candidates;
+    }
+
+    #[inline]
+    pub fn has_candidates(&self) -> bool {
+        !self.candidates.is_empty()
+    }
+
+    /// Keeps the candidates that have a clear line to at least one aim point.
+    pub fn occlude(&mut self, targets: &Targets, mut is_clear: impl FnMut(Sightline) -> bool) {
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.retain(|&place| {
+            let target = &targets.list[place as usize];
+            let (from, kept) = (self.eye.position, self.memory.is_in_sight(target.id));
+            self.aims(target).any(|to| {
+                is_clear(Sightline {
+                    from,
+                    to,
+                    target,
+                    kept,
+                })
+            })
+        });
+        self.candidates = candidates;
+    }
+
+    /// Ends the scan: the candidates that are left are what it sees.
+    #[inline]
+    pub fn commit(
+        &mut self,
+        targets: &Targets,
+        scratch: &mut Vec<Sighting>,
+        changed: impl FnMut(Change),
+    ) {
+        scratch.clear();
+        scratch.extend(self.candidates.drain(..).map(|place| {
+            let target = &targets.list[place as usize];
+            Sighting {
+                id: target.id,
+                position: target.position,
+                distance: target.position.distance(self.eye.position),
+                visibility: target.visibility,
+            }
+        }));
+        self.memory.update(scratch, self.view.radius(), changed);
+        self.timer.served();
+    }
+
+    /// Every test but the walls.
+    #[inline]
+    pub fn could_see(&self, target: &Target) -> bool {
+        let in_view = |kept| {
+            self.view.in_range(&self.eye, target.position, kept) && self.in_cone(target, kept)
+        };
+        (in_view(false) || (self.keeps(target.id) && in_view(true)))
+            && (target.visibility > 0.0 || !self.minds_visibility)
+            && !self.is_own(target)
+    }
+
+    /// Whether the margins apply to this target.
+    #[inline]
+    pub fn keeps(&self, id: Id) -> bool {
+        self.view.has_margins() && self.memory.is_in_sight(id)
+    }
+
+    /// Whether the target's position or any aim point is in the cone.
+    #[inline]
+    pub fn in_cone(&self, target: &Target, kept: bool) -> bool {
+        let inside = |point| self.view.in_cone(&self.eye, point, kept);
+        inside(target.position) || self.aims(target).any(|a| a != target.position && inside(a))
+    }
+
+    #[inline]
+    pub fn aims(&self, target: &Target) -> impl Iterator<Item = Vec3> {
+        let centre = self.aim_points.is_empty().then_some(target.centre);
+        let points = self.aim_points.iter();
+        centre
+            .into_iter()
+            .chain(points.map(|offset| target.position + *offset))
+    }
+
+    #[inline]
+    fn is_own(&self, target: &Target) -> bool {
+        self.agent == Some(target.body) || self.own.binary_search(&target.id).is_ok()
+    }
+}
+
+/// One sensor's share of a batch.
+pub struct Job<'a> {
+    pub watcher: &'a mut Watcher,
+    pub targets: &'a Targets,
+    pub occluder: Option<&'a dyn Occluder>,
+}
+
+impl Job<'_> {
+    #[inline]
+    fn run(&mut self) {
+        self.watcher.gather(self.targets);
+        if let Some(occluder) = self.occluder.filter(|_| self.watcher.has_candidates()) {
+            let is_clear = |line: Sightline| occluder.is_clear(line.from, line.to);
+            self.watcher.occlude(self.targets, is_clear);
+        }
+    }
+}
+
+/// Gathers for every job and applies its occluder, if it has one. The result is the same with
+/// and without `threads`.
+pub fn gather_all<'a>(jobs: impl Iterator<Item = Job<'a>>, threads: bool) {
+    match threads.then(crate::pool::get).flatten() {
+        Some(pool) => {
+            let mut jobs: Vec<_> = jobs.collect();
+            let run = |chunk: &mut [Job]| chunk.iter_mut().for_each(Job::run);
+            pool.install(|| jobs.par_chunks_mut(CHUNK).for_each(run));
+        }
+        None => jobs.for_each(|mut job| job.run()),
+    }
+}

@@ -1,0 +1,156 @@
+//! Which nodes make up a sensor's own agent, and which make up a target.
+
+use glam::Vec3;
+use godot::classes::{PhysicsBody2D, PhysicsBody3D};
+use godot::prelude::*;
+use wits_core::senses::{Id, Target};
+
+use super::dimension::{Dimension, cast};
+
+/// The metadata in which a target keeps its visibility factor.
+pub const VISIBILITY: &str = "wits_visibility";
+
+/// Whose sensor it is.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Agent {
+    pub id: Option<InstanceId>,
+    /// Whether everything under it is part of it. A mere parent may be the whole level.
+    pub is_certain: bool,
+}
+
+impl Agent {
+    /// The `chosen` node, else the nearest body or area above `sensor`, else its parent.
+    pub fn of<S: Dimension>(sensor: &Gd<Node>, chosen: Option<InstanceId>) -> Self {
+        let certain = live(chosen).or_else(|| collider_above::<S>(sensor));
+        Self {
+            is_certain: certain.is_some(),
+            id: (certain.or_else(|| sensor.get_parent())).map(|node| node.instance_id()),
+        }
+    }
+
+    pub fn node(&self) -> Option<Gd<Node>> {
+        live(self.id)
+    }
+
+    /// The sorted ids of `sensor`, the nodes above it and the agent's parts.
+    pub fn own_ids(&self, sensor: &Gd<Node>) -> Vec<Id> {
+        let mut ids: Vec<_> = ancestry(sensor).map(|node| id_of(&node)).collect();
+        let mut parts = Vec::from_iter(self.node().filter(|_| self.is_certain));
+        while let Some(part) = parts.pop() {
+            ids.push(id_of(&part));
+            parts.extend(part.get_children().iter_shared());
+        }
+        ids.sort_unstable();
+        ids
+    }
+}
+
+/// A target, with what was found out about its body.
+pub struct Body<S: Dimension> {
+    pub node: Gd<S::Node>,
+    pub id: Id,
+    collider: Id,
+    /// The node that marks its middle, and the local place of that.
+    middle: Option<(Gd<S::Node>, Vec3)>,
+}
+
+impl<S: Dimension> Body<S> {
+    pub fn of(node: Gd<S::Node>) -> Self {
+        let plain = node.clone().upcast::<Node>();
+        Self {
+            node,
+            id: id_of(&plain),
+            collider: body_id::<S>(&plain),
+            middle: find_middle::<S>(&plain),
+        }
+    }
+
+    /// The node must be inside the tree. `visibility` is the name [`VISIBILITY`], if it matters.
+    pub fn read(&self, visibility: Option<&StringName>) -> Target {
+        let position = S::position(&self.node);
+        let usable = |(marker, _): &&(Gd<S::Node>, Vec3)| {
+            marker.is_instance_valid() && marker.upcast_ref::<Node>().is_inside_tree()
+        };
+        let middle = self.middle.as_ref().filter(usable);
+        Target {
+            id: self.id,
+            body: self.collider,
+            position,
+            centre: middle.map_or(position, |(marker, local)| S::to_global(marker, *local)),
+            visibility: visibility.map_or(1.0, |name| self.visibility(name)),
+        }
+    }
+
+    fn visibility(&self, name: &StringName) -> f32 {
+        let node = self.node.upcast_ref::<Node>();
+        if !node.has_meta(name) {
+            return 1.0;
+        }
+        let factor = node.get_meta(name).try_to_relaxed::<f64>().unwrap_or(1.0);
+        if factor.is_nan() {
+            1.0
+        } else {
+            factor.clamp(0.0, 1e6) as f32
+        }
+    }
+}
+
+pub fn id_of<T: GodotClass>(node: &Gd<T>) -> Id {
+    node.instance_id_unchecked().to_i64()
+}
+
+pub fn live(id: Option<InstanceId>) -> Option<Gd<Node>> {
+    Gd::try_from_instance_id(id?).ok()
+}
+
+pub fn node_of<T: GodotClass>(id: Id) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(id)?).ok()
+}
+
+/// Whether `inner` is `outer` or lies under it.
+pub fn holds(outer: &Gd<Node>, inner: &Gd<Node>) -> bool {
+    id_of(outer) == id_of(inner) || outer.is_ancestor_of(inner)
+}
+
+pub fn is_in_any(node: &Node, groups: &[StringName]) -> bool {
+    groups.iter().any(|group| node.is_in_group(group))
+}
+
+/// `node`, its parent, and so on.
+pub fn ancestry(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    std::iter::successors(Some(node.clone()), |node| node.get_parent())
+}
+
+/// The body that `node` is or is part of, or else `node` itself.
+pub fn body_id<S: Dimension>(node: &Gd<Node>) -> Id {
+    let collider = (!is_body(node)).then(|| collider_above::<S>(node));
+    id_of(collider.flatten().as_ref().unwrap_or(node))
+}
+
+fn is_body(node: &Gd<Node>) -> bool {
+    cast::<PhysicsBody3D>(node).is_some() || cast::<PhysicsBody2D>(node).is_some()
+}
+
+/// A static body further up than the parent is passed over: that is a floor or a whole level.
+fn collider_above<S: Dimension>(node: &Gd<Node>) -> Option<Gd<Node>> {
+    let mut above = ancestry(node).skip(1).enumerate();
+    let (steps, collider) = above.find(|(_, node)| S::rid(node).is_some())?;
+    let is_static = collider.is_class("StaticBody3D") || collider.is_class("StaticBody2D");
+    (steps == 0 || !is_static).then_some(collider)
+}
+
+/// The first collision shape of the node, else of a body just under it, else its first picture.
+fn find_middle<S: Dimension>(target: &Gd<Node>) -> Option<(Gd<S::Node>, Vec3)> {
+    let among = |nodes: &Array<Gd<Node>>, middle: fn(&Gd<Node>) -> Option<Vec3>| {
+        let mut nodes = nodes.iter_shared();
+        nodes.find_map(|node| middle(&node).and_then(|local| Some((cast(&node)?, local))))
+    };
+    let children = target.get_children();
+    let of_child_body = || {
+        let mut bodies = children.iter_shared().filter(is_body);
+        bodies.find_map(|body| among(&body.get_children(), S::shape_middle))
+    };
+    among(&children, S::shape_middle)
+        .or_else(of_child_body)
+        .or_else(|| among(&children, S::picture_middle))
+}

@@ -1,0 +1,285 @@
+//! Scans every range, cone, ray and sight sensor of one dimension together.
+
+use godot::prelude::*;
+use slotmap::{DenseSlotMap, SlotMap, new_key_type};
+use wits_core::senses::{Change, Job, Sighting, Timer, gather_all, share_rays};
+
+use super::agent::{id_of, node_of};
+use super::dimension::Dimension;
+use super::rays::{Line, Physics, Rays, Way};
+use super::roster::{Roster, Wants};
+use super::sensor::Sensor;
+use super::settings::Settings;
+use super::shared::{self, with_registry};
+use super::wiring;
+
+/// Below this many sensors, waking the workers costs more than they save.
+const CROWD: usize = 2000;
+
+new_key_type! {
+    pub struct SensorKey;
+    pub struct RosterKey;
+}
+
+pub struct Batch<S: Dimension> {
+    pub sensors: DenseSlotMap<SensorKey, Sensor<S>>,
+    rosters: SlotMap<RosterKey, Roster<S>>,
+    timers_made: u32,
+    /// The sensors that need rays, with how long each has waited.
+    ray_queue: Vec<(u32, SensorKey)>,
+    sightings: Vec<Sighting>,
+    news: News,
+}
+
+/// What scripts must be told once the scan is over.
+#[derive(Default)]
+struct News {
+    changes: Vec<(SensorKey, i64, Change)>,
+    /// The sensors whose machine has an outdated target.
+    outdated: Vec<SensorKey>,
+}
+
+pub fn tick<S: Dimension>(delta: f64) {
+    let scan = |batch: &mut Batch<S>| {
+        let due = batch.advance(delta);
+        batch.rosters.values_mut().for_each(Roster::refresh);
+        batch.gather(due);
+        batch.finish();
+        std::mem::take(&mut batch.news)
+    };
+    let Some(mut news) = with_registry::<S, _>(|registry| scan(&mut registry.batch)) else {
+        return;
+    };
+    news.deliver::<S>();
+    with_registry::<S, _>(|registry| registry.batch.news = news);
+}
+
+impl<S: Dimension> Batch<S> {
+    pub fn new() -> Self {
+        Self {
+            sensors: DenseSlotMap::default(),
+            rosters: SlotMap::default(),
+            timers_made: 0,
+            ray_queue: Vec::new(),
+            sightings: Vec::new(),
+            news: News::default(),
+        }
+    }
+
+    pub fn next_timer(&mut self) -> Timer {
+        self.timers_made = self.timers_made.wrapping_add(1);
+        Timer::new(self.timers_made)
+    }
+
+    /// The sensor's node must be inside the tree.
+    pub fn insert(&mut self, sensor: Sensor<S>) -> SensorKey {
+        let key = self.sensors.insert(sensor);
+        self.join_roster(key);
+        key
+    }
+
+    pub fn remove(&mut self, key: SensorKey) -> Option<Sensor<S>> {
+        let sensor = self.sensors.remove(key)?;
+        self.leave_roster(sensor.roster);
+        Some(sensor)
+    }
+
+    pub fn configure(&mut self, key: SensorKey, settings: Settings) {
+        let Some(sensor) = self.sensors.get_mut(key) else {
+            return;
+        };
+        let (old, roster) = (&sensor.settings, sensor.roster);
+        let moves = old.group != settings.group || old.ignored_groups != settings.ignored_groups;
+        sensor.configure(settings);
+        if moves {
+            sensor.watcher.timer.restart();
+            self.leave_roster(roster);
+            self.join_roster(key);
+        }
+    }
+
+    fn join_roster(&mut self, key: SensorKey) {
+        let sensor = &mut self.sensors[key];
+        let wants = Wants {
+            viewport: sensor.plain().get_viewport().map(|v| v.instance_id()),
+            group: sensor.settings.group.clone(),
+            ignored_groups: sensor.settings.ignored_groups.clone(),
+        };
+        let found = self.rosters.iter().find(|(_, other)| other.wants == wants);
+        sensor.roster = match found {
+            Some((roster, _)) => roster,
+            None => self.rosters.insert(Roster::new(wants)),
+        };
+        self.rosters[sensor.roster].users += 1;
+    }
+
+    fn leave_roster(&mut self, key: RosterKey) {
+        self.rosters[key].users -= 1;
+        if self.rosters[key].users == 0 {
+            self.rosters.remove(key);
+        }
+    }
+
+    /// Lets time pass, and reads the eyes of the sensors that are due. Returns how many are.
+    fn advance(&mut self, delta: f64) -> usize {
+        let mut due = 0;
+        for (key, sensor) in &mut self.sensors {
+            sensor.is_due = false;
+            // The engine's notice that a node has left the tree is lost if the node is in a call.
+            sensor.can_process = sensor.can_process && sensor.node.is_instance_valid();
+            if !sensor.can_process {
+                continue;
+            }
+            let record = self.news.recorder(key, id_of(&sensor.node));
+            sensor.watcher.memory.advance(delta, record);
+            if !sensor.settings.enabled || !sensor.knows_walls() {
+                continue;
+            }
+            let demand = &mut self.rosters[sensor.roster].demand;
+            demand.is_wanted = true;
+            if sensor.watcher.timer.advance(delta) {
+                due += 1;
+                sensor.is_due = true;
+                sensor.look();
+                demand.add(&sensor.watcher);
+            }
+        }
+        due
+    }
+
+    fn gather(&mut self, due: usize) {
+        let sensors = self.sensors.values_mut().filter(|sensor| sensor.is_due);
+        let jobs = sensors.map(|sensor| Job {
+            targets: &self.rosters[sensor.roster].targets,
+            watcher: &mut sensor.watcher,
+            occluder: None,
+        });
+        gather_all(jobs, due >= CROWD);
+    }
+
+    /// Casts the rays, and ends each scan.
+    fn finish(&mut self) {
+        self.ray_queue.clear();
+        for (key, sensor) in self.sensors.iter_mut().filter(|(_, s)| s.can_process) {
+            let roster = &self.rosters[sensor.roster];
+            let mut record = self.news.recorder(key, id_of(&sensor.node));
+            let needs_rays = sensor.ray_mask().is_some() && sensor.watcher.has_candidates();
+            let watcher = &mut sensor.watcher;
+            if !sensor.settings.enabled {
+                watcher.memory.look_away(&mut record);
+            } else if !roster.departed.is_empty() {
+                let has_left = |id| roster.departed.binary_search(&id).is_ok();
+                watcher.memory.lose(has_left, &mut record);
+            }
+            if sensor.is_due && needs_rays {
+                self.ray_queue.push((watcher.timer.waited(), key));
+            } else if sensor.is_due {
+                watcher.commit(&roster.targets, &mut self.sightings, &mut record);
+            }
+            drop(record);
+            if sensor.settings.wiring.machine.is_some() {
+                self.news.outdated.push(key);
+            }
+        }
+        let spent = share_rays(&mut self.ray_queue, shared::ray_budget(), |key| {
+            let sensor = &mut self.sensors[key];
+            let roster = &mut self.rosters[sensor.roster];
+            let rays = cast_rays(sensor, roster);
+            let record = self.news.recorder(key, id_of(&sensor.node));
+            (sensor.watcher).commit(&roster.targets, &mut self.sightings, record);
+            rays
+        });
+        shared::count_rays(spent);
+        for roster in self.rosters.values_mut() {
+            roster.physics = None;
+        }
+        self.news.outdated.retain(|&key| {
+            let sensor = &self.sensors[key];
+            sensor.watcher.memory.nearest() != sensor.told
+        });
+    }
+}
+
+/// Drops the candidates that are behind walls, and returns the number of rays that took.
+fn cast_rays<S: Dimension>(sensor: &mut Sensor<S>, roster: &mut Roster<S>) -> usize {
+    if roster.physics.is_none() {
+        roster.physics = roster.viewport().and_then(|v| Physics::of(&v));
+    }
+    let (Some(physics), Some(mask)) = (&mut roster.physics, sensor.ray_mask()) else {
+        sensor.watcher.occlude(&roster.targets, |_| false);
+        return 0;
+    };
+    let rays = (sensor.rays).get_or_insert_with(|| Rays::new(mask, sensor.agent));
+    // Gaining a target takes a clear ray each way. Keeping it takes one, in turns.
+    let keeping = rays.next_way();
+    sensor.watcher.occlude(&roster.targets, |sightline| {
+        let line = Line {
+            eye: sightline.from,
+            aim: sightline.to,
+            target: Some([sightline.target.id, sightline.target.body]),
+        };
+        let way = if sightline.kept { keeping } else { Way::Both };
+        rays.is_clear(physics, line, way)
+    });
+    std::mem::take(&mut physics.rays_cast)
+}
+
+impl News {
+    fn recorder(&mut self, key: SensorKey, node: i64) -> impl FnMut(Change) {
+        move |change| self.changes.push((key, node, change))
+    }
+
+    /// Machines go first, so that a signal's handler finds their values up to date.
+    fn deliver<S: Dimension>(&mut self) {
+        self.outdated.drain(..).for_each(tell_machine::<S>);
+        if self.changes.is_empty() {
+            return;
+        }
+        let [entered, exited, forgotten] =
+            ["target_entered", "target_exited", "target_forgotten"].map(StringName::from);
+        for (key, sensor, change) in self.changes.drain(..) {
+            let (signal, id) = match change {
+                Change::Entered(id) => (&entered, id),
+                Change::Exited(id) => (&exited, id),
+                Change::Forgotten(id) => (&forgotten, id),
+            };
+            let target = node_of::<Object>(id);
+            if target.is_none() && !matches!(change, Change::Exited(_)) {
+                // It was never announced, so no exit may follow.
+                with_sensor::<S, _>(key, |sensor| sensor.watcher.memory.erase(id));
+            } else if let Some(mut sensor) = node_of::<Object>(sensor) {
+                sensor.emit_signal(signal, &[target.to_variant()]);
+            }
+        }
+    }
+}
+
+fn tell_machine<S: Dimension>(key: SensorKey) {
+    let update = |sensor: &mut Sensor<S>| {
+        let target = sensor.nearest();
+        let before = std::mem::replace(&mut sensor.told, target.as_ref().map(id_of));
+        let lost = before.filter(|_| target.is_none());
+        let known = lost.and_then(|id| sensor.watcher.memory.last_known(id));
+        (sensor.settings.wiring.clone(), before, target, known)
+    };
+    let Some((wiring, before, target, known)) = with_sensor(key, update) else {
+        return;
+    };
+    let (event, payload) = match (before, &target) {
+        (None, None) => return,
+        (None, Some(target)) => (&wiring.found_event, target.to_variant()),
+        (Some(lost), None) => (&wiring.lost_event, node_of::<Node>(lost).to_variant()),
+        (Some(_), Some(_)) => (&StringName::default(), Variant::nil()),
+    };
+    let mut values = vec![(&wiring.target_key, target.to_variant())];
+    let position = known.map(|known| S::from_core(known.position).to_variant());
+    values.extend(position.map(|position| (&wiring.position_key, position)));
+    wiring::tell(wiring.machine, &values, event, &payload);
+}
+
+fn with_sensor<S: Dimension, R>(
+    key: SensorKey,
+    work: impl FnOnce(&mut Sensor<S>) -> R,
+) -> Option<R> {
+    with_registry::<S, _>(|registry| registry.batch.sensors.get_mut(key).map(work))?
+}

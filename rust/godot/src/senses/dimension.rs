@@ -1,0 +1,219 @@
+//! What the senses need of the engine that differs between 2D and 3D.
+
+use std::cell::RefCell;
+use std::thread::LocalKey;
+
+use glam::Vec3;
+use godot::classes::{
+    CollisionObject2D, CollisionObject3D, CollisionPolygon2D, CollisionShape2D, CollisionShape3D,
+    ConvexPolygonShape2D, ConvexPolygonShape3D, GeometryInstance3D, PhysicsDirectSpaceState2D,
+    PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D, Viewport,
+};
+use godot::prelude::*;
+use wits_core::senses::Eye;
+
+use super::shared::Registry;
+use crate::space::{Space, Space2D, Space3D};
+
+pub trait Dimension: Space + Sized {
+    type Physics;
+    type Query: RayQuery<Self::Physics>;
+
+    /// `2D` or `3D`.
+    const SUFFIX: &str;
+    /// Raises both ends of a ray, so that one that runs along the floor is not blocked by it.
+    const LIFT: Vec3;
+    /// Whether some shapes stop a ray from one side only.
+    const HAS_BACK_FACES: bool;
+    /// The values that `forward_axis` may take.
+    const AXES: [i64; 4];
+
+    fn registry() -> &'static LocalKey<RefCell<Registry<Self>>>;
+    fn eye(node: &Gd<Self::Node>, forward: Vec3) -> Eye;
+    fn to_global(node: &Gd<Self::Node>, local: Vec3) -> Vec3;
+    fn world(viewport: &Gd<Viewport>) -> Option<InstanceId>;
+    fn physics(viewport: &Gd<Viewport>) -> Option<Self::Physics>;
+
+    /// The physics id of a body or an area.
+    fn rid(node: &Gd<Node>) -> Option<Rid>;
+    /// The local middle of a collision shape that is switched on.
+    fn shape_middle(node: &Gd<Node>) -> Option<Vec3>;
+    /// The local middle of a mesh or sprite.
+    fn picture_middle(node: &Gd<Node>) -> Option<Vec3>;
+}
+
+/// The local direction for each `FORWARD_` constant, with Y as the engine means it.
+pub const AXIS_DIRECTIONS: [Vec3; 6] = [
+    Vec3::X,
+    Vec3::NEG_X,
+    Vec3::Y,
+    Vec3::NEG_Y,
+    Vec3::Z,
+    Vec3::NEG_Z,
+];
+
+/// The engine's ray parameters.
+pub trait RayQuery<Physics> {
+    fn create() -> Self;
+    fn mask(&mut self, mask: u32);
+    fn exclude(&mut self, rids: &[Rid]);
+    fn hit_from_inside(&mut self, hit: bool);
+    fn start(&mut self, from: Vec3);
+    fn cast(&mut self, physics: &mut Physics, to: Vec3) -> VarDictionary;
+}
+
+macro_rules! ray_query {
+    ($query:ident, $physics:ident, $space:ident) => {
+        impl RayQuery<Gd<$physics>> for Gd<$query> {
+            fn create() -> Self {
+                $query::new_gd()
+            }
+
+            fn mask(&mut self, mask: u32) {
+                self.set_collision_mask(mask);
+            }
+
+            fn exclude(&mut self, rids: &[Rid]) {
+                self.set_exclude(&rids.iter().copied().collect());
+            }
+
+            fn hit_from_inside(&mut self, hit: bool) {
+                self.set_hit_from_inside(hit);
+            }
+
+            fn start(&mut self, from: Vec3) {
+                self.set_from($space::from_core(from));
+            }
+
+            fn cast(&mut self, physics: &mut Gd<$physics>, to: Vec3) -> VarDictionary {
+                self.set_to($space::from_core(to));
+                physics.intersect_ray(&*self)
+            }
+        }
+    };
+}
+
+ray_query!(
+    PhysicsRayQueryParameters2D,
+    PhysicsDirectSpaceState2D,
+    Space2D
+);
+ray_query!(
+    PhysicsRayQueryParameters3D,
+    PhysicsDirectSpaceState3D,
+    Space3D
+);
+
+impl Dimension for Space2D {
+    type Physics = Gd<PhysicsDirectSpaceState2D>;
+    type Query = Gd<PhysicsRayQueryParameters2D>;
+
+    const SUFFIX: &str = "2D";
+    const LIFT: Vec3 = Vec3::new(0.0, 0.0, -0.1);
+    const HAS_BACK_FACES: bool = false;
+    const AXES: [i64; 4] = [0, 1, 2, 3];
+
+    fn registry() -> &'static LocalKey<RefCell<Registry<Self>>> {
+        thread_local!(static REGISTRY: RefCell<Registry<Space2D>> = Registry::new());
+        &REGISTRY
+    }
+
+    fn eye(node: &Gd<Node2D>, forward: Vec3) -> Eye {
+        let place = node.get_global_transform();
+        let forward = place.basis_xform(Vector2::new(forward.x, forward.y));
+        Eye::new(Self::to_core(place.origin), Self::to_core(forward), Vec3::Y)
+    }
+
+    fn to_global(node: &Gd<Node2D>, local: Vec3) -> Vec3 {
+        Self::to_core(node.get_global_transform() * Self::from_core(local))
+    }
+
+    fn world(viewport: &Gd<Viewport>) -> Option<InstanceId> {
+        Some(viewport.find_world_2d()?.instance_id())
+    }
+
+    fn physics(viewport: &Gd<Viewport>) -> Option<Self::Physics> {
+        viewport.find_world_2d()?.get_direct_space_state()
+    }
+
+    fn rid(node: &Gd<Node>) -> Option<Rid> {
+        Some(cast::<CollisionObject2D>(node)?.get_rid())
+    }
+
+    fn shape_middle(node: &Gd<Node>) -> Option<Vec3> {
+        let corners = match cast::<CollisionPolygon2D>(node) {
+            Some(polygon) => (!polygon.is_disabled()).then(|| polygon.get_polygon())?,
+            None => {
+                let holder = cast::<CollisionShape2D>(node).filter(|s| !s.is_disabled())?;
+                let hull = holder.get_shape()?.try_cast::<ConvexPolygonShape2D>();
+                hull.map(|hull| hull.get_points()).unwrap_or_default()
+            }
+        };
+        Some(middle::<Self>(corners.as_slice()))
+    }
+
+    fn picture_middle(node: &Gd<Node>) -> Option<Vec3> {
+        (node.is_class("Sprite2D") || node.is_class("AnimatedSprite2D")).then_some(Vec3::ZERO)
+    }
+}
+
+impl Dimension for Space3D {
+    type Physics = Gd<PhysicsDirectSpaceState3D>;
+    type Query = Gd<PhysicsRayQueryParameters3D>;
+
+    const SUFFIX: &str = "3D";
+    const LIFT: Vec3 = Vec3::new(0.0, 0.02, 0.0);
+    const HAS_BACK_FACES: bool = true;
+    const AXES: [i64; 4] = [0, 1, 4, 5];
+
+    fn registry() -> &'static LocalKey<RefCell<Registry<Self>>> {
+        thread_local!(static REGISTRY: RefCell<Registry<Space3D>> = Registry::new());
+        &REGISTRY
+    }
+
+    fn eye(node: &Gd<Node3D>, forward: Vec3) -> Eye {
+        let place = node.get_global_transform();
+        let forward = Self::to_core(place.basis * Self::from_core(forward));
+        let up = Self::to_core(place.basis.col_b());
+        Eye::new(Self::to_core(place.origin), forward, up)
+    }
+
+    fn to_global(node: &Gd<Node3D>, local: Vec3) -> Vec3 {
+        Self::to_core(node.get_global_transform() * Self::from_core(local))
+    }
+
+    fn world(viewport: &Gd<Viewport>) -> Option<InstanceId> {
+        Some(viewport.find_world_3d()?.instance_id())
+    }
+
+    fn physics(viewport: &Gd<Viewport>) -> Option<Self::Physics> {
+        viewport.find_world_3d()?.get_direct_space_state()
+    }
+
+    fn rid(node: &Gd<Node>) -> Option<Rid> {
+        Some(cast::<CollisionObject3D>(node)?.get_rid())
+    }
+
+    fn shape_middle(node: &Gd<Node>) -> Option<Vec3> {
+        let holder = cast::<CollisionShape3D>(node).filter(|shape| !shape.is_disabled())?;
+        let hull = holder.get_shape()?.try_cast::<ConvexPolygonShape3D>();
+        let corners = hull.map(|hull| hull.get_points()).unwrap_or_default();
+        Some(middle::<Self>(corners.as_slice()))
+    }
+
+    fn picture_middle(node: &Gd<Node>) -> Option<Vec3> {
+        let picture = cast::<GeometryInstance3D>(node)?;
+        Some(Self::to_core(picture.get_aabb().center()))
+    }
+}
+
+pub fn cast<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
+    node.clone().try_cast().ok()
+}
+
+/// The middle of the box around `corners`, or zero without any.
+fn middle<S: Space>(corners: &[S::Vector]) -> Vec3 {
+    let corners = || corners.iter().map(|&corner| S::to_core(corner));
+    let ends = corners().reduce(Vec3::min).zip(corners().reduce(Vec3::max));
+    ends.map_or(Vec3::ZERO, |(low, high)| low.midpoint(high))
+}

@@ -1,0 +1,492 @@
+//! The members of the range, cone, ray and sight sensors.
+//!
+//! A gdext class cannot inherit from another, so this macro declares each member once. It holds
+//! declarations and forwarding only: the work is in [`super::sensor`].
+
+/// Each optional part adds the members of one test. A part must mention its own arguments to be
+/// repeated, which is why each takes a type.
+macro_rules! sight_class {
+    (
+        $(#[doc = $doc:tt])*
+        $class:ident: $base:ident, $interface:ident, $notice:ident, $space:ident, $vector:ident;
+        $(range: $length:ident = $radius:tt, $unit:tt;)?
+        $(cone: $angle:ident, $cone_unit:tt, $forward:tt of $axes:tt;
+            axes: $($(#[doc = $axis_doc:tt])* $axis:ident = $axis_value:tt),*;)?
+        $(vertical: $vertical:ident;)?
+        $(ray: $points:ident, $layers:ident;)?
+        $(memory: $seconds:ident, $key:ident;)?
+    ) => {
+        $(#[doc = $doc])*
+        #[derive(GodotClass)]
+        #[class(init, tool, base = $base)]
+        pub struct $class {
+            /// The group that the targets are in. Nodes may join and leave it at any time.
+            #[export]
+            #[var(set)]
+            #[init(val = "player".into())]
+            target_group: StringName,
+            $(
+                /// How far it senses, in world units, to a target's origin. Scale has no effect.
+                #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = $unit))]
+                #[var(set)]
+                #[init(val = $radius)]
+                radius: $length,
+            )?
+            $(
+                /// The whole angle of the cone, from 0 to 360. 90 is 45 degrees to each side.
+                #[export(range = (0.0, 360.0, 0.1, degrees))]
+                #[var(set)]
+                #[init(val = 90.0)]
+                fov_degrees: $angle,
+            )?
+            $(
+                /// The physics layers that block sight. The agent and the target never block it.
+                #[export($layers)]
+                #[var(set)]
+                #[init(val = 1)]
+                occlusion_mask: i64,
+            )?
+            /// When `false`, it loses its targets on the next tick and stops scanning.
+            #[export]
+            #[var(set, get = is_enabled)]
+            #[init(val = true)]
+            enabled: bool,
+
+            #[export_group(name = "Tuning")]
+            /// Seconds between scans. 0 is every physics tick. Sensors with the same interval
+            /// scan on different ticks.
+            #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+            #[var(set)]
+            update_interval: f64,
+            /// Targets in any of these groups are not sensed. Put the agent's own team here.
+            #[export]
+            #[var(set)]
+            ignored_groups: PackedStringArray,
+            /// The character that this sensor belongs to, which is never sensed and blocks no
+            /// ray. When empty, it is the nearest body or area above the sensor, or the parent.
+            #[export]
+            #[var(set, get)]
+            agent: PhantomVar<Option<Gd<Node>>>,
+            $(
+                /// Added to the radius for a target that is already sensed, so that one on the
+                /// edge does not flicker.
+                #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = $unit))]
+                #[var(set)]
+                keep_radius_margin: $length,
+            )?
+            $(
+                /// Degrees added to the whole angle for a target that is already sensed.
+                #[export(range = (0.0, 360.0, 0.1, degrees))]
+                #[var(set)]
+                keep_fov_margin: $angle,
+                /// Within this distance it senses all round, whatever the cone.
+                #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = $cone_unit))]
+                #[var(set)]
+                close_radius: $angle,
+                /// The local axis that it looks along: one of the `FORWARD_` constants.
+                #[export]
+                #[var(set, hint = ENUM, hint_string = $axes)]
+                #[init(val = $forward)]
+                forward_axis: i64,
+            )?
+            $(
+                /// The whole up-and-down angle, to 180. When set, `fov_degrees` limits left and
+                /// right only. 0 makes a round cone.
+                #[export(range = (0.0, 180.0, 0.1, degrees))]
+                #[var(set)]
+                vertical_fov_degrees: $vertical,
+            )?
+            $(
+                /// Where rays aim, as offsets from a target's origin along the world's axes. One
+                /// clear ray is enough. When empty, they aim at the middle of its collision shape.
+                #[export]
+                #[var(set)]
+                aim_points: $points,
+            )?
+            $(
+                #[export_group(name = "Memory")]
+                /// Seconds to notice a target at the edge of the radius. One at the eye takes a
+                /// quarter of that, and 0 notices at once. A target's `wits_visibility` metadata
+                /// multiplies the speed, and a visibility of 0 is never seen.
+                #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+                #[var(set)]
+                awareness_time: $seconds,
+                /// Seconds for full awareness of a hidden target to drain away.
+                #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+                #[var(set)]
+                #[init(val = 2.0)]
+                awareness_drain_time: $seconds,
+                /// Seconds for which it remembers where it last saw a target.
+                #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
+                #[var(set)]
+                #[init(val = 10.0)]
+                memory_time: $seconds,
+            )?
+
+            #[export_group(name = "State Machine")]
+            /// A machine to keep informed, with no code.
+            #[export]
+            #[var(set, get, hint = NODE_TYPE, hint_string = "CustomStateMachine")]
+            state_machine: PhantomVar<Option<Gd<Node>>>,
+            /// The machine's value that holds the nearest target, and `null` once the last is lost.
+            #[export]
+            #[var(set)]
+            #[init(val = "target".into())]
+            target_key: StringName,
+            /// The event sent on going from no target to one, with that target as its payload.
+            #[export]
+            #[var(set)]
+            found_event: StringName,
+            /// The event sent on losing the last target, with that target as its payload.
+            #[export]
+            #[var(set)]
+            lost_event: StringName,
+            $(
+                /// The machine's value that gets the last known position, before `lost_event`.
+                #[export]
+                #[var(set)]
+                #[init(val = "last_known_position".into())]
+                position_key: $key,
+            )?
+
+            agent_id: Option<InstanceId>,
+            machine_id: Option<InstanceId>,
+            #[init(val = Handle::Unused)]
+            handle: Handle<$space>,
+            base: Base<$base>,
+        }
+
+        #[godot_api]
+        impl $class {
+            $($($(#[doc = $axis_doc])* #[constant] const $axis: i64 = $axis_value;)*)?
+
+            /// Emitted when a target becomes one of `get_targets()`.
+            #[signal]
+            fn target_entered(target: Gd<$base>);
+
+            /// Emitted when a target stops being one of `get_targets()`. `target` is `null` if it
+            /// has been freed.
+            #[signal]
+            fn target_exited(target: Option<Gd<$base>>);
+
+            /// Returns the targets that the latest scan sensed, nearest first.
+            #[func]
+            fn get_targets(&self) -> Array<Gd<$base>> {
+                self.handle.targets().into_iter().collect()
+            }
+
+            /// Returns the nearest of `get_targets()`, or `null`.
+            #[func]
+            fn get_nearest_target(&self) -> Option<Gd<$base>> {
+                self.handle.nearest()
+            }
+
+            /// Returns whether `target` is one of `get_targets()`.
+            #[func]
+            fn has_target(&self, target: Variant) -> bool {
+                self.handle.about(&self.node(), &target, Memory::is_noticed)
+            }
+
+            $(
+                /// Returns whether a node or a global point is within the radius right now.
+                #[func]
+                fn is_in_range(&self, target: Variant) -> bool {
+                    self.handle.ask(&self.node(), Question::InRange, &target)
+                }
+
+                #[func]
+                fn set_radius(&mut self, value: $length) {
+                    self.set_amount("radius", value, LARGEST, |own| &mut own.radius);
+                }
+
+                #[func]
+                fn set_keep_radius_margin(&mut self, value: $length) {
+                    self.set_amount("keep_radius_margin", value, LARGEST, |own| &mut own.keep_radius_margin);
+                }
+            )?
+
+            $(
+                /// Returns whether a node or a global point is in the cone or the close radius
+                /// right now, however far away it is.
+                #[func]
+                fn is_in_cone(&self, target: Variant) -> bool {
+                    self.handle.ask(&self.node(), Question::InCone, &target)
+                }
+
+                /// Returns the global direction that it looks in. That is zero outside the tree
+                /// and at a scale of zero.
+                #[func]
+                fn get_forward(&self) -> $vector {
+                    forward_of::<$space>(&self.to_gd().upcast(), self.forward_axis)
+                }
+
+                #[func]
+                fn set_fov_degrees(&mut self, value: $angle) {
+                    self.set_amount("fov_degrees", value, 360.0, |own| &mut own.fov_degrees);
+                }
+
+                #[func]
+                fn set_keep_fov_margin(&mut self, value: $angle) {
+                    self.set_amount("keep_fov_margin", value, 360.0, |own| &mut own.keep_fov_margin);
+                }
+
+                #[func]
+                fn set_close_radius(&mut self, value: $angle) {
+                    self.set_amount("close_radius", value, LARGEST, |own| &mut own.close_radius);
+                }
+
+                #[func]
+                fn set_forward_axis(&mut self, value: i64) {
+                    self.set_if(arguments::axis::<$space>(value), |own| own.forward_axis = value);
+                }
+            )?
+
+            $(
+                #[func]
+                fn set_vertical_fov_degrees(&mut self, value: $vertical) {
+                    self.set_amount("vertical_fov_degrees", value, 180.0, |own| &mut own.vertical_fov_degrees);
+                }
+            )?
+
+            $(
+                /// Returns whether a node or a global point passes all of this sensor's tests
+                /// right now. The node need not be in `target_group`, and no awareness is needed.
+                #[func]
+                fn can_see(&self, target: Variant) -> bool {
+                    self.handle.ask(&self.node(), Question::Seen, &target)
+                }
+
+                /// Returns whether no wall hides a node or a global point right now, at any
+                /// distance and angle. It is `false` until physics has run with the sensor in the
+                /// tree, since new walls have no colliders yet.
+                #[func]
+                fn has_line_of_sight(&self, target: Variant) -> bool {
+                    self.handle.ask(&self.node(), Question::InTheClear, &target)
+                }
+
+                #[func]
+                fn set_occlusion_mask(&mut self, value: i64) {
+                    self.set_if(arguments::mask(value), |own| own.occlusion_mask = i64::from(value as u32));
+                }
+
+                #[func]
+                fn set_aim_points(&mut self, value: $points) {
+                    self.set_if(arguments::aim_points::<$space>(value.as_slice()), |own| own.aim_points = value);
+                }
+            )?
+
+            $(
+                /// Emitted when a lost target has been out of sight for `memory_time`.
+                #[signal]
+                fn target_forgotten(target: Gd<$base>);
+
+                /// Returns how near `target` is to being noticed, from 0 to 1.
+                #[func]
+                fn get_awareness(&self, target: Variant) -> $seconds {
+                    self.handle.about(&self.node(), &target, Memory::awareness).into()
+                }
+
+                /// Returns the targets whose awareness is above 0 but that are not in
+                /// `get_targets()`: those being noticed, and those just lost.
+                #[func]
+                fn get_glimpsed_targets(&self) -> Array<Gd<$base>> {
+                    self.handle.glimpsed().into_iter().collect()
+                }
+
+                /// Returns the targets that it sees or remembers, most recently seen first.
+                #[func]
+                fn get_remembered_targets(&self) -> Array<Gd<$base>> {
+                    self.handle.remembered().into_iter().collect()
+                }
+
+                /// Returns whether it sees or remembers `target`.
+                #[func]
+                fn remembers(&self, target: Variant) -> bool {
+                    self.handle.about(&self.node(), &target, Memory::last_known).is_some()
+                }
+
+                /// Returns the global position at which it last saw `target`, or a vector of `INF`
+                /// if it does not remember.
+                #[func]
+                fn get_last_known_position(&self, target: Variant) -> $vector {
+                    self.handle.last_position(&self.node(), &target)
+                }
+
+                /// Returns the seconds since it last saw `target`, or `INF` if it does not remember.
+                #[func]
+                fn get_time_since_seen(&self, target: Variant) -> $seconds {
+                    let known = self.handle.about(&self.node(), &target, Memory::last_known);
+                    known.map_or(f64::INFINITY, |known| known.seconds_ago)
+                }
+
+                /// Forgets a lost target now, and returns whether it remembered it. This emits no
+                /// signal, and does nothing to a target that is in `get_targets()`.
+                #[func]
+                fn forget(&mut self, target: Variant) -> bool {
+                    let target = arguments::target::<$space>(&self.node(), &target);
+                    target.is_some_and(|target| self.handle.forget(id_of(&target)))
+                }
+
+                #[func]
+                fn set_awareness_time(&mut self, value: $seconds) {
+                    self.set_amount("awareness_time", value, LARGEST, |own| &mut own.awareness_time);
+                }
+
+                #[func]
+                fn set_awareness_drain_time(&mut self, value: $seconds) {
+                    self.set_amount("awareness_drain_time", value, LARGEST, |own| &mut own.awareness_drain_time);
+                }
+
+                #[func]
+                fn set_memory_time(&mut self, value: $seconds) {
+                    self.set_amount("memory_time", value, LARGEST, |own| &mut own.memory_time);
+                }
+
+                #[func]
+                fn set_position_key(&mut self, value: StringName) {
+                    self.set_if(Ok(()), |own| own.position_key = value);
+                }
+            )?
+
+            #[func]
+            fn set_target_group(&mut self, value: StringName) {
+                self.set_if(arguments::group(&value), |own| own.target_group = value);
+            }
+
+            #[func]
+            fn is_enabled(&self) -> bool {
+                self.enabled
+            }
+
+            #[func]
+            fn set_enabled(&mut self, value: bool) {
+                self.set_if(Ok(()), |own| own.enabled = value);
+            }
+
+            #[func]
+            fn set_update_interval(&mut self, value: f64) {
+                self.set_amount("update_interval", value, LARGEST, |own| &mut own.update_interval);
+            }
+
+            #[func]
+            fn set_ignored_groups(&mut self, value: PackedStringArray) {
+                self.set_if(arguments::groups(&value), |own| own.ignored_groups = value);
+            }
+
+            #[func]
+            fn get_agent(&self) -> Option<Gd<Node>> {
+                live(self.agent_id)
+            }
+
+            #[func]
+            fn set_agent(&mut self, value: Option<Gd<Node>>) {
+                self.set_if(Ok(()), |own| own.agent_id = value.map(|node| node.instance_id()));
+            }
+
+            #[func]
+            fn get_state_machine(&self) -> Option<Gd<Node>> {
+                live(self.machine_id)
+            }
+
+            #[func]
+            fn set_state_machine(&mut self, value: Option<Gd<Node>>) {
+                self.set_if(Ok(()), |own| wiring::choose(&own.node(), &mut own.machine_id, value));
+            }
+
+            #[func]
+            fn set_target_key(&mut self, value: StringName) {
+                self.set_if(Ok(()), |own| own.target_key = value);
+            }
+
+            #[func]
+            fn set_found_event(&mut self, value: StringName) {
+                self.set_if(Ok(()), |own| own.found_event = value);
+            }
+
+            #[func]
+            fn set_lost_event(&mut self, value: StringName) {
+                self.set_if(Ok(()), |own| own.lost_event = value);
+            }
+
+            #[func]
+            fn _get_warnings(&self) -> PackedStringArray {
+                self.settings().warnings::<$space>(&self.node())
+            }
+        }
+
+        #[godot_api]
+        impl $interface for $class {
+            fn on_notification(&mut self, what: $notice) {
+                match what {
+                    $notice::ENTER_TREE => {
+                        let (node, settings) = (self.to_gd().upcast(), self.settings());
+                        self.handle.enter(node, settings);
+                    }
+                    $notice::EXIT_TREE => self.handle.exit(),
+                    $notice::PAUSED | $notice::UNPAUSED | $notice::DISABLED | $notice::ENABLED => {
+                        self.handle.follow_pause();
+                    }
+                    _ => {}
+                }
+            }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                self._get_warnings()
+            }
+        }
+
+        impl Configurable for $class {
+            fn changed(&mut self) {
+                self.handle.configure(|| self.settings());
+            }
+        }
+
+        impl $class {
+            fn settings(&self) -> Settings {
+                let mut all = Settings::default();
+                all.wiring.machine = self.machine_id;
+                all.wiring.target_key = self.target_key.clone();
+                all.wiring.found_event = self.found_event.clone();
+                all.wiring.lost_event = self.lost_event.clone();
+                all.enabled = self.enabled;
+                all.group = self.target_group.clone();
+                all.ignored_groups = arguments::names(&self.ignored_groups);
+                all.interval = self.update_interval;
+                all.agent = self.agent_id;
+                $(
+                    let radius: $length = self.radius;
+                    all.view.radius = radius as f32;
+                    all.view.radius_margin = self.keep_radius_margin as f32;
+                )?
+                $(
+                    let fov: $angle = self.fov_degrees;
+                    all.view.fov = fov as f32;
+                    all.view.fov_margin = self.keep_fov_margin as f32;
+                    all.view.close_radius = self.close_radius as f32;
+                    all.forward = AXIS_DIRECTIONS[self.forward_axis as usize];
+                )?
+                $(
+                    let vertical: $vertical = self.vertical_fov_degrees;
+                    all.view.vertical_fov = vertical as f32;
+                )?
+                $(
+                    let points: &$points = &self.aim_points;
+                    all.aim_points = points.as_slice().iter().map(|&p| $space::to_core(p)).collect();
+                    all.occlusion_mask = Some(self.occlusion_mask as u32);
+                )?
+                $(
+                    let memory_time: $seconds = self.memory_time;
+                    all.wiring.position_key = self.position_key.clone();
+                    all.memory = Some(MemoryRules {
+                        awareness_time: self.awareness_time as f32,
+                        drain_time: self.awareness_drain_time as f32,
+                        memory_time: memory_time as f32,
+                    });
+                )?
+                all
+            }
+        }
+    };
+}
+
+pub(super) use sight_class;

@@ -1,0 +1,92 @@
+extends "senses_case.gd"
+
+
+func test_a_noise_fades_with_distance():
+	for s in stages():
+		var heard := record_signal(s.sensor("Hearing").noise_heard)
+		var keen := record_signal(s.sensor("Hearing", {sensitivity = 2}).noise_heard)
+		var player = s.target(0)
+		for ahead in [0, 4, -6, 12]:
+			s.call_static("Hearing", "make_noise", player, s.at(ahead), 8 * s.unit, "step")
+		await ticks(2)
+		check_equal(heard[1], [s.at(4), 0.5, player, &"step"])
+		check_equal(heard.map(func(noise): return noise[1]), [1.0, 0.5, 0.25])
+		check_equal(keen.map(func(noise): return noise[1]), [1.0, 0.75, 0.625, 0.25])
+
+
+func test_walls_damp_a_noise_only_when_asked_to():
+	for s in stages():
+		s.wall(2)
+		var agent = s.body()
+		var lists := []
+		for damping in [0.0, 0.5, 1.0]:
+			lists.append(
+				record_signal(s.sensor("Hearing", {wall_damping = damping}, agent).noise_heard)
+			)
+		var sources := [s.body(4), s.body(-4)]
+		await ticks(2)
+		for source in sources:
+			s.call_static("Hearing", "make_noise", source, source.position, 16 * s.unit)
+		await ticks()
+		var strengths := lists.map(func(heard): return heard.map(func(noise): return noise[1]))
+		check_equal(strengths, [[0.75, 0.75], [0.5, 0.75], [0.75]])
+
+
+func test_its_own_noises_and_its_teams_are_not_heard():
+	for s in stages():
+		var agent = s.body()
+		var ears = s.sensor("Hearing", {ignored_groups = ["player"]}, agent)
+		var heard := record_signal(ears.noise_heard)
+		var friend = s.target(1)
+		for source in [agent, ears, s.put(s.make("Node"), 0, 0, agent), friend, s.level]:
+			s.call_static("Hearing", "make_noise", source, s.at(1), 5 * s.unit)
+		friend.free()
+		await ticks()
+		check_equal(heard.map(func(noise): return noise[2]), [s.level])
+
+
+func test_a_noise_outlives_its_source():
+	for s in stages():
+		var heard := record_signal(s.sensor("Hearing").noise_heard)
+		var barrel = s.target(1)
+		s.call_static("Hearing", "make_noise", barrel, s.at(1), 2 * s.unit)
+		barrel.free()
+		await ticks()
+		check_equal(heard, [[s.at(1), 0.5, null, &""]])
+
+
+func test_paused_disabled_and_other_worlds_ears_hear_nothing():
+	for s in stages():
+		var deaf := [
+			s.sensor("Hearing", {enabled = false}),
+			s.sensor("Hearing", {process_mode = PROCESS_MODE_DISABLED}),
+			stage(s.is_3d).sensor("Hearing"),
+		]
+		var lists := deaf.map(func(ears): return record_signal(ears.noise_heard))
+		var heard := record_signal(s.sensor("Hearing").noise_heard)
+		s.call_static("Hearing", "make_noise", s.level, s.at(1), 5 * s.unit)
+		await ticks()
+		check_equal(lists, [[], [], []])
+		check_equal(heard.size(), 1)
+
+
+func test_a_shout_passed_on_travels_one_step_a_tick():
+	for s in stages():
+		var heard := []
+		for ahead in [0, 3]:
+			var ears = s.sensor("Hearing", {}, s.put(s.make("Node"), ahead))
+			ears.noise_heard.connect(
+				func(..._noise):
+					heard.append(ahead)
+					ears.make_noise(ears, ears.global_position, 4 * s.unit)
+			)
+		s.call_static("Hearing", "make_noise", s.level, s.at(-1), 2 * s.unit)
+		await ticks(4)
+		check_equal(heard, [0, 3, 0, 3])
+
+
+func test_too_many_noises_in_one_tick_are_refused():
+	for s in stages():
+		for i in 4097:
+			s.call_static("Hearing", "make_noise", s.level, s.at(1), 1)
+		check_error("4096 noises")
