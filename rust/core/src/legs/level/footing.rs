@@ -30,34 +30,74 @@ pub struct Route {
 pub struct Footing {
     cells: Arc<Cells>,
     nodes: Arc<Cells>,
-    radius: f32,
+    shadow: Shadow,
     diagonals: Diagonals,
     search: OnceLock<Search>,
 }
 
-/// Rounds a radius up, so that bodies of about one size share a [`Footing`].
-pub(super) fn size_class(lattice: &Lattice, radius: f32) -> f32 {
-    let half = lattice.cell_width() / 2.0;
-    half * (radius / half * 4.0 - 0.02).ceil().max(4.0) / 4.0
+/// The nodes that a wall in cell (0, 0) takes from a body. Bodies of about one size have the same.
+#[derive(PartialEq)]
+pub(super) struct Shadow {
+    /// From a cell's centre to its node, in cells.
+    shift: Vec2,
+    nodes: Vec<IVec2>,
+}
+
+impl Shadow {
+    pub fn of(lattice: &Lattice, radius: f32) -> Self {
+        // A body that is exactly as wide as a gap fits through it.
+        let radius = radius * 0.99;
+        let even = |width: f32| if width.ceil() % 2.0 == 0.0 { 0.5 } else { 0.0 };
+        let shift = match lattice.is_hex() {
+            true => Vec2::ZERO,
+            false => lattice.span(radius * 2.0).map(even),
+        };
+        let lattice = lattice.at_origin();
+        let shifted = lattice.shifted(shift);
+        let too_near = |node: &IVec2| {
+            let at = shifted.center(*node);
+            *node != IVec2::ZERO && nearest_on_outline(lattice.outline(), at).distance(at) < radius
+        };
+        let near = shifted.block_near(Vec2::ZERO, radius).cells();
+        let nodes = near.filter(too_near).collect();
+        Self { shift, nodes }
+    }
+
+    fn cast(&self, cells: &Cells) -> Cells {
+        let block = cells.block();
+        let mut nodes = Cells::filled(cells.lattice().shifted(self.shift), block, Kind::Floor);
+        for cell in block.grown(1).cells() {
+            if cells.is_floor(cell) {
+                nodes.set_weight(cell, cells.weight(cell));
+                continue;
+            }
+            nodes.set_kind(cell, Kind::Wall);
+            if (Block::around([cell]).grown(1).cells()).any(|beside| cells.is_floor(beside)) {
+                (self.nodes.iter()).for_each(|offset| nodes.set_kind(cell + offset, Kind::Wall));
+            }
+        }
+        nodes
+    }
 }
 
 impl Footing {
     pub(super) fn new(cells: Arc<Cells>, radius: f32, diagonals: Diagonals) -> Self {
-        let nodes = match radius > cells.lattice().cell_width() * 0.51 {
-            true => Arc::new(erode(&cells, radius * 0.99)),
-            false => Arc::clone(&cells),
+        let shadow = Shadow::of(cells.lattice(), radius);
+        let nodes = match shadow.nodes.is_empty() {
+            true => Arc::clone(&cells),
+            false => Arc::new(shadow.cast(&cells)),
         };
         Self {
             cells,
             nodes,
-            radius,
+            shadow,
             diagonals,
             search: OnceLock::new(),
         }
     }
 
-    pub fn radius(&self) -> f32 {
-        self.radius
+    pub(super) fn shadow(&self) -> &Shadow {
+        &self.shadow
     }
 
     /// The level itself.
@@ -109,8 +149,12 @@ impl Footing {
         if !self.cells.is_floor_at(point) {
             return None;
         }
-        let reach = self.radius * 1.5 + self.cells.lattice().cell_width();
-        let block = self.nodes.lattice().block_near(point, reach);
+        let reach = self
+            .shadow
+            .nodes
+            .iter()
+            .map(|node| node.abs().max_element());
+        let block = Block::around([own]).grown(reach.max().unwrap_or(0) + 1);
         self.nearest_in(block, point, |at| self.cells.fits_along(point, at, 0.0))
     }
 
@@ -233,33 +277,4 @@ impl Footing {
         }
         areas
     }
-}
-
-fn erode(cells: &Cells, radius: f32) -> Cells {
-    let (lattice, block) = (cells.lattice(), cells.block());
-    let even = |width: f32| if width.ceil() % 2.0 == 0.0 { 0.5 } else { 0.0 };
-    let shift = match lattice.is_hex() {
-        true => Vec2::ZERO,
-        false => lattice.span(radius * 2.0).map(even),
-    };
-    let shifted = lattice.shifted(shift);
-    let origin = lattice.center(IVec2::ZERO);
-    let too_near = |node: &IVec2| {
-        let at = shifted.center(*node) - origin;
-        nearest_on_outline(lattice.outline(), at).distance(at) < radius
-    };
-    let near = shifted.block_near(origin, radius).cells();
-    let stamp: Vec<_> = near.filter(too_near).collect();
-    let mut nodes = Cells::filled(shifted, block, Kind::Floor);
-    for cell in block.grown(1).cells() {
-        if cells.is_floor(cell) {
-            nodes.set_weight(cell, cells.weight(cell));
-            continue;
-        }
-        nodes.set_kind(cell, Kind::Wall);
-        if (Block::around([cell]).grown(1).cells()).any(|beside| cells.is_floor(beside)) {
-            (stamp.iter()).for_each(|offset| nodes.set_kind(cell + offset, Kind::Wall));
-        }
-    }
-    nodes
 }

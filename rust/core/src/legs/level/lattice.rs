@@ -229,6 +229,12 @@ impl Lattice {
         Vec::from(SQUARE.map(|corner| self.to_world(middle + corner * size)))
     }
 
+    /// The same cells, with the centre of cell (0, 0) on the world's origin.
+    pub fn at_origin(&self) -> Self {
+        let origin = Vec2::ZERO;
+        Self { origin, ..*self }
+    }
+
     /// The same cells, moved by `local`.
     pub fn shifted(&self, local: Vec2) -> Self {
         let origin = self.to_world(local);

@@ -18,7 +18,7 @@ pub use lattice::{Block, Lattice, Numbering};
 
 /// A wider body counts as one of this many cells in radius.
 pub const MOST_CELLS_IN_RADIUS: f32 = 16.0;
-/// The radii whose [`Footing`] is kept.
+/// The sizes of body whose [`Footing`] is kept.
 const MOST_FOOTINGS: usize = 16;
 
 /// How a [`NavMap`]'s cells are to be read.
@@ -206,9 +206,10 @@ impl NavMap {
 
     /// Where a body of `radius` can stand. Made on first use.
     pub fn footing(&self, radius: f32) -> Arc<Footing> {
-        let radius = footing::size_class(self.cells.lattice(), self.fit(radius));
+        let radius = self.fit(radius);
+        let shadow = footing::Shadow::of(self.cells.lattice(), radius);
         let mut footings = self.footings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(footing) = footings.iter().find(|footing| footing.radius() == radius) {
+        if let Some(footing) = footings.iter().find(|footing| *footing.shadow() == shadow) {
             return Arc::clone(footing);
         }
         if footings.len() == MOST_FOOTINGS {

@@ -21,8 +21,18 @@ pub struct Body {
     pub goal: Vec2,
     /// Once it has come as near as it can: how many others stand between it and its goal.
     pub place_in_line: Option<u16>,
+    pub claim: Claim,
     /// Tells it from the others.
     pub id: u32,
+}
+
+/// A jammed mover's right of way. Those in front of it make room, and pass the claim on to those
+/// in front of them, so that the oldest claim in a jam always gets through.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Claim {
+    /// In seconds. 0 is no claim.
+    pub age: f32,
+    pub direction: Vec2,
 }
 
 /// The answer of [`Crowd::steer`].
@@ -34,6 +44,8 @@ pub(super) struct Steering {
     pub push: Vec2,
     /// The best place in line among those in the way who wait at the same goal.
     pub ahead: Option<u16>,
+    /// The oldest claim that it is in the way of, with the direction in which to make room.
+    pub make_room: Claim,
 }
 
 /// The bodies of one world, in a spatial hash that is built anew each tick.
@@ -138,8 +150,16 @@ impl Crowd {
                 let side = (away.perp().dot(wanted) + 0.1 * closing).signum();
                 steering.velocity += (away + away.perp() * side * 0.7) * closing * urgency;
             }
+            let claim = other.claim;
+            if claim.age > steering.make_room.age && claim.direction.dot(away) > -0.2 {
+                let aside = claim.direction.perp() * claim.direction.perp().dot(away).signum();
+                steering.make_room = Claim {
+                    age: claim.age,
+                    direction: (away + aside * 0.4).normalize_or_zero(),
+                };
+            }
             if let Some(place) = other.place_in_line
-                && wanted.dot(away) < 0.0
+                && (wanted.dot(away) < 0.0 || me.place_in_line.is_some())
                 && other.goal.distance_squared(me.goal) < touching * touching
             {
                 steering.ahead = Some(steering.ahead.map_or(place, |best| best.min(place)));

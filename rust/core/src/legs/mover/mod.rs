@@ -7,6 +7,7 @@ mod pilot;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use chase::{Chase, FEWEST_SHARERS, MOST_SHARED_CELLS};
+use crowd::Claim;
 pub use crowd::{Body, Crowd};
 use pilot::{Course, Pilot};
 pub use pilot::{Goal, Ground, Plan, Planner, STOREY};
@@ -16,6 +17,11 @@ const PATIENCE_IN_LINE: f32 = 0.3;
 /// Seconds without headway before it pushes through its neighbours, and how long it does.
 const PATIENCE_IN_A_JAM: f32 = 0.7;
 const SQUEEZE_TIME: f32 = 0.6;
+/// A body that blocks others needs longer to clear a door.
+const SOLID_SQUEEZE_TIME: f32 = 1.5;
+/// Seconds without headway after which its claim is plainly no use, and others get a turn.
+const CLAIM_PATIENCE: f32 = 1.5;
+const CLAIM_LOSS: f32 = 0.02;
 
 /// Why a mover moves, or does not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,6 +64,8 @@ pub struct Tick<'a> {
     pub position: Vec3,
     /// Its height is not the mover's to change, as on a grid or under gravity.
     pub grounded: bool,
+    /// Its body may be unable to pass through others.
+    pub solid: bool,
     pub ground: Ground<'a>,
     pub crowd: &'a Crowd,
     /// The searches that the movers of this world may still make in this tick.
@@ -79,6 +87,9 @@ pub struct Agent {
     anchor: Vec3,
     held_for: f32,
     squeeze_for: f32,
+    /// How long it has been squeezing, and the claim, its own or another's, that it shows.
+    claim_age: f32,
+    claim: Claim,
     told: Option<Event>,
 }
 
@@ -98,6 +109,8 @@ impl Agent {
             anchor: Vec3::INFINITY,
             held_for: 0.0,
             squeeze_for: 0.0,
+            claim_age: 0.0,
+            claim: Claim::default(),
             told: None,
         }
     }
@@ -127,6 +140,7 @@ impl Agent {
             radius: self.settings.radius,
             goal: self.goal,
             place_in_line: self.place_in_line,
+            claim: self.claim,
             id: self.id,
         }
     }
@@ -161,6 +175,7 @@ impl Agent {
 
     /// Works out [`Self::velocity`] for this tick.
     pub fn step(&mut self, goal: Goal, tick: &mut Tick) -> Option<Event> {
+        self.claim = Claim::default();
         let arrived = self.status == Status::Arrived;
         let settled = arrived || self.status == Status::NoPath;
         let course = self.pilot.steer(goal, &self.settings, settled, tick);
@@ -206,16 +221,23 @@ impl Agent {
                 let event = self.pilot.outcome();
                 return matches!(goal, Goal::Point(_)).then(|| self.tell(event))?;
             }
-            velocity = match self.squeeze_for > 0.0 {
-                // Half aside, which also frees two physics bodies that have met head on.
-                true => {
-                    velocity * 0.8 + (steering.velocity - velocity) * 0.1 + velocity.perp() * 0.3
+            let own = self.claim_age;
+            (self.claim, velocity) = match steering.make_room {
+                // The loss keeps a claim from going round in a ring for ever.
+                Claim { age, direction } if tick.solid && age - CLAIM_LOSS > own => {
+                    let age = age - CLAIM_LOSS;
+                    (Claim { age, direction }, direction * self.settings.speed)
                 }
-                false => steering.velocity + steering.push,
+                _ if own > 0.0 => {
+                    let direction = velocity.normalize_or_zero();
+                    let age = own;
+                    (
+                        Claim { age, direction },
+                        velocity.lerp(steering.velocity, 0.2),
+                    )
+                }
+                _ => (Claim::default(), steering.velocity + steering.push),
             };
-            if steering.velocity == wanted.xz() && steering.push == Vec2::ZERO {
-                velocity = wanted.xz();
-            }
         } else {
             self.place_in_line = None;
         }
@@ -253,6 +275,14 @@ impl Agent {
         let settings = &self.settings;
         let headway = settings.radius.min(self.pace * 0.25);
         self.squeeze_for -= tick.delta;
+        let spent = self.held_for > CLAIM_PATIENCE && self.held_for % CLAIM_PATIENCE < tick.delta;
+        self.claim_age = match self.squeeze_for > 0.0 && !spent {
+            // The id parts two who met in the same tick.
+            true => {
+                (self.claim_age + tick.delta).max(0.1 + (self.id % 8) as f32 * CLAIM_LOSS * 2.0)
+            }
+            false => 0.0,
+        };
         let first = !self.anchor.is_finite();
         if first || tick.way_to(self.anchor).length() >= headway {
             (self.anchor, self.held_for) = (tick.position, 0.0);
@@ -266,7 +296,11 @@ impl Agent {
         }
         self.held_for += tick.delta;
         if self.held_for > PATIENCE_IN_A_JAM {
-            self.squeeze_for = SQUEEZE_TIME;
+            self.squeeze_for = if tick.solid {
+                SOLID_SQUEEZE_TIME
+            } else {
+                SQUEEZE_TIME
+            };
         }
         if settings.stuck_time == 0.0 || self.held_for < settings.stuck_time {
             self.status = Status::Moving;
@@ -293,6 +327,7 @@ impl Agent {
     fn rest(&mut self, status: Status) {
         (self.status, self.anchor) = (status, Vec3::INFINITY);
         (self.pace, self.held_for, self.squeeze_for) = (0.0, 0.0, 0.0);
+        (self.claim_age, self.claim) = (0.0, Claim::default());
     }
 
     fn tell(&mut self, event: Event) -> Option<Event> {

@@ -292,6 +292,7 @@ impl Seat {
             delta,
             position: mover.position,
             grounded: !matches!(ground, Ground::Planned(_)) || self.body.is_grounded(),
+            solid: self.body.character().is_some(),
             ground,
             crowd,
             searches,
