@@ -3,6 +3,7 @@
 #![deny(unsafe_code)]
 
 pub mod brain;
+pub mod debug;
 pub mod legs;
 pub mod pool;
 pub mod senses;

@@ -13,7 +13,7 @@ use godot::classes::object::ConnectFlags;
 use godot::classes::{Engine, Performance};
 use godot::prelude::*;
 
-use crate::{brain, legs, senses, tactics};
+use crate::{brain, debug, legs, senses, tactics};
 
 /// Makes sure that the ticks run, from the next one on. Cheap, and runs no script.
 ///
@@ -77,6 +77,7 @@ impl INode for WitsDriver {
         timed(Part::Tactics, || tactics::physics_tick(delta));
         timed(Part::Brains, || brain::physics_tick(delta));
         timed(Part::Legs, || legs::physics_tick(delta));
+        debug::physics_tick();
     }
 
     #[func(gd_self)]
@@ -84,6 +85,7 @@ impl INode for WitsDriver {
         drop(this);
         timed(Part::Legs, || legs::frame_tick(delta));
         timed(Part::Brains, || brain::frame_tick(delta));
+        debug::frame_tick();
         LAST_FRAME.set(THIS_FRAME.take());
     }
 }
@@ -107,7 +109,7 @@ fn attach() {
     root.add_child_ex(&node).internal(InternalMode::BACK).done();
 }
 
-fn scene_tree() -> Option<Gd<SceneTree>> {
+pub fn scene_tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod brain;
+mod debug;
 mod driver;
 mod editor;
 mod legs;

@@ -1,0 +1,263 @@
+//! One frame of the drawing. Everything here exists only while the drawing is on.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use godot::classes::Viewport;
+use godot::prelude::*;
+
+use super::canvas::{self, Canvas, Picture};
+use super::finder::{Finder, Kind};
+use super::heads::Heads;
+use super::probe::{Answer, Probe};
+use super::sketch::{Label, Mark, Sketch};
+use super::view::{Stage, View};
+use super::walls::Walls;
+use super::{agents, grid, senses, tactics};
+use crate::space::{Space, Space2D, Space3D};
+
+/// Cover points are small and many, so this many are drawn for each agent that may be.
+const COVER_PER_AGENT: usize = 10;
+
+/// Up to this many sensors are drawn at full strength.
+const FEW_SENSORS: f32 = 12.0;
+
+/// The properties of a `WitsDebugDraw`.
+pub struct Settings {
+    pub states: bool,
+    pub health: bool,
+    pub ranges: bool,
+    pub cones: bool,
+    pub targets: bool,
+    pub paths: bool,
+    pub queues: bool,
+    pub cover: bool,
+    pub smart_objects: bool,
+    pub nav_grid: bool,
+    pub cut_cones: bool,
+    pub max_agents: usize,
+    pub font_size: i64,
+    pub layer: i32,
+}
+
+pub struct Overlay {
+    finder: Finder,
+    canvases: BTreeMap<Probe, Canvas>,
+    heads: Heads,
+    walls: Walls,
+    shown: Vec<Shown>,
+}
+
+/// A node to draw, with the Node2D or Node3D that places it.
+#[derive(Clone, Copy)]
+struct Subject {
+    node: Probe,
+    kind: Kind,
+    body: Probe,
+    position: Vec3,
+}
+
+/// What the last frame put on one view.
+struct Shown {
+    viewport: Probe,
+    view: View,
+    marks: Vec<Mark>,
+    labels: Vec<(Label, Rect2)>,
+}
+
+impl Overlay {
+    pub fn new(tree: Gd<SceneTree>) -> Self {
+        Self {
+            finder: Finder::new(tree),
+            canvases: BTreeMap::new(),
+            heads: Heads::default(),
+            walls: Walls::default(),
+            shown: Vec::new(),
+        }
+    }
+
+    pub fn physics_tick(&mut self) {
+        self.walls.physics_tick();
+    }
+
+    /// Runs scripts: `health` may have a getter.
+    pub fn draw(&mut self, settings: &Settings) {
+        self.heads.begin_frame();
+        self.walls.begin_frame();
+        self.shown.clear();
+        let mut viewports = Vec::new();
+        let mut stages = BTreeMap::<_, Vec<_>>::new();
+        for (node, kind) in self.finder.nodes() {
+            if kind == Kind::Viewport {
+                viewports.push(node);
+            } else if let Some((stage, subject)) = Subject::of(node, kind) {
+                stages.entry(stage).or_default().push(subject);
+            }
+        }
+        let mut unused = std::mem::take(&mut self.canvases);
+        for viewport in viewports {
+            let mut picture = None;
+            let mut layer = settings.layer;
+            for (&stage, subjects) in &stages {
+                if let Some(view) = viewport.node().and_then(|node| View::of(stage, &node)) {
+                    layer = layer.max(view.layer.unwrap_or(layer));
+                    let sketch = self.sketch(view, subjects, settings);
+                    let picture = picture.get_or_insert_with(|| Picture::new(settings.font_size));
+                    self.paint(sketch, picture, viewport);
+                }
+            }
+            if let Some((picture, node)) = picture.zip(viewport.node::<Viewport>()) {
+                let canvas = unused
+                    .remove(&viewport)
+                    .unwrap_or_else(|| Canvas::new(&node));
+                canvas.show(&picture, layer);
+                self.canvases.insert(viewport, canvas);
+            }
+        }
+    }
+
+    /// A dictionary for each mark and label of the last frame.
+    pub fn describe(&self) -> VarArray {
+        let mut all = VarArray::new();
+        for Shown {
+            viewport,
+            view,
+            marks,
+            labels,
+        } in &self.shown
+        {
+            let viewport = viewport.node::<Node>().to_variant();
+            let in_world = |&point: &Vec3| match view.is_3d {
+                true => Space3D::from_core(point).to_variant(),
+                false => Space2D::from_core(point).to_variant(),
+            };
+            for mark in marks {
+                let pixels = mark.points.iter().filter_map(|&p| view.lens.point(p));
+                let entry = vdict! {
+                    "name" => mark.name,
+                    "viewport" => &viewport,
+                    "color" => canvas::color(mark.colour),
+                    "points" => &mark.points.iter().map(in_world).collect::<VarArray>(),
+                    "pixels" => &pixels.map(canvas::vector).collect::<PackedVector2Array>(),
+                };
+                all.push(&entry.to_variant());
+            }
+            for (label, rect) in labels {
+                let lines = label.lines.iter().map(|(text, _)| GString::from(text));
+                let entry = vdict! {
+                    "name" => "label",
+                    "viewport" => &viewport,
+                    "node" => &label.node.node::<Node>().to_variant(),
+                    "lines" => &lines.collect::<PackedStringArray>(),
+                    "health" => label.health.as_ref().map_or("", |(text, _)| text.as_str()),
+                    "bar" => label.bar.map_or(-1.0, |(share, _)| share),
+                    "rect" => *rect,
+                };
+                all.push(&entry.to_variant());
+            }
+        }
+        all
+    }
+
+    fn sketch(&mut self, view: View, subjects: &[Subject], show: &Settings) -> Sketch {
+        let mut ranked: Vec<_> = (subjects.iter())
+            .map(|s| (view.lens.off_centre(s.position), *s))
+            .collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let nearest = |kinds: &[Kind], most: usize| -> Vec<Subject> {
+            let subjects = ranked.iter().map(|(_, subject)| *subject);
+            subjects
+                .filter(|s| kinds.contains(&s.kind))
+                .take(most)
+                .collect()
+        };
+        let most = |wanted: bool| if wanted { show.max_agents } else { 0 };
+        let mut sketch = Sketch::new(view);
+
+        for Subject { node, body, .. } in nearest(&[Kind::Machine], show.max_agents) {
+            if show.states {
+                agents::draw_state(&mut sketch, node, body);
+            }
+            if show.health {
+                agents::draw_health(&mut sketch, body);
+            }
+        }
+        for nav_grid in nearest(&[Kind::Grid], most(show.nav_grid)) {
+            grid::draw_grid(&mut sketch, nav_grid.node);
+        }
+        for point in nearest(&[Kind::Cover], most(show.cover) * COVER_PER_AGENT) {
+            tactics::draw_cover(&mut sketch, point.node);
+        }
+        let cones: &[_] = &[Kind::Cone, Kind::Sight];
+        for (kinds, show_reach) in [
+            (&[Kind::Range, Kind::Ray][..], show.ranges),
+            (cones, show.cones),
+        ] {
+            let mut sensors = nearest(kinds, most(show_reach || show.targets));
+            sensors.retain(|sensor| sensor.node.get("enabled").is_true());
+            let on_screen = sensors.iter().filter_map(|s| view.lens.point(s.position));
+            let strength = (FEW_SENSORS / on_screen.count().max(1) as f32)
+                .sqrt()
+                .min(1.0);
+            for Subject { node, kind, .. } in sensors {
+                if show_reach {
+                    let walls = show.cut_cones.then_some(&mut self.walls);
+                    senses::draw_reach(&mut sketch, node, kind, strength, walls);
+                }
+                if show.targets {
+                    senses::draw_targets(&mut sketch, node, kind, strength);
+                }
+            }
+        }
+        for mover in nearest(&[Kind::Mover], most(show.paths)) {
+            agents::draw_mover(&mut sketch, mover.node, mover.body);
+        }
+        for queue in nearest(&[Kind::Queue], most(show.queues)) {
+            tactics::draw_queue(&mut sketch, queue.node, queue.body, show.max_agents);
+        }
+        for object in nearest(&[Kind::SmartObject], most(show.smart_objects)) {
+            tactics::draw_smart_object(&mut sketch, object.node);
+        }
+        sketch
+    }
+
+    fn paint(&mut self, sketch: Sketch, picture: &mut Picture, viewport: Probe) {
+        let Sketch {
+            view,
+            mut marks,
+            labels,
+            ..
+        } = sketch;
+        marks.retain(|mark| picture.add_mark(mark, &view.lens));
+        let place = |label: Label| {
+            let foot = view.lens.point(self.heads.over(label.node, &view)?)?;
+            picture.add_label(&label, foot).map(|rect| (label, rect))
+        };
+        let labels = labels.into_iter().filter_map(place).collect();
+        self.shown.push(Shown {
+            viewport,
+            view,
+            marks,
+            labels,
+        });
+    }
+}
+
+impl Subject {
+    fn of(node: Probe, kind: Kind) -> Option<(Stage, Self)> {
+        let body = match kind {
+            Kind::Machine => agents::agent_of(node)?,
+            _ => node.body()?,
+        };
+        let position = body.position()?;
+        Some((
+            Stage::of(body)?,
+            Self {
+                node,
+                kind,
+                body,
+                position,
+            },
+        ))
+    }
+}
