@@ -6,6 +6,7 @@
 
 use glam::IVec2;
 
+use super::labels::Labels;
 use super::lanes::Lanes;
 use super::queue::Buckets;
 use super::topology::{DIRECTIONS, directions_in};
@@ -27,8 +28,7 @@ const STAMP_SHIFT: u32 = 49;
 
 #[derive(Debug, Default)]
 pub(super) struct Jumps {
-    /// By slot, inverted so that fresh zeroed memory holds the highest label.
-    labels: Vec<u64>,
+    labels: Labels,
     stamp: u64,
     nodes: Vec<Node>,
     open: Buckets,
@@ -39,17 +39,19 @@ struct Node {
     /// The cost so far, and the directions to go on in.
     label: u64,
     at: IVec2,
+    /// Its place among the labels.
+    place: u32,
     parent: u32,
 }
 
 impl Jumps {
     pub fn bytes(&self) -> usize {
-        self.labels.len() * 8 + self.nodes.capacity() * size_of::<Node>() + self.open.bytes()
+        self.labels.bytes() + self.nodes.capacity() * size_of::<Node>() + self.open.bytes()
     }
 
     fn begin(&mut self, plan: &Plan) {
-        if self.labels.len() != plan.slot_count() || self.stamp == 0 {
-            self.labels = vec![0; plan.slot_count()];
+        if self.stamp == 0 {
+            self.labels = Labels::new(plan);
             self.stamp = u64::MAX >> STAMP_SHIFT;
         }
         self.stamp -= 1;
@@ -78,7 +80,7 @@ struct Search<'a, const MODE: usize> {
     lanes: &'a Lanes,
     turns: &'static [[u8; 512]; 8],
     exits: &'static [u8; 512],
-    labels: &'a mut [u64],
+    labels: &'a mut Labels,
     nodes: &'a mut Vec<Node>,
     open: &'a mut Buckets,
     stamp: u64,
@@ -134,9 +136,11 @@ impl<const MODE: usize> Search<'_, MODE> {
         self.offer(start, 0, self.exits[self.plan.pattern(self.slot(start))], 0);
         let mut expanded = 0;
         while let Some(index) = self.open.pop(self.best >> BUCKET_BITS) {
-            let Node { label, at, .. } = self.nodes[index as usize];
+            let Node {
+                label, at, place, ..
+            } = self.nodes[index as usize];
             let cost = (label ^ self.stamp) >> COST_SHIFT;
-            let is_outdated = !self.labels[self.slot(at)] >> COST_SHIFT < label >> COST_SHIFT;
+            let is_outdated = *self.labels.at(place) >> COST_SHIFT < label >> COST_SHIFT;
             if is_outdated || self.best != u64::MAX && cost + self.estimate(at) >= self.best {
                 continue;
             }
@@ -195,6 +199,7 @@ impl<const MODE: usize> Search<'_, MODE> {
         loop {
             self.nodes.push(Node {
                 label: 0,
+                place: 0,
                 at,
                 parent,
             });
@@ -272,8 +277,8 @@ impl<const MODE: usize> Search<'_, MODE> {
     /// Queues a cell, unless it was reached for less, or for as much and with these directions.
     #[inline(always)]
     fn offer(&mut self, at: IVec2, cost: u64, mut turns: u8, parent: u32) {
-        let slot = self.slot(at);
-        let (known, base) = (!self.labels[slot], self.stamp | cost << COST_SHIFT);
+        let place = self.labels.place(at);
+        let (known, base) = (*self.labels.at(place), self.stamp | cost << COST_SHIFT);
         if known < base {
             return;
         }
@@ -283,7 +288,7 @@ impl<const MODE: usize> Search<'_, MODE> {
             0
         };
         turns &= !taken;
-        self.labels[slot] = !(base | u64::from(taken | turns));
+        *self.labels.at(place) = base | u64::from(taken | turns);
         if turns != 0 {
             self.open.push(
                 (cost + self.estimate(at)) >> BUCKET_BITS,
@@ -291,6 +296,7 @@ impl<const MODE: usize> Search<'_, MODE> {
             );
             self.nodes.push(Node {
                 label: base | u64::from(turns),
+                place,
                 at,
                 parent,
             });

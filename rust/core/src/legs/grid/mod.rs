@@ -12,6 +12,7 @@ mod clearance;
 mod flood;
 mod hex;
 mod jump;
+mod labels;
 mod lanes;
 mod query;
 mod queue;

@@ -2,11 +2,20 @@
 
 use glam::IVec2;
 use godot::prelude::*;
+use godot::sys;
 use wits_core::legs::grid::{Algorithm, Costs, Grid, Metric, Options, Path};
 
 use super::WitsGridPathfinder;
 use super::convert::{from_cell, number};
 use crate::report;
+
+pub(super) struct OverrideNames([StringName; 2]);
+
+impl Default for OverrideNames {
+    fn default() -> Self {
+        Self(["_compute_cost", "_estimate_cost"].map(StringName::from))
+    }
+}
 
 pub(super) struct ScriptCosts {
     owner: Gd<WitsGridPathfinder>,
@@ -20,19 +29,21 @@ pub(super) struct ScriptCosts {
 
 impl ScriptCosts {
     /// `None` unless the script overrides a cost that the chosen algorithm uses.
-    pub fn of(owner: &Gd<WitsGridPathfinder>) -> Option<Self> {
-        let object = owner.upcast_ref::<Object>();
-        object.get_script()?;
-        let defined =
-            |name: &str| Some(StringName::from(name)).filter(|name| object.has_method(name));
-        let (compute, estimate) = (defined("_compute_cost"), defined("_estimate_cost"));
-        let this = owner.bind();
+    pub fn of(owner: &WitsGridPathfinder) -> Option<Self> {
+        let object = owner.base_field().obj_sys();
+        let [compute, estimate] = owner.override_names.0.each_ref().map(|name| {
+            // SAFETY: the object is alive, since it is bound. This runs on every query, and the safe
+            // ways to ask take a tenth of a short one.
+            let is_defined =
+                unsafe { sys::interface_fn!(object_has_script_method)(object, name.string_sys()) };
+            (is_defined != 0).then(|| name.clone())
+        });
         let is_used =
-            (compute.is_some() || estimate.is_some()) && this.options.algorithm != Algorithm::Bfs;
+            (compute.is_some() || estimate.is_some()) && owner.options.algorithm != Algorithm::Bfs;
         is_used.then(|| Self {
-            owner: owner.clone(),
-            grid: this.grid.clone(),
-            guess: this.options.nearness,
+            owner: owner.to_gd(),
+            grid: owner.grid.clone(),
+            guess: owner.options.nearness,
             compute,
             estimate,
             has_failed: false,
@@ -40,14 +51,23 @@ impl ScriptCosts {
     }
 
     /// After one mistake of the script, this and all later searches find nothing.
-    pub fn find(&mut self, from: IVec2, goals: &[IVec2], options: &Options) -> Path {
-        if std::mem::replace(&mut self.owner.bind_mut().is_asking_script, true) {
-            let message = "cannot search while another search waits for _compute_cost or _estimate_cost. Use a second grid there.";
-            report::error(&self.owner, message);
+    pub fn find(
+        &mut self,
+        owner: &mut WitsGridPathfinder,
+        from: IVec2,
+        goals: &[IVec2],
+        options: &Options,
+    ) -> Path {
+        if std::mem::replace(&mut owner.is_asking_script, true) {
+            owner.error("cannot search while another search waits for _compute_cost or _estimate_cost. Use a second grid there.");
             return Path::default();
         }
+        // The guard lets the script call the grid. Unlike a node, the grid cannot be freed under
+        // it: `self.owner` holds a reference.
+        let guard = owner.base_mut();
         let path = self.grid.clone().find_with(from, goals, options, self);
-        self.owner.bind_mut().is_asking_script = false;
+        drop(guard);
+        owner.is_asking_script = false;
         path
     }
 

@@ -9,6 +9,7 @@ use wits_core::legs::grid::{
 
 use super::convert::{from_cell, to_region};
 use super::layout::{CellShape, Layout};
+use super::overrides::OverrideNames;
 use crate::report;
 
 /// Finds the cheapest paths on a grid. It can take the place of [AStarGrid2D] in any script.
@@ -77,6 +78,7 @@ pub struct WitsGridPathfinder {
     pub(super) layout: Layout,
     pub(super) options: Options,
     pub(super) is_jumping: bool,
+    pub(super) override_names: OverrideNames,
     /// Whether a search is waiting for the script's costs.
     pub(super) is_asking_script: bool,
     /// Kept so that a query allocates only its result.

@@ -17,125 +17,101 @@ impl WitsGridPathfinder {
     /// Returns the cells of a cheapest path, both ends included, or an empty array if there is none.
     ///
     /// With `allow_partial_path`, a goal out of reach gives a path to the reachable cell nearest to it.
-    #[func(gd_self)]
+    #[func]
     fn get_id_path(
-        this: Gd<Self>,
+        &mut self,
         from_id: Vector2i,
         to_id: Vector2i,
         #[opt(default = false)] allow_partial_path: bool,
     ) -> Array<Vector2i> {
-        Self::answer(
-            this,
-            from_id,
-            &[to_cell(to_id)],
-            allow_partial_path,
-            |this| cell_array(this.waypoints().1),
-        )
+        self.search(from_id, &[to_cell(to_id)], allow_partial_path);
+        cell_array(self.waypoints().1)
     }
 
     /// Like [method get_id_path], but returns the position of each cell.
-    #[func(gd_self)]
+    #[func]
     fn get_point_path(
-        this: Gd<Self>,
+        &mut self,
         from_id: Vector2i,
         to_id: Vector2i,
         #[opt(default = false)] allow_partial_path: bool,
     ) -> PackedVector2Array {
-        Self::answer(
-            this,
-            from_id,
-            &[to_cell(to_id)],
-            allow_partial_path,
-            |this| {
-                let (layout, cells) = this.waypoints();
-                layout.points(cells)
-            },
-        )
+        self.search(from_id, &[to_cell(to_id)], allow_partial_path);
+        let (layout, cells) = self.waypoints();
+        layout.points(cells)
     }
 
     /// Like [method get_id_path], but also says what the path costs, or why there is none.
-    #[func(gd_self)]
+    #[func]
     fn find_path(
-        this: Gd<Self>,
+        &mut self,
         from: Vector2i,
         to: Vector2i,
         #[opt(default = false)] allow_partial_path: bool,
     ) -> Gd<WitsPath> {
-        Self::answer(
-            this,
-            from,
-            &[to_cell(to)],
-            allow_partial_path,
-            Self::last_result,
-        )
+        self.search(from, &[to_cell(to)], allow_partial_path);
+        self.last_result()
     }
 
     /// Returns a path to whichever cell of `goals` is cheapest to reach, in one search.
-    #[func(gd_self)]
+    #[func]
     fn find_nearest_path(
-        this: Gd<Self>,
+        &mut self,
         from: Vector2i,
         goals: AnyArray,
         #[opt(default = false)] allow_partial_path: bool,
     ) -> Gd<WitsPath> {
         match read_cells("goals", &goals) {
-            Ok(goals) => Self::answer(this, from, &goals, allow_partial_path, Self::last_result),
+            Ok(goals) => self.search(from, &goals, allow_partial_path),
             Err(mistake) => {
-                report::error(&this, mistake);
-                WitsPath::on(Layout::default(), refused())
+                self.error(mistake);
+                self.last_path = refused();
             }
         }
+        self.last_result()
     }
 
     /// Returns what [method find_path] gives from each of `starts` to the goal with the same index,
     /// using every core. Returns an empty array after an error.
-    #[func(gd_self)]
+    #[func]
     fn find_paths(
-        this: Gd<Self>,
+        &mut self,
         starts: AnyArray,
         goals: AnyArray,
         #[opt(default = false)] allow_partial_path: bool,
     ) -> Array<Gd<WitsPath>> {
-        let script = ScriptCosts::of(&this);
-        let bound = this.bind();
-        let Some(pairs) = bound.read_pairs(&starts, &goals) else {
+        let Some(pairs) = self.read_pairs(&starts, &goals) else {
             return Array::new();
         };
-        let (layout, options) = (bound.layout, bound.options_with(allow_partial_path));
-        let paths = if let Some(mut script) = script {
-            drop(bound);
-            pairs
+        let (layout, options) = (self.layout, self.options_with(allow_partial_path));
+        if let Some(mut script) = ScriptCosts::of(self) {
+            let paths = pairs
                 .iter()
-                .map(|&(from, to)| script.find(from, &[to], &options))
-                .collect()
-        } else {
-            bound.grid.find_paths(&pairs, &options)
-        };
-        paths
-            .into_iter()
-            .map(|path| WitsPath::on(layout, path))
-            .collect()
+                .map(|&(from, to)| script.find(self, from, &[to], &options));
+            return paths.map(|path| WitsPath::on(layout, path)).collect();
+        }
+        // Making an object takes as long as a short search, so it overlaps with the searching.
+        let mut results = Array::new();
+        self.grid.find_each(&pairs, &options, |path| {
+            results.push(&WitsPath::on(layout, path))
+        });
+        results
     }
 
     /// Starts [method find_path] in the background, for the grid as it is now. The request's
     /// [signal WitsPathRequest.completed] comes on the main thread, never before this call returns.
-    #[func(gd_self)]
+    #[func]
     fn request_path(
-        this: Gd<Self>,
+        &mut self,
         from: Vector2i,
         to: Vector2i,
         #[opt(default = false)] allow_partial_path: bool,
     ) -> Gd<WitsPathRequest> {
-        let script = ScriptCosts::of(&this);
-        let bound = this.bind();
-        let (layout, options) = (bound.layout, bound.options_with(allow_partial_path));
-        let request = match (bound.checked_pair(from, to), script) {
+        let (layout, options) = (self.layout, self.options_with(allow_partial_path));
+        let request = match (self.checked_pair(from, to), ScriptCosts::of(self)) {
             (None, _) => refused().into(),
-            (Some((from, to)), None) => bound.grid.request_path(from, to, options),
-            (Some((from, to)), Some(mut script)) => {
-                drop(bound);
-                script.find(from, &[to], &options).into()
-            }
+            (Some((from, to)), None) => self.grid.request_path(from, to, options),
+            (Some((from, to)), Some(mut script)) => script.find(self, from, &[to], &options).into(),
         };
         WitsPathRequest::of(request, layout)
     }
@@ -207,36 +183,23 @@ impl WitsGridPathfinder {
 }
 
 impl WitsGridPathfinder {
-    /// Searches into `last_path`, which `read` then turns into the result.
-    fn answer<T>(
-        mut this: Gd<Self>,
-        from: Vector2i,
-        goals: &[IVec2],
-        partial: bool,
-        read: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let script = ScriptCosts::of(&this);
-        let mut guard = this.bind_mut();
-        let bound = &mut *guard;
-        let options = bound.options_with(partial);
+    /// Leaves the answer in `last_path`.
+    fn search(&mut self, from: Vector2i, goals: &[IVec2], partial: bool) {
+        let options = self.options_with(partial);
         let are_inside = |_: &IVec2| {
             goals
                 .iter()
-                .all(|&goal| bound.checked(from_cell(goal)).is_some())
+                .all(|&goal| self.checked(from_cell(goal)).is_some())
         };
-        match (bound.checked(from).filter(are_inside), script) {
-            (None, _) => bound.last_path = refused(),
-            (Some(from), None) => bound
+        match (self.checked(from).filter(are_inside), ScriptCosts::of(self)) {
+            (None, _) => self.last_path = refused(),
+            (Some(from), None) => self
                 .grid
-                .find_into(from, goals, &options, &mut bound.last_path),
+                .find_into(from, goals, &options, &mut self.last_path),
             (Some(from), Some(mut script)) => {
-                drop(guard);
-                let path = script.find(from, goals, &options);
-                guard = this.bind_mut();
-                guard.last_path = path;
+                self.last_path = script.find(self, from, goals, &options)
             }
         }
-        read(&mut guard)
     }
 
     /// The last path as `AStarGrid2D` would give it. On weighted ground, every cell counts.
@@ -250,7 +213,7 @@ impl WitsGridPathfinder {
         (&self.layout, &self.last_path.cells)
     }
 
-    fn last_result(&mut self) -> Gd<WitsPath> {
+    fn last_result(&self) -> Gd<WitsPath> {
         WitsPath::on(self.layout, self.last_path.clone())
     }
 
