@@ -214,7 +214,7 @@ fn a_partial_path_ends_nearest_to_the_goal_and_ties_go_to_the_shorter_walk() {
 #[test]
 fn the_nearest_goal_and_the_cells_within_a_cost_agree_with_the_true_costs() {
     for_grids(200, 16, |rng, grid, from, costs| {
-        let goals: Vec<_> = (0..rng.usize(..14)).map(|_| any_cell(rng, grid)).collect();
+        let goals: Vec<_> = (0..rng.usize(..30)).map(|_| any_cell(rng, grid)).collect();
         let path = grid.find_nearest(from, &goals, &Options::default());
         match goals
             .iter()

@@ -84,7 +84,7 @@ impl Grid {
                 let next = plan.topology.neighbour(cell, direction);
                 let slot = plan.slot(next);
                 let cost = cost + self.step_length(direction) * f64::from(self.weights.get(slot));
-                if is_cheaper(cost, visits.cost(slot)) {
+                if visits.improves(slot, cost) {
                     visits.reach(slot, cost, direction);
                     heap.push(cost + estimate(next), slot as u32);
                 }
@@ -92,10 +92,4 @@ impl Grid {
         }
         None
     }
-}
-
-/// The same steps summed in another order differ by rounding, which must not reopen a cell.
-#[inline(always)]
-pub(super) fn is_cheaper(cost: f64, known: f64) -> bool {
-    cost < known * (1.0 - 1e-13)
 }

@@ -6,7 +6,10 @@ use glam::IVec2;
 
 use super::queue::Heap;
 use super::weighted::MAX_WEIGHT_RATIO;
-use super::{Grid, Metric, Topology};
+use super::{Diagonals, Grid, Metric, Topology};
+
+/// Up to this many goals, a jump point search to each beats one search cell by cell.
+const MAX_JUMPED_GOALS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Algorithm {
@@ -171,15 +174,45 @@ impl Grid {
         let (lightest, heaviest) = self.weight_range();
         match (algorithm, self.topology(), goals) {
             (Algorithm::Bfs, ..) => self.bfs(from, goals, path),
-            (_, _, &[to]) if to == from => path.cells.push(from),
-            (Algorithm::Auto, Topology::Square(mode), &[to]) if lightest == heaviest => {
-                self.jump(mode, from, to, path)
+            _ if goals.contains(&from) => path.cells.push(from),
+            (Algorithm::Auto, Topology::Square(mode), _)
+                if lightest == heaviest && goals.len() <= MAX_JUMPED_GOALS =>
+            {
+                self.jump_to_nearest(mode, from, goals, path);
             }
             (_, Topology::Square(mode), &[to]) if heaviest < lightest * MAX_WEIGHT_RATIO => {
                 self.weighted(mode, from, to, path)
             }
             _ => self.astar(from, goals, path),
         }
+    }
+
+    /// Tries the goals that look nearest first, until none of the rest can be cheaper.
+    fn jump_to_nearest(&self, mode: Diagonals, from: IVec2, goals: &[IVec2], path: &mut Path) {
+        if let &[to] = goals {
+            return self.jump(mode, from, to, path);
+        }
+        let mut goals: Vec<_> = goals
+            .iter()
+            .map(|&to| (self.estimate(from, to), to))
+            .collect();
+        goals.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut best = Path {
+            cost: f64::INFINITY,
+            ..Path::default()
+        };
+        for (estimate, to) in goals {
+            if estimate < best.cost {
+                let mut candidate = Path::default();
+                self.jump(mode, from, to, &mut candidate);
+                path.expanded += candidate.expanded;
+                if candidate.cost < best.cost {
+                    best = candidate;
+                }
+            }
+        }
+        path.cost += best.cost;
+        path.cells.append(&mut best.cells);
     }
 
     /// The cells that a free cell can reach and that are nearest to any of `goals`.

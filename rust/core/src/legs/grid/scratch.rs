@@ -45,50 +45,75 @@ impl ScratchPool {
     }
 }
 
-/// The best known way to each slot. Starting a search clears nothing: older marks just expire.
+/// The best known way to each slot. Starting a search clears only what the last one touched.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Visits {
-    costs: Vec<f64>,
-    /// The search's stamp, plus [`CLOSED`], plus the direction of the step that came here.
-    marks: Vec<u32>,
-    stamp: u32,
+    /// The bits of each cost, inverted: 0, as in fresh memory, is higher than any cost.
+    costs: Vec<u64>,
+    /// [`CLOSED`], plus the direction of the step that came here.
+    marks: Vec<u8>,
+    /// For each [`BLOCK`] of slots.
+    is_touched: Vec<bool>,
+    touched: Vec<u32>,
 }
 
-const CLOSED: u32 = 8;
-const STAMP: u32 = 16;
+const CLOSED: u8 = 8;
+const BLOCK: usize = 32;
+
+/// The same steps summed in another order differ in their last bits, which must not reopen a cell.
+const ROUNDING: u64 = 512;
 
 impl Visits {
     pub fn begin(&mut self, plan: &Plan) {
-        if self.marks.len() != plan.slot_count() || self.stamp > u32::MAX - 2 * STAMP {
-            let count = plan.slot_count();
-            *self = Self {
-                costs: vec![0.0; count],
-                marks: vec![0; count],
-                stamp: 0,
-            };
+        let blocks = plan.slot_count().div_ceil(BLOCK);
+        if self.is_touched.len() != blocks {
+            self.costs = vec![0; blocks * BLOCK];
+            self.marks = vec![0; blocks * BLOCK];
+            self.is_touched = vec![false; blocks];
+            self.touched.clear();
         }
-        self.stamp += STAMP;
+        for block in self.touched.drain(..) {
+            self.is_touched[block as usize] = false;
+            self.costs[block as usize * BLOCK..][..BLOCK].fill(0);
+        }
     }
 
-    /// Infinite until the slot is reached.
+    pub fn is_reached(&self, slot: usize) -> bool {
+        self.costs[slot] != 0
+    }
+
+    /// The cost of a slot that was reached.
     #[inline(always)]
     pub fn cost(&self, slot: usize) -> f64 {
-        let (is_reached, cost) = (self.marks[slot] >= self.stamp, self.costs[slot].to_bits());
-        f64::from_bits(std::hint::select_unpredictable(
-            is_reached,
-            cost,
-            f64::INFINITY.to_bits(),
-        ))
+        f64::from_bits(!self.costs[slot])
+    }
+
+    /// Whether `cost` is below the best known for a slot.
+    #[inline(always)]
+    pub fn improves(&self, slot: usize, cost: f64) -> bool {
+        self.improves_row(slot, [cost]) != 0
+    }
+
+    /// [`improves`](Self::improves) for slots side by side, as a bit each.
+    #[inline(always)]
+    pub fn improves_row<const N: usize>(&self, first: usize, costs: [f64; N]) -> usize {
+        let known = &self.costs[first..first + N];
+        (0..N).fold(0, |mask, i| {
+            mask | usize::from(costs[i].to_bits() + ROUNDING < !known[i]) << i
+        })
     }
 
     #[inline(always)]
     pub fn reach(&mut self, slot: usize, cost: f64, direction: usize) {
-        self.costs[slot] = cost;
-        self.marks[slot] = self.stamp | direction as u32;
+        self.costs[slot] = !cost.to_bits();
+        self.marks[slot] = direction as u8;
+        if !std::mem::replace(&mut self.is_touched[slot / BLOCK], true) {
+            self.touched.push((slot / BLOCK) as u32);
+        }
     }
 
     pub fn is_closed(&self, slot: usize) -> bool {
-        self.marks[slot] >= self.stamp | CLOSED
+        self.is_reached(slot) && self.marks[slot] & CLOSED != 0
     }
 
     /// Returns false when a reached slot was closed already.
@@ -113,6 +138,6 @@ impl Visits {
     }
 
     pub fn bytes(&self) -> usize {
-        self.marks.len() * 12
+        self.marks.len() * 9 + self.is_touched.len() + self.touched.capacity() * 4
     }
 }

@@ -2,7 +2,6 @@
 
 use glam::IVec2;
 
-use super::astar::is_cheaper;
 use super::queue::Heap;
 use super::scratch::Visits;
 use super::topology::directions_in;
@@ -119,7 +118,10 @@ impl Stepper {
 
     /// The cost of the best way found so far to a cell.
     pub fn cost(&self, cell: IVec2) -> Option<f64> {
-        Some(self.visits.cost(self.slot(cell)?)).filter(|cost| cost.is_finite())
+        let slot = self
+            .slot(cell)
+            .filter(|&slot| self.visits.is_reached(slot))?;
+        Some(self.visits.cost(slot))
     }
 
     /// The result. Until there is one, the way to the cell visited last, marked partial.
@@ -182,7 +184,7 @@ impl Stepper {
         // An infinite length still leads somewhere, as it does in `AStarGrid2D`.
         let length = costs.length(cell, next)?.min(f32::MAX.into());
         let cost = self.visits.cost(slot) + length * f64::from(self.grid.weight(next));
-        if is_cheaper(cost, self.visits.cost(next_slot)) {
+        if self.visits.improves(next_slot, cost) {
             self.visits.reach(next_slot, cost, direction);
             self.counts[next_slot] = self.counts[slot] + 1;
             let priority = if self.is_bfs {

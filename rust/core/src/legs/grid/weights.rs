@@ -58,6 +58,15 @@ impl Weights {
         self.values.get(slot).copied().unwrap_or(1.0)
     }
 
+    /// The weights from a slot on.
+    #[inline(always)]
+    pub fn three(&self, first: usize) -> &[f32; 3] {
+        self.values
+            .get(first..)
+            .and_then(<[f32]>::first_chunk)
+            .unwrap_or(&[1.0; 3])
+    }
+
     pub fn set(&mut self, plan: &Plan, slot: usize, weight: f32) {
         if self.values.is_empty() {
             self.values = vec![1.0; plan.slot_count()];

@@ -53,7 +53,7 @@ impl WitsGridPathfinder {
         self.last_result()
     }
 
-    /// Returns a path to whichever cell of `goals` is cheapest to reach, in one search.
+    /// Returns a path to whichever cell of `goals` is cheapest to reach.
     #[func]
     fn find_nearest_path(
         &mut self,
