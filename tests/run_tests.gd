@@ -4,90 +4,10 @@ extends SceneTree
 ## User arguments: `--files=PATTERN` picks files by name, and `--filter=TEXT` picks the tests whose
 ## `folder/file.gd::method` holds TEXT.
 
-const ErrorLog := preload("lib/error_log.gd")
-const Files := preload("lib/files.gd")
-
-var _log := ErrorLog.new()
-var _passed := 0
-var _failed := 0
+const Runner := preload("lib/runner.gd")
 
 
 func _initialize():
-	OS.add_logger(_log)
+	var runner := Runner.new(self, "res://cases")
 	await process_frame
-	var pattern := Files.argument("files")
-	for path in Files.find("res://cases", pattern if pattern else "test_*.gd"):
-		await _run_file(path)
-	OS.remove_logger(_log)
-	print("%d passed, %d failed" % [_passed, _failed])
-	quit(1 if _failed else 0)
-
-
-func _run_file(path: String):
-	var filter := Files.argument("filter")
-	var label := path.trim_prefix("res://cases/")
-	for method in _tests_in(path):
-		var title := "%s::%s" % [label, method]
-		if filter and not title.contains(filter):
-			continue
-		print("RUN ", title)
-		var script: GDScript = load(path)
-		if script == null or not script.can_instantiate():
-			_finish(title, ["the file does not compile"])
-			return
-		_finish(title, await _run_test(script, method))
-
-
-## Reads the text, so that a filtered run compiles only the files that it needs. A file inherits
-## the tests of the file that it extends, which lets 2D and 3D share theirs.
-func _tests_in(path: String) -> Array:
-	var text := FileAccess.get_file_as_string(path)
-	var tests := []
-	var base := RegEx.create_from_string('(?m)^extends "(.+)"').search(text)
-	if base:
-		var named := base.get_string(1)
-		tests = _tests_in(
-			named if named.is_absolute_path() else path.get_base_dir().path_join(named)
-		)
-	for found in RegEx.create_from_string("(?m)^func (test_\\w+)").search_all(text):
-		if found.get_string(1) not in tests:
-			tests.append(found.get_string(1))
-	return tests
-
-
-func _run_test(script: GDScript, method: String) -> Array:
-	var test = script.new()
-	test.name = "Test"
-	test.error_log = _log
-	root.add_child(test)
-	var done := [false]
-	var body := func():
-		await test.call(method)
-		done[0] = true
-	body.call()
-	var first_tick := Engine.get_physics_frames()
-	while not done[0] and Engine.get_physics_frames() - first_tick < test.tick_limit:
-		await process_frame
-	var failures: Array = test.failures.duplicate()
-	if not done[0]:
-		failures.append("it did not end within %d ticks" % test.tick_limit)
-	if test.checks == 0:
-		failures.append("it checked nothing")
-	paused = false
-	Engine.time_scale = 1.0
-	test.queue_free()
-	await physics_frame
-	await process_frame
-	return failures
-
-
-func _finish(title: String, failures: Array):
-	for message in _log.take_all():
-		failures.append("unexpected " + message)
-	for failure in failures.slice(0, 20):
-		print("  - ", failure)
-	if failures:
-		_failed += 1
-	else:
-		_passed += 1
-	print("FAIL " if failures else "PASS ", title)
+	quit(0 if await runner.run() else 1)

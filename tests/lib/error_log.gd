@@ -1,3 +1,4 @@
+@tool
 extends Logger
 ## Collects every error and warning that the engine prints.
 

@@ -1,4 +1,6 @@
+@tool
 ## Finds files in the project.
+
 
 ## Every file below [param folder] whose name matches [param pattern], in a fixed order.
 static func find(folder: String, pattern: String) -> Array[String]:

@@ -1,3 +1,4 @@
+@tool
 extends Node
 ## The base of every in-engine test file.
 ##
@@ -9,6 +10,11 @@ var tick_limit := 60 * 120
 var error_log: Logger
 var failures: Array[String] = []
 var checks := 0
+
+
+## Runs after each test, whether it passed or not. It may await.
+func clean_up():
+	pass
 
 
 ## Adds [param node] under [param parent], or under the test, and returns it.

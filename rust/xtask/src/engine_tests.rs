@@ -2,6 +2,7 @@
 //!
 //! Godot exits with 0 after a script error, a caught panic or a leak, so the output decides.
 
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -32,13 +33,7 @@ pub fn run(godot: &Godot, filter: Option<&str>) -> Result<()> {
         ]);
         command.args(["--", &format!("--files={files}")]);
         command.args(filter.map(|filter| format!("--filter={filter}")));
-        let mut tally = Tally::default();
-        let status = process::watch(command, TIME_LIMIT, |line| tally.read(line));
-        let ending = status.map_or_else(
-            |error| Some(format!("{error:#}")),
-            |status| (!status.success()).then(|| format!("Godot ended with {status}")),
-        );
-        tally.finish(ending);
+        let tally = Tally::of(command, TIME_LIMIT);
         passed += tally.passed;
         failed += tally.failed;
     }
@@ -49,15 +44,27 @@ pub fn run(godot: &Godot, filter: Option<&str>) -> Result<()> {
 }
 
 #[derive(Default)]
-struct Tally {
-    passed: u32,
-    failed: u32,
+pub struct Tally {
+    pub passed: u32,
+    pub failed: u32,
     /// The running test's output. It holds expected errors, so only a failure shows it.
     running: Option<Vec<String>>,
     ended: bool,
 }
 
 impl Tally {
+    /// Runs a test runner, and shows its results as they come.
+    pub fn of(command: Command, limit: Duration) -> Self {
+        let mut tally = Self::default();
+        let status = process::watch(command, limit, |line| tally.read(line));
+        let ending = status.map_or_else(
+            |error| Some(format!("{error:#}")),
+            |status| (!status.success()).then(|| format!("Godot ended with {status}")),
+        );
+        tally.finish(ending);
+        tally
+    }
+
     fn read(&mut self, line: &str) {
         if line.starts_with("RUN ") {
             self.running = Some(vec![line.to_owned()]);
@@ -73,7 +80,8 @@ impl Tally {
             self.ended = true;
         } else if godot::is_complaint(line) {
             self.fail(&format!("FAIL outside any test: {line}"));
-        } else if !line.is_empty() {
+        } else if !line.is_empty() && !line.contains('\x1b') {
+            // The coloured lines are the editor's progress bars.
             println!("{line}");
         }
     }

@@ -3,6 +3,7 @@
 mod addon;
 mod bench;
 mod distribution;
+mod editor_tests;
 mod engine_tests;
 mod files;
 mod godot;
@@ -81,6 +82,8 @@ enum Stage {
     Types,
     /// Installing the addon outside the checkout, and exporting games with it
     Ship,
+    /// The tests that run inside the editor
+    Editor,
     /// The in-engine tests
     Engine,
     /// Installing from a clone of the last commit. It builds from nothing, so it runs only by name
@@ -159,6 +162,9 @@ fn test(only: Option<Stage>, filter: Option<&str>, quick: bool) -> Result<()> {
     }
     if wanted(Stage::Ship) {
         shipping::run(&godot)?;
+    }
+    if wanted(Stage::Editor) {
+        editor_tests::run(&godot, filter)?;
     }
     if wanted(Stage::Engine) {
         engine_tests::run(&godot, filter)?;
