@@ -78,11 +78,11 @@ func test_a_mover_shows_its_path_and_says_when_there_is_none():
 	mover.speed = 0.01
 	mover.allow_partial_path = false
 	await grid.baked
-	mover.move_to(stage.at(8))
+	mover.move_to(stage.at(8, 1))
 	await settle()
 	var path: Array = drawn("path")[0].points
 	check(path.size() > 2, "it bends around the wall")
-	check_near(path[-1], stage.at(8), 0.01)
+	check_near(path[-1], stage.at(8, 1), 0.01)
 	check_equal(lines_over(agent), [])
 	stage.wall(4, 0, 60)
 	grid.bake()
@@ -98,7 +98,8 @@ func test_the_nav_grid_is_drawn_only_when_asked_for():
 	await ticks(2)
 	var corners := []
 	for cell in grid.get_cells(grid.CELL_WALL):
-		corners.append_array(Array(grid.get_cell_outline(cell)))
+		var square = grid.get_cell_outline(cell)
+		corners.append_array([0, 1, 2, 0, 2, 3].map(func(i): return square[i]))
 	check_equal(drawn("wall_cells")[0].points, corners)
 	check_equal(drawn("floor_cells").size(), 1)
 

@@ -109,9 +109,9 @@ impl Picture {
                     self.fills.polygon(&corners, colour);
                 }
             }
-            Style::Tiles(corners) => {
-                for tile in points.chunks_exact(corners) {
-                    self.fills.polygon(&lens.polygon(tile), colour);
+            Style::Triangles => {
+                for corners in points.chunks_exact(3) {
+                    self.fills.polygon(&lens.polygon(corners), colour);
                 }
             }
             Style::Pairs(width) => {

@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use super::canvas::PLAIN_FONT_SIZE;
 use super::overlay::{Overlay, Settings};
+use super::probe::{Answer, Probe};
 use crate::arguments::live;
 use crate::{driver, report};
 
@@ -144,6 +145,14 @@ impl WitsDebugDraw {
             .as_ref()
             .map(Overlay::describe)
             .unwrap_or_default()
+    }
+
+    /// For the editor: the cells of a nav grid around a global point.
+    #[func]
+    fn _outline_grid(grid: Variant, middle: Variant) -> VarDictionary {
+        let asked = Probe::read(&grid).zip(middle.point());
+        let outline = asked.and_then(|(grid, middle)| super::grid::preview(grid, middle));
+        outline.unwrap_or_default()
     }
 
     /// No setting of this node is a mistake.

@@ -1,55 +1,90 @@
-//! The cells of a nav grid.
+//! The cells of a nav grid, for the game's drawing and the editor's preview.
 
-use glam::{IVec2, Vec3Swizzles};
-use wits_core::legs::level::{Block, Kind};
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use godot::prelude::*;
+use wits_core::legs::level::{Block, Kind, NavMap};
 
 use super::probe::Probe;
 use super::sketch::{ALERT, CALM, Sketch, Style, WARY, faded};
 use crate::legs::level::nav_map_of;
+use crate::space::{Space, Space2D, Space3D};
 
-/// The most cells drawn along each axis.
-const WINDOW: i32 = 96;
+/// The most cells along each axis: in the game they are drawn anew each frame.
+const GAME_WINDOW: i32 = 96;
+const EDITOR_WINDOW: i32 = 256;
 
 pub fn draw_grid(sketch: &mut Sketch, grid: Probe) {
     let Some(map) = grid.node().and_then(|node| nav_map_of(&node)) else {
         return;
     };
-    let (cells, lattice) = (map.cells(), map.cells().lattice());
     let (eye, ahead) = sketch.view.gaze;
     // Toward the horizon, the cells near the camera matter more than those looked at.
-    let height = (eye.y - map.style().height).abs();
-    let distance = height / ahead.y.abs().max(0.25);
-    let middle = lattice.cell_at((eye + ahead * distance).xz());
-    let all = cells.block();
-    let start = middle.saturating_sub(IVec2::splat(WINDOW / 2));
-    let start = start.min(all.end - WINDOW).max(all.start);
-    let end = start + WINDOW;
+    let distance = (eye.y - map.style().height).abs() / ahead.y.abs().max(0.25);
+    let Outline {
+        edges,
+        walls,
+        costly,
+    } = Outline::new(&map, eye + ahead * distance, GAME_WINDOW);
+    sketch.mark("wall_cells", Style::Triangles, faded(ALERT, 0.25), walls);
+    sketch.mark("costly_cells", Style::Triangles, faded(WARY, 0.25), costly);
+    sketch.mark("floor_cells", Style::Pairs(0.5), faded(CALM, 0.35), edges);
+}
 
-    let (mut edges, mut walls, mut costly) = (Vec::new(), Vec::new(), Vec::new());
-    let outline = lattice.outline();
-    for cell in all.intersection(Block { start, end }).cells() {
-        let centre = lattice.center(cell);
-        let corner = |index: usize| map.lift(centre + outline[index % outline.len()]);
-        let corners = (0..outline.len()).map(corner);
-        match cells.kind(cell) {
-            Kind::Pit => {}
-            Kind::Wall => walls.extend(corners),
-            Kind::Floor => {
-                if cells.weight(cell) != 1.0 {
-                    costly.extend(corners);
-                }
-                for side in 0..outline.len() {
-                    // Of two floor cells, only one draws the edge between them.
-                    let across = outline[side] + outline[(side + 1) % outline.len()];
-                    if side < outline.len() / 2 || !cells.is_floor_at(centre + across) {
-                        edges.extend([corner(side), corner(side + 1)]);
+/// The parts of an [`Outline`] as packed arrays, or nothing before the first bake.
+pub fn preview(grid: Probe, middle: Vec3) -> Option<VarDictionary> {
+    let outline = Outline::new(&*nav_map_of(&grid.node()?)?, middle, EDITOR_WINDOW);
+    let pack = |points: Vec<Vec3>| match grid.node::<Node3D>() {
+        Some(_) => PackedArray::from_iter(points.into_iter().map(Space3D::from_core)).to_variant(),
+        None => PackedArray::from_iter(points.into_iter().map(Space2D::from_core)).to_variant(),
+    };
+    Some(vdict! {
+        "edges" => &pack(outline.edges),
+        "walls" => &pack(outline.walls),
+        "costly" => &pack(outline.costly),
+    })
+}
+
+/// The cells near one place, in global coordinates.
+#[derive(Default)]
+struct Outline {
+    /// Pairs of points, around the floor cells.
+    edges: Vec<Vec3>,
+    /// Triangles.
+    walls: Vec<Vec3>,
+    /// Triangles, over floor whose cost is not 1.
+    costly: Vec<Vec3>,
+}
+
+impl Outline {
+    fn new(map: &NavMap, middle: Vec3, window: i32) -> Self {
+        let (cells, lattice) = (map.cells(), map.cells().lattice());
+        let all = cells.block();
+        let start = (lattice.cell_at(middle.xz())).saturating_sub(IVec2::splat(window / 2));
+        let start = start.min(all.end - window).max(all.start);
+        let end = start + window;
+        let (shape, sides) = (lattice.outline(), lattice.outline().len());
+        let mut outline = Self::default();
+        for cell in all.intersection(Block { start, end }).cells() {
+            let centre = lattice.center(cell);
+            let corner = |index: usize| map.lift(centre + shape[index % sides]);
+            let triangles = (2..sides).flat_map(|last| [0, last - 1, last].map(corner));
+            match cells.kind(cell) {
+                Kind::Pit => {}
+                Kind::Wall => outline.walls.extend(triangles),
+                Kind::Floor => {
+                    if cells.weight(cell) != 1.0 {
+                        outline.costly.extend(triangles);
+                    }
+                    for side in 0..sides {
+                        // Of two floor cells, only one draws the edge between them.
+                        let neighbour = centre + shape[side] + shape[(side + 1) % sides];
+                        if side < sides / 2 || !cells.is_floor_at(neighbour) {
+                            outline.edges.extend([corner(side), corner(side + 1)]);
+                        }
                     }
                 }
             }
         }
+        outline
     }
-    let tiles = Style::Tiles(outline.len());
-    sketch.mark("wall_cells", tiles, faded(ALERT, 0.25), walls);
-    sketch.mark("costly_cells", tiles, faded(WARY, 0.25), costly);
-    sketch.mark("floor_cells", Style::Pairs(0.5), faded(CALM, 0.35), edges);
 }

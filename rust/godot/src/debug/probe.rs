@@ -99,7 +99,9 @@ impl Answer for Variant {
     }
 
     fn points(&self) -> Vec<Vec3> {
-        if let Ok(points) = self.try_to::<PackedVector3Array>() {
+        // By type, since a packed array converts to any other.
+        if self.get_type() == VariantType::PACKED_VECTOR3_ARRAY {
+            let points = self.to::<PackedVector3Array>();
             return points.to_vec().into_iter().map(Space3D::to_core).collect();
         }
         let points = self.try_to::<PackedVector2Array>().unwrap_or_default();

@@ -73,7 +73,7 @@ pub fn draw_reach(
     } else {
         points.remove(0);
     }
-    sketch.mark("cone_edge", Style::Line(1.0), edge, points);
+    sketch.mark("cone_edge", Style::Line(1.3), edge, points);
     let close = sensor.get("close_radius").number().unwrap_or(0.0);
     sketch.ring("close_range", eye, close.min(radius), edge);
 }

@@ -27,8 +27,8 @@ pub fn faded([red, green, blue, alpha]: Colour, share: f32) -> Colour {
 pub enum Style {
     /// The triangles between the first point and each pair of neighbours after it.
     Fan,
-    /// Convex polygons with this many corners each.
-    Tiles(usize),
+    /// A triangle for each three points.
+    Triangles,
     Line(f32),
     /// A line for each pair of points.
     Pairs(f32),
@@ -93,7 +93,7 @@ impl Sketch {
         if radius > 0.0 && self.view.lens.may_show(centre, radius) {
             let around = (0..=64_u8).map(|step| Vec2::from_angle(TAU * f32::from(step) / 64.0));
             let points = around.map(|way| centre + Vec3::new(way.x, 0.0, way.y) * radius);
-            self.mark(name, Style::Line(1.0), colour, Vec::from_iter(points));
+            self.mark(name, Style::Line(1.3), colour, Vec::from_iter(points));
         }
     }
 
