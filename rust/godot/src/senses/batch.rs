@@ -89,7 +89,9 @@ impl<S: Dimension> Batch<S> {
             return;
         };
         let (old, roster) = (&sensor.settings, sensor.roster);
-        let moves = old.group != settings.group || old.ignored_groups != settings.ignored_groups;
+        let moves = old.group != settings.group
+            || old.ignored_groups != settings.ignored_groups
+            || old.grid != settings.grid;
         sensor.configure(settings);
         if moves {
             sensor.watcher.timer.restart();
@@ -104,6 +106,7 @@ impl<S: Dimension> Batch<S> {
             viewport: sensor.plain().get_viewport().map(|v| v.instance_id()),
             group: sensor.settings.group.clone(),
             ignored_groups: sensor.settings.ignored_groups.clone(),
+            grid: sensor.settings.grid,
         };
         let found = self.rosters.iter().find(|(_, other)| other.wants == wants);
         sensor.roster = match found {
@@ -149,10 +152,13 @@ impl<S: Dimension> Batch<S> {
 
     fn gather(&mut self, due: usize) {
         let sensors = self.sensors.values_mut().filter(|sensor| sensor.is_due);
-        let jobs = sensors.map(|sensor| Job {
-            targets: &self.rosters[sensor.roster].targets,
-            watcher: &mut sensor.watcher,
-            occluder: None,
+        let jobs = sensors.map(|sensor| {
+            let roster = &self.rosters[sensor.roster];
+            Job {
+                watcher: &mut sensor.watcher,
+                targets: &roster.targets,
+                occluder: roster.grid.as_ref().map(|grid| grid as _),
+            }
         });
         gather_all(jobs, due >= CROWD);
     }
@@ -163,7 +169,9 @@ impl<S: Dimension> Batch<S> {
         for (key, sensor) in self.sensors.iter_mut().filter(|(_, s)| s.can_process) {
             let roster = &self.rosters[sensor.roster];
             let mut record = self.news.recorder(key, id_of(&sensor.node));
-            let needs_rays = sensor.ray_mask().is_some() && sensor.watcher.has_candidates();
+            let needs_rays = sensor.watcher.has_candidates()
+                && roster.grid.is_none()
+                && sensor.ray_mask().is_some();
             let watcher = &mut sensor.watcher;
             if !sensor.settings.enabled {
                 watcher.memory.look_away(&mut record);
@@ -191,7 +199,7 @@ impl<S: Dimension> Batch<S> {
         });
         shared::count_rays(spent);
         for roster in self.rosters.values_mut() {
-            roster.physics = None;
+            (roster.grid, roster.physics) = (None, None);
         }
         self.news.outdated.retain(|&key| {
             let sensor = &self.sensors[key];

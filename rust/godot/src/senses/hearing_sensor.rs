@@ -48,13 +48,13 @@ macro_rules! hearing_sensor {
             /// The character that this sensor belongs to, whose own noises are not heard. When
             /// empty, it is the nearest body or area above the sensor, or the parent.
             #[export]
-            #[var(set, get)]
+            #[var(set = _set_agent, get)]
             agent: PhantomVar<Option<Gd<Node>>>,
 
             #[export_group(name = "State Machine")]
             /// A machine to keep informed, with no code.
             #[export]
-            #[var(set, get, hint = NODE_TYPE, hint_string = "CustomStateMachine")]
+            #[var(set = _set_state_machine, get, hint = NODE_TYPE, hint_string = "CustomStateMachine")]
             state_machine: PhantomVar<Option<Gd<Node>>>,
             /// The machine's value that gets the position of each noise.
             #[export]
@@ -139,11 +139,15 @@ macro_rules! hearing_sensor {
                 live(self.agent_id)
             }
 
+            /// Sets `agent`.
             #[func]
-            fn set_agent(&mut self, value: Option<Gd<Node>>) {
-                self.set_if(Ok(()), |own| {
-                    own.agent_id = value.map(|node| node.instance_id())
-                });
+            fn set_agent(&mut self, value: Variant) {
+                self.set_link("agent", &value, "Node", |own| &mut own.agent_id);
+            }
+
+            #[func]
+            fn _set_agent(&mut self, value: Option<Gd<Node>>) {
+                self.set_agent(value.to_variant());
             }
 
             #[func]
@@ -151,11 +155,15 @@ macro_rules! hearing_sensor {
                 live(self.machine_id)
             }
 
+            /// Sets `state_machine`.
             #[func]
-            fn set_state_machine(&mut self, value: Option<Gd<Node>>) {
-                self.set_if(Ok(()), |own| {
-                    wiring::choose(&own.node(), &mut own.machine_id, value)
-                });
+            fn set_state_machine(&mut self, value: Variant) {
+                self.set_link("state_machine", &value, wiring::MACHINE, |own| &mut own.machine_id);
+            }
+
+            #[func]
+            fn _set_state_machine(&mut self, value: Option<Gd<Node>>) {
+                self.set_state_machine(value.to_variant());
             }
 
             #[func]

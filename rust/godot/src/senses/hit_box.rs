@@ -35,7 +35,7 @@ macro_rules! hit_box {
             /// Who deals the hits, and is never hit by them. When empty, it is the nearest body or
             /// area above the hit box, or the parent.
             #[export]
-            #[var(set, get)]
+            #[var(set = _set_attacker, get)]
             attacker: PhantomVar<Option<Gd<Node>>>,
 
             attacker_id: Option<InstanceId>,
@@ -73,9 +73,15 @@ macro_rules! hit_box {
                 live(self.attacker_id)
             }
 
+            /// Sets `attacker`.
             #[func]
-            fn set_attacker(&mut self, value: Option<Gd<Node>>) {
-                self.attacker_id = value.map(|node| node.instance_id());
+            fn set_attacker(&mut self, value: Variant) {
+                self.set_link("attacker", &value, "Node", |own| &mut own.attacker_id);
+            }
+
+            #[func]
+            fn _set_attacker(&mut self, value: Option<Gd<Node>>) {
+                self.set_attacker(value.to_variant());
             }
 
             #[func]

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use wits_core::senses::Invulnerability;
 
-use super::agent::{is_in_any, live};
+use super::agent::{ancestry, is_in_any, live};
 use super::arguments::{self, LARGEST};
 use super::receiver::{self, Hit, Nesting};
 use super::settings::{Configurable, placement_warning};
@@ -37,7 +37,7 @@ macro_rules! hit_sensor {
             #[export_group(name = "State Machine")]
             /// A machine to keep informed, with no code.
             #[export]
-            #[var(set, get, hint = NODE_TYPE, hint_string = "CustomStateMachine")]
+            #[var(set = _set_state_machine, get, hint = NODE_TYPE, hint_string = "CustomStateMachine")]
             state_machine: PhantomVar<Option<Gd<Node>>>,
             /// The machine's value that gets the attacker. A hit without one leaves it alone.
             #[export]
@@ -96,7 +96,9 @@ macro_rules! hit_sensor {
                 let (machine, attacker) = (own.machine_id, own.last_attacker);
                 let (key, event) = (own.attacker_key.clone(), own.hit_event.clone());
                 drop(own);
-                let value = hit.attacker.map(|attacker| (&key, attacker.to_variant()));
+                let victims: Vec<_> = ancestry(&this.upcast()).map(|node| node.instance_id()).collect();
+                victims.into_iter().for_each(crate::tactics::notice_hit);
+                let value = live(attacker).map(|attacker| (&key, attacker.to_variant()));
                 wiring::tell(machine, value.as_slice(), &event, &damage.to_variant());
                 if let Some(mut sensor) = live(Some(id)) {
                     sensor.emit_signal(
@@ -178,11 +180,15 @@ macro_rules! hit_sensor {
                 live(self.machine_id)
             }
 
+            /// Sets `state_machine`.
             #[func]
-            fn set_state_machine(&mut self, value: Option<Gd<Node>>) {
-                self.set_if(Ok(()), |own| {
-                    wiring::choose(&own.node(), &mut own.machine_id, value)
-                });
+            fn set_state_machine(&mut self, value: Variant) {
+                self.set_link("state_machine", &value, wiring::MACHINE, |own| &mut own.machine_id);
+            }
+
+            #[func]
+            fn _set_state_machine(&mut self, value: Option<Gd<Node>>) {
+                self.set_state_machine(value.to_variant());
             }
 
             #[func]

@@ -4,6 +4,7 @@ mod agent;
 mod arguments;
 mod batch;
 mod dimension;
+mod grid_walls;
 mod hearing;
 mod hearing_sensor;
 mod hit_box;

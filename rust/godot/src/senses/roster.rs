@@ -6,6 +6,7 @@ use wits_core::senses::{Id, Target, Targets, Watcher};
 
 use super::agent::{Body, VISIBILITY, id_of, is_in_any};
 use super::dimension::{Dimension, cast};
+use super::grid_walls::GridWalls;
 use super::rays::Physics;
 use super::shared;
 
@@ -18,6 +19,7 @@ pub struct Wants {
     pub viewport: Option<InstanceId>,
     pub group: StringName,
     pub ignored_groups: Vec<StringName>,
+    pub grid: Option<InstanceId>,
 }
 
 /// What this tick's sensors ask of a roster.
@@ -47,6 +49,8 @@ pub struct Roster<S: Dimension> {
     pub targets: Targets,
     /// The targets of the last tick that are targets no more, sorted.
     pub departed: Vec<Id>,
+    /// Takes the place of physics. Held only during a tick.
+    pub grid: Option<GridWalls>,
     /// Fetched for the first ray of a tick.
     pub physics: Option<Physics<S>>,
     /// The group as the engine last listed it.
@@ -69,6 +73,7 @@ impl<S: Dimension> Roster<S> {
             demand: Demand::default(),
             targets: Targets::default(),
             departed: Vec::new(),
+            grid: None,
             physics: None,
             listed: Array::new(),
             members: Vec::new(),
@@ -87,6 +92,7 @@ impl<S: Dimension> Roster<S> {
         let Some(viewport) = self.viewport().filter(|_| demand.is_wanted) else {
             return;
         };
+        self.grid = GridWalls::of(self.wants.grid);
         let listed = viewport.get_tree().get_nodes_in_group(&self.wants.group);
         if listed != self.listed || !self.members.iter().all(|m| m.body.node.is_instance_valid()) {
             self.relist(listed);

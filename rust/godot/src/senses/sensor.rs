@@ -3,12 +3,13 @@
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
-use wits_core::senses::{Id, LastKnown, Memory, Target, Timer, View, Watcher};
+use wits_core::senses::{Id, LastKnown, Memory, Occluder, Target, Timer, View, Watcher};
 
 use super::agent::{Agent, Body, VISIBILITY, id_of, is_in_any, node_of};
 use super::arguments::{self, Subject};
 use super::batch::{RosterKey, SensorKey};
 use super::dimension::{AXIS_DIRECTIONS, Dimension};
+use super::grid_walls::GridWalls;
 use super::rays::{Line, Physics, Rays, Way};
 use super::roster::is_in_world_of;
 use super::settings::Settings;
@@ -141,6 +142,10 @@ impl<S: Dimension> Sensor<S> {
     }
 
     fn has_line_to(&mut self, target: &Target) -> bool {
+        if let Some(grid) = GridWalls::of(self.settings.grid) {
+            let eye = self.watcher.eye.position;
+            return self.watcher.aims(target).any(|aim| grid.is_clear(eye, aim));
+        }
         let Some(mask) = self.ray_mask() else {
             return true;
         };

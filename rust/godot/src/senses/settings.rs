@@ -21,6 +21,7 @@ pub struct Settings {
     /// As the engine gives local directions.
     pub forward: Vec3,
     pub occlusion_mask: Option<u32>,
+    pub grid: Option<InstanceId>,
     pub aim_points: Vec<Vec3>,
     pub memory: Option<MemoryRules>,
     pub wiring: TargetWiring,
@@ -52,7 +53,7 @@ impl Settings {
                 "Close Radius is above Radius, so the cone has no effect. Lower it.",
             ),
             (
-                self.occlusion_mask == Some(0),
+                self.occlusion_mask == Some(0) && self.grid.is_none(),
                 "Occlusion Mask is empty, so walls hide nothing. Tick the layers of the walls.",
             ),
         ];
@@ -105,6 +106,30 @@ pub trait Configurable: WithBaseField + Inherits<Node> {
             );
             node.call_deferred("update_configuration_warnings", &[]);
         }
+    }
+
+    /// Stores a node of `class`, or none for null.
+    ///
+    /// Typed GDScript hands a freed object to a typed parameter as a dangling pointer. So each
+    /// public setter of a node takes a `Variant`, and the property has a typed `_set_` of its own.
+    fn set_link(
+        &mut self,
+        name: &str,
+        value: &Variant,
+        class: &str,
+        field: fn(&mut Self) -> &mut Option<InstanceId>,
+    ) {
+        let node = value
+            .try_to::<Gd<Node>>()
+            .ok()
+            .filter(|node| node.is_class(class));
+        let refusal = || arguments::refusal(name, value, &format!("a {class}, or null"));
+        let check = (node.is_some() || value.is_nil())
+            .then_some(())
+            .ok_or_else(refusal);
+        self.set_if(check, |own| {
+            *field(own) = node.map(|node| node.instance_id())
+        });
     }
 
     /// Stores a number from 0 to `largest`.

@@ -13,7 +13,7 @@ macro_rules! sight_class {
         $(cone: $angle:ident, $cone_unit:tt, $forward:tt of $axes:tt;
             axes: $($(#[doc = $axis_doc:tt])* $axis:ident = $axis_value:tt),*;)?
         $(vertical: $vertical:ident;)?
-        $(ray: $points:ident, $layers:ident;)?
+        $(ray: $points:ident, $layers:ident, $grid:tt;)?
         $(memory: $seconds:ident, $key:ident;)?
     ) => {
         $(#[doc = $doc])*
@@ -65,7 +65,7 @@ macro_rules! sight_class {
             /// The character that this sensor belongs to, which is never sensed and blocks no
             /// ray. When empty, it is the nearest body or area above the sensor, or the parent.
             #[export]
-            #[var(set, get)]
+            #[var(set = _set_agent, get)]
             agent: PhantomVar<Option<Gd<Node>>>,
             $(
                 /// Added to the radius for a target that is already sensed, so that one on the
@@ -102,6 +102,11 @@ macro_rules! sight_class {
                 #[export]
                 #[var(set)]
                 aim_points: $points,
+                /// A nav grid whose walls block sight in place of physics, which is much faster.
+                /// They count as infinitely tall, and nothing is seen until the grid is baked.
+                #[export]
+                #[var(set = _set_occlusion_grid, get, hint = NODE_TYPE, hint_string = $grid)]
+                occlusion_grid: PhantomVar<Option<Gd<Node>>>,
             )?
             $(
                 #[export_group(name = "Memory")]
@@ -126,7 +131,7 @@ macro_rules! sight_class {
             #[export_group(name = "State Machine")]
             /// A machine to keep informed, with no code.
             #[export]
-            #[var(set, get, hint = NODE_TYPE, hint_string = "CustomStateMachine")]
+            #[var(set = _set_state_machine, get, hint = NODE_TYPE, hint_string = "CustomStateMachine")]
             state_machine: PhantomVar<Option<Gd<Node>>>,
             /// The machine's value that holds the nearest target, and `null` once the last is lost.
             #[export]
@@ -151,6 +156,7 @@ macro_rules! sight_class {
 
             agent_id: Option<InstanceId>,
             machine_id: Option<InstanceId>,
+            grid_id: Option<InstanceId>,
             #[init(val = Handle::Unused)]
             handle: Handle<$space>,
             base: Base<$base>,
@@ -270,6 +276,22 @@ macro_rules! sight_class {
                 }
 
                 #[func]
+                fn get_occlusion_grid(&self) -> Option<Gd<Node>> {
+                    live(self.grid_id)
+                }
+
+                /// Sets `occlusion_grid`.
+                #[func]
+                fn set_occlusion_grid(&mut self, value: Variant) {
+                    self.set_link("occlusion_grid", &value, $grid, |own| &mut own.grid_id);
+                }
+
+                #[func]
+                fn _set_occlusion_grid(&mut self, value: Option<Gd<Node>>) {
+                    self.set_occlusion_grid(value.to_variant());
+                }
+
+                #[func]
                 fn set_aim_points(&mut self, value: $points) {
                     self.set_if(arguments::aim_points::<$space>(value.as_slice()), |own| own.aim_points = value);
                 }
@@ -378,9 +400,15 @@ macro_rules! sight_class {
                 live(self.agent_id)
             }
 
+            /// Sets `agent`.
             #[func]
-            fn set_agent(&mut self, value: Option<Gd<Node>>) {
-                self.set_if(Ok(()), |own| own.agent_id = value.map(|node| node.instance_id()));
+            fn set_agent(&mut self, value: Variant) {
+                self.set_link("agent", &value, "Node", |own| &mut own.agent_id);
+            }
+
+            #[func]
+            fn _set_agent(&mut self, value: Option<Gd<Node>>) {
+                self.set_agent(value.to_variant());
             }
 
             #[func]
@@ -388,9 +416,15 @@ macro_rules! sight_class {
                 live(self.machine_id)
             }
 
+            /// Sets `state_machine`.
             #[func]
-            fn set_state_machine(&mut self, value: Option<Gd<Node>>) {
-                self.set_if(Ok(()), |own| wiring::choose(&own.node(), &mut own.machine_id, value));
+            fn set_state_machine(&mut self, value: Variant) {
+                self.set_link("state_machine", &value, wiring::MACHINE, |own| &mut own.machine_id);
+            }
+
+            #[func]
+            fn _set_state_machine(&mut self, value: Option<Gd<Node>>) {
+                self.set_state_machine(value.to_variant());
             }
 
             #[func]
@@ -453,6 +487,7 @@ macro_rules! sight_class {
                 all.ignored_groups = arguments::names(&self.ignored_groups);
                 all.interval = self.update_interval;
                 all.agent = self.agent_id;
+                all.grid = self.grid_id;
                 $(
                     let radius: $length = self.radius;
                     all.view.radius = radius as f32;

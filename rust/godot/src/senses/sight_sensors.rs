@@ -45,7 +45,7 @@ sight_class! {
     ///
     /// Each scan casts a ray to every target. For many targets, use `WitsSightSensor2D`.
     WitsRaySensor2D: Node2D, INode2D, CanvasItemNotification, Space2D, Vector2;
-    ray: PackedVector2Array, flags_2d_physics;
+    ray: PackedVector2Array, flags_2d_physics, "WitsNavGrid2D";
 }
 
 sight_class! {
@@ -65,7 +65,7 @@ sight_class! {
         FORWARD_PLUS_Y = 2,
         /// Looks along -Y, which is up.
         FORWARD_MINUS_Y = 3;
-    ray: PackedVector2Array, flags_2d_physics;
+    ray: PackedVector2Array, flags_2d_physics, "WitsNavGrid2D";
     memory: f64, StringName;
 }
 
@@ -102,7 +102,7 @@ sight_class! {
     ///
     /// Each scan casts a ray to every target. For many targets, use `WitsSightSensor3D`.
     WitsRaySensor3D: Node3D, INode3D, Node3DNotification, Space3D, Vector3;
-    ray: PackedVector3Array, flags_3d_physics;
+    ray: PackedVector3Array, flags_3d_physics, "WitsNavGrid3D";
 }
 
 sight_class! {
@@ -123,6 +123,6 @@ sight_class! {
         /// Looks along -Z. The default.
         FORWARD_MINUS_Z = 5;
     vertical: f64;
-    ray: PackedVector3Array, flags_3d_physics;
+    ray: PackedVector3Array, flags_3d_physics, "WitsNavGrid3D";
     memory: f64, StringName;
 }

@@ -3,9 +3,8 @@
 use godot::prelude::*;
 
 use super::agent::live;
-use crate::report;
 
-const MACHINE: &str = "CustomStateMachine";
+pub const MACHINE: &str = "CustomStateMachine";
 
 /// What a sensor of targets tells its machine. An empty name is left out.
 #[derive(Clone, Default, PartialEq)]
@@ -36,20 +35,6 @@ pub fn tell(
         call("set_value", key, value);
     }
     call("send_event", event, payload);
-}
-
-/// Stores `machine` in `slot`, or reports that it is not one.
-pub fn choose(sensor: &Gd<Node>, slot: &mut Option<InstanceId>, machine: Option<Gd<Node>>) {
-    match machine {
-        Some(node) if !node.is_class(MACHINE) => {
-            let given = report::describe(&node);
-            report::error(
-                sensor,
-                format!("state_machine cannot be {given}. Use a {MACHINE}."),
-            );
-        }
-        machine => *slot = machine.map(|node| node.instance_id()),
-    }
 }
 
 pub fn warning(machine: Option<InstanceId>, events: &[&StringName]) -> Option<GString> {

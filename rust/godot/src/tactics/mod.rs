@@ -11,6 +11,7 @@ mod smart_object;
 use godot::prelude::*;
 
 use crate::report;
+pub(crate) use attack_queue::notice_hit;
 
 /// The longest time that a setting may hold: a day.
 const MAX_SECONDS: f64 = 86_400.0;
