@@ -50,6 +50,7 @@ fn compare(criterion: &mut Criterion) {
             theirs.set(cell.x, cell.y, true);
         }
         theirs.initialize();
+        theirs.generate_components();
         let pairs = std::iter::repeat_with(|| (any_cell(rng), any_cell(rng)));
         let pairs: Vec<_> = pairs
             .filter(|&(from, to)| ours.is_reachable(from, to))
