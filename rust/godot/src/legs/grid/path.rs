@@ -100,16 +100,7 @@ impl WitsPath {
 }
 
 impl WitsPath {
-    /// A path whose points the caller has worked out, in any space.
-    pub(crate) fn with_points(path: Path, points: PackedVector2Array) -> Gd<Self> {
-        Self::of(path, Layout::default(), points.into())
-    }
-
     pub(super) fn on(layout: Layout, path: Path) -> Gd<Self> {
-        Self::of(path, layout, OnceLock::new())
-    }
-
-    fn of(path: Path, layout: Layout, made_points: OnceLock<PackedVector2Array>) -> Gd<Self> {
         Gd::from_object(Self {
             status: PhantomVar::default(),
             cost: PhantomVar::default(),
@@ -119,7 +110,7 @@ impl WitsPath {
             path,
             layout,
             made_cells: OnceLock::new(),
-            made_points,
+            made_points: OnceLock::new(),
         })
     }
 }

@@ -342,22 +342,10 @@ impl WitsGridPathfinder {
         &self.grid
     }
 
-    /// For edits of the cells. Change the region or the topology through [`set_grid`](Self::set_grid).
-    pub(crate) fn grid_mut(&mut self) -> &mut Grid {
-        &mut self.grid
-    }
-
-    /// Replaces the cells, and makes the properties agree with them.
-    pub(crate) fn set_grid(&mut self, grid: Grid) {
+    /// `grid` has the topology that the properties ask for.
+    pub(super) fn set_grid(&mut self, grid: Grid) {
         let region = grid.region();
         self.wanted_region = Rect2i::new(from_cell(region.origin), from_cell(region.size));
-        self.layout.hex = None;
-        match grid.topology() {
-            Topology::Square(diagonals) => self.diagonals = diagonals,
-            Topology::Hex(hex) => {
-                (self.layout.hex, self.has_hex_columns) = (Some(hex), hex.vertical)
-            }
-        }
         self.is_dirty = false;
         self.grid = grid;
     }
