@@ -1,0 +1,2 @@
+@tool
+extends "gizmo_cases.gd"
