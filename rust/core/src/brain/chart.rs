@@ -1,0 +1,337 @@
+//! A machine's structure: its states and declared transitions, with every name resolved.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+/// How many machines deep a state may be.
+pub const MAX_DEPTH: usize = 64;
+
+/// The host's identity for a state or transition. Unlike a position, it outlasts a change of chart.
+pub type Key = u64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Kind {
+    #[default]
+    Leaf,
+    /// A machine with one active child.
+    Exclusive,
+    /// A machine whose children are all active.
+    Parallel,
+}
+
+/// The calls that an active state can ask for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hook {
+    Process,
+    PhysicsProcess,
+    Input,
+    UnhandledInput,
+}
+
+impl Hook {
+    pub const ALL: [Self; 4] = [
+        Self::Process,
+        Self::PhysicsProcess,
+        Self::Input,
+        Self::UnhandledInput,
+    ];
+}
+
+/// A state as its author declared it.
+#[derive(Clone, Debug, Default)]
+pub struct StateSpec {
+    pub key: Key,
+    pub name: Rc<str>,
+    pub kind: Kind,
+    pub entry: String,
+    pub resumes: bool,
+    /// By [`Hook`].
+    pub hooks: [bool; 4],
+}
+
+/// A transition as its author declared it. `G` is the host's form of a condition.
+#[derive(Clone, Debug)]
+pub struct TransitionSpec<G> {
+    pub key: Key,
+    pub to: Rc<str>,
+    /// Empty for none.
+    pub event: Rc<str>,
+    pub condition: Rc<str>,
+    /// Or what is wrong with the condition.
+    pub guard: Result<Option<G>, String>,
+    pub delay: f64,
+    /// Counts only above `delay`.
+    pub delay_max: f64,
+}
+
+pub struct State {
+    pub spec: StateSpec,
+    /// From the root, whose own path is empty.
+    pub path: Rc<str>,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    /// The descendant that `spec.entry` names.
+    pub entry: Option<usize>,
+    end: usize,
+}
+
+pub struct Transition<G> {
+    pub spec: TransitionSpec<G>,
+    pub source: usize,
+    pub target: Option<usize>,
+}
+
+/// A mistake in the declaration of the state or transition `key`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub key: Key,
+    pub message: String,
+}
+
+/// States and transitions are in tree order, so the root is state 0 and a subtree is a range.
+pub struct Chart<G> {
+    pub states: Vec<State>,
+    pub transitions: Vec<Transition<G>>,
+    pub problems: Vec<Problem>,
+    by_key: Vec<(Key, usize)>,
+}
+
+/// Takes a chart's parts in tree order.
+pub struct Builder<G>(Chart<G>);
+
+impl<G> Builder<G> {
+    pub fn new(root: StateSpec) -> Self {
+        Self(Chart {
+            states: vec![State::new(root, "".into(), None, 1)],
+            transitions: Vec::new(),
+            problems: Vec::new(),
+            by_key: Vec::new(),
+        })
+    }
+
+    pub fn add_state(&mut self, parent: usize, spec: StateSpec) -> usize {
+        let states = &mut self.0.states;
+        let index = states.len();
+        let path = match parent {
+            0 => spec.name.clone(),
+            _ => format!("{}/{}", states[parent].path, spec.name).into(),
+        };
+        states.push(State::new(spec, path, Some(parent), index + 1));
+        states[parent].children.push(index);
+        let mut above = Some(parent);
+        while let Some(ancestor) = above {
+            states[ancestor].end = index + 1;
+            above = states[ancestor].parent;
+        }
+        index
+    }
+
+    pub fn add_transition(&mut self, source: usize, spec: TransitionSpec<G>) {
+        self.0.transitions.push(Transition {
+            spec,
+            source,
+            target: None,
+        });
+    }
+
+    pub fn add_problem(&mut self, key: Key, message: String) {
+        self.0.problems.push(Problem { key, message });
+    }
+
+    pub fn finish(mut self) -> Chart<G> {
+        for index in 0..self.0.states.len() {
+            match self.0.find_entry(index) {
+                Ok(entry) => self.0.states[index].entry = entry,
+                Err(message) => self.add_problem(self.0.states[index].spec.key, message),
+            }
+        }
+        for index in 0..self.0.transitions.len() {
+            let Transition { spec, source, .. } = &self.0.transitions[index];
+            let (key, mistake) = (spec.key, spec.guard.as_ref().err().cloned());
+            let target = match spec.to.trim() {
+                "" => Err("it leads nowhere. Set \"to\" to a state's name.".into()),
+                _ => self.0.resolve(self.0.scope(*source), &spec.to),
+            };
+            self.0.transitions[index].target = target.as_ref().ok().copied();
+            for message in target.err().into_iter().chain(mistake) {
+                self.add_problem(key, message);
+            }
+        }
+        let mut chart = self.0;
+        chart.by_key = chart.states.iter().map(|s| s.spec.key).zip(0..).collect();
+        chart.by_key.sort_unstable();
+        chart
+    }
+}
+
+impl State {
+    fn new(spec: StateSpec, path: Rc<str>, parent: Option<usize>, end: usize) -> Self {
+        Self {
+            spec,
+            path,
+            parent,
+            children: Vec::new(),
+            entry: None,
+            end,
+        }
+    }
+}
+
+impl<G> Transition<G> {
+    /// The target, unless a mistake keeps the transition from ever firing.
+    pub fn usable_target(&self) -> Option<usize> {
+        self.target.filter(|_| self.spec.guard.is_ok())
+    }
+
+    pub fn guard(&self) -> Option<&G> {
+        self.spec.guard.as_ref().ok()?.as_ref()
+    }
+
+    pub fn is_delayed(&self) -> bool {
+        self.spec.delay > 0.0 || self.spec.delay_max > 0.0
+    }
+}
+
+impl<G> Chart<G> {
+    pub fn index_of(&self, key: Key) -> Option<usize> {
+        let found = self.by_key.binary_search_by_key(&key, |pair| pair.0);
+        found.ok().map(|at| self.by_key[at].1)
+    }
+
+    pub fn key_of(&self, state: usize) -> Key {
+        self.states[state].spec.key
+    }
+
+    /// `state` and everything inside it.
+    pub fn subtree(&self, state: usize) -> Range<usize> {
+        state..self.states[state].end
+    }
+
+    pub fn is_inside(&self, state: usize, outer: usize) -> bool {
+        state != outer && self.subtree(outer).contains(&state)
+    }
+
+    /// From the parent outwards.
+    pub fn ancestors(&self, state: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.states[state].parent, |&s| self.states[s].parent)
+    }
+
+    /// The child of `machine` that is or holds `state`.
+    pub fn child_toward(&self, machine: usize, state: usize) -> Option<usize> {
+        let mut line = std::iter::once(state).chain(self.ancestors(state));
+        line.find(|&step| self.states[step].parent == Some(machine))
+    }
+
+    /// The path of `state` from `machine`, which holds it.
+    pub fn path_from(&self, machine: usize, state: usize) -> &str {
+        let prefix = self.states[machine].path.len();
+        self.states[state].path[prefix..].trim_start_matches('/')
+    }
+
+    /// The machine from which the transitions of `state` look up names.
+    pub fn scope(&self, state: usize) -> usize {
+        match self.states[state].spec.kind {
+            Kind::Leaf => self.states[state].parent.unwrap_or(0),
+            _ => state,
+        }
+    }
+
+    pub fn problems_of(&self, key: Key) -> Vec<String> {
+        let own = self.problems.iter().filter(|problem| problem.key == key);
+        own.map(|problem| problem.message.clone()).collect()
+    }
+
+    pub fn knows_event(&self, event: &str) -> bool {
+        self.transitions.iter().any(|t| &*t.spec.event == event)
+    }
+
+    /// The state at exactly `path` from `machine`.
+    pub fn descend(&self, machine: usize, path: &str) -> Option<usize> {
+        path.split('/').try_fold(machine, |at, step| match step {
+            "" | "." => Some(at),
+            ".." => self.states[at].parent,
+            _ => {
+                let mut children = self.states[at].children.iter().copied();
+                children.find(|&child| &*self.states[child].spec.name == step)
+            }
+        })
+    }
+
+    /// Finds `path` from `machine`, then from each machine around it, then anywhere if only one
+    /// state fits. A leading slash starts at the root.
+    pub fn resolve(&self, machine: usize, path: &str) -> Result<usize, String> {
+        let first = if path.starts_with('/') { 0 } else { machine };
+        let from = |scope| self.descend(scope, path).filter(|&state| state != 0);
+        if !path.trim_matches('/').is_empty() {
+            let mut scopes = std::iter::once(first).chain(self.ancestors(first));
+            if let Some(state) = scopes.find_map(from) {
+                return Ok(state);
+            }
+            if !path.starts_with(['/', '.']) {
+                match (0..self.states.len()).filter_map(from).collect::<Vec<_>>()[..] {
+                    [] => {}
+                    [only] => return Ok(only),
+                    ref several => {
+                        let paths = list(several.iter().map(|&s| &*self.states[s].path));
+                        return Err(format!("\"{path}\" is ambiguous. Use one of {paths}."));
+                    }
+                }
+            }
+        }
+        Err(format!("no state {}. {}", quote(path), self.choices(0)))
+    }
+
+    /// The shortest sure way to name each state from `machine`: its own states first.
+    pub fn names_from(&self, machine: usize) -> Vec<String> {
+        let inner = self.subtree(machine).skip(1);
+        let outer = (1..self.states.len()).filter(|&state| !self.is_inside(state, machine));
+        let name = |state: usize| {
+            let mut scopes = std::iter::once(machine).chain(self.ancestors(machine));
+            let scope = scopes.find(|&scope| self.is_inside(state, scope));
+            let short = self.path_from(scope.unwrap_or(0), state);
+            match self.resolve(machine, short) {
+                Ok(found) if found == state => short.to_owned(),
+                _ => format!("/{}", self.states[state].path),
+            }
+        };
+        inner.chain(outer).map(name).collect()
+    }
+
+    fn choices(&self, machine: usize) -> String {
+        let states = self.subtree(machine).skip(1);
+        match list(states.map(|state| self.path_from(machine, state))) {
+            names if names.is_empty() => "It has no states: add a child node for each.".into(),
+            names => format!("Its states are {names}."),
+        }
+    }
+
+    fn find_entry(&self, machine: usize) -> Result<Option<usize>, String> {
+        let State { spec, children, .. } = &self.states[machine];
+        if spec.entry.is_empty() || spec.kind != Kind::Exclusive || children.is_empty() {
+            return Ok(None);
+        }
+        let found = self.descend(machine, &spec.entry);
+        let found = found.filter(|&state| self.is_inside(state, machine));
+        found.map(Some).ok_or_else(|| {
+            let (name, choices) = (quote(&spec.entry), self.choices(machine));
+            format!("no state {name} for entry_state, so it starts in the first. {choices}")
+        })
+    }
+}
+
+/// Joins names for a message, and keeps the message short.
+pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 40;
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(SHOWN).map(|n| n.as_ref().to_owned());
+    let shown = shown.collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// Quotes a user's text for a message, with invisible characters spelt out.
+pub fn quote(text: &str) -> String {
+    format!("{:?}", text.chars().take(200).collect::<String>())
+}

@@ -1,0 +1,285 @@
+//! A running machine, with everything nested in it.
+//!
+//! Whenever the machine calls its [`Host`], the host may call straight back. So every method takes
+//! `&self`, and holds no borrow across a call that can run the game's code. All that changes states
+//! goes through one queue, which ends a change before it begins the next.
+
+mod change;
+mod persist;
+mod queue;
+mod run;
+mod tick;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::chart::{Builder, Chart, Key, Problem, StateSpec, list, quote};
+use super::history::Change;
+use super::save::{Save, Value};
+use queue::Request;
+pub use queue::{MAX_CHAIN, MAX_QUEUE};
+use run::Run;
+
+/// The game's side of a machine.
+pub trait Host: Sized {
+    type Guard: Clone;
+    /// Dropping one must not call the machine.
+    type Payload: Clone + Default;
+
+    /// Whether `payload` is anything but the default.
+    fn is_given(payload: &Self::Payload) -> bool;
+    /// Reads the structure anew. Must not call the machine.
+    fn scan(&self) -> Chart<Self::Guard>;
+    /// Must not call the machine.
+    fn holds(&self, guard: &Self::Guard) -> bool;
+    /// Must not call the machine.
+    fn seed(&self) -> u64;
+    /// Must not call the machine.
+    fn revive(&self, payload: &Value) -> Self::Payload;
+    fn notify(&self, notice: Notice<Self>);
+}
+
+pub enum Notice<'a, H: Host> {
+    /// The state has just become active.
+    Enter(&'a Chart<H::Guard>, usize),
+    /// The state is about to become inactive.
+    Exit(&'a Chart<H::Guard>, usize),
+    Exited(&'a Chart<H::Guard>, usize),
+    /// A change has ended, in which `machine` got another active child.
+    Changed {
+        machine: Key,
+        from: &'a str,
+        to: &'a str,
+    },
+    /// The machine now runs on this chart.
+    Adopted(&'a Chart<H::Guard>),
+    /// Set a value, or erase it.
+    Assign(&'a H::Payload, Option<&'a H::Payload>),
+    /// Replace the values by the saved ones. The saved states are entered next.
+    ReplaceValues(&'a Save),
+    /// Write the saved values again, over whatever entering did to them.
+    RepeatValues(&'a Save),
+    Error(&'a Problem),
+    Warning(&'a str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    /// Not yet started. Calls are kept for the start.
+    Waiting,
+    Running,
+    Stopped,
+    /// The host is gone.
+    Released,
+}
+
+/// What a machine knows of its own states.
+pub struct Region<P> {
+    /// The active child: the first, in a parallel machine.
+    pub current: Option<Key>,
+    pub time_in_state: f64,
+    pub previous: Option<Rc<str>>,
+    pub payload: P,
+}
+
+pub struct Machine<H: Host> {
+    phase: Cell<Phase>,
+    /// Whether the queue is being worked off.
+    busy: Cell<bool>,
+    /// Whether the host's structure has changed since the last scan.
+    stale: Cell<bool>,
+    run: RefCell<Run<H>>,
+}
+
+impl<H: Host> Default for Machine<H> {
+    fn default() -> Self {
+        Self {
+            phase: Cell::new(Phase::Waiting),
+            busy: Cell::new(false),
+            stale: Cell::new(true),
+            run: RefCell::new(Run::new(Builder::new(StateSpec::default()).finish())),
+        }
+    }
+}
+
+impl<H: Host> Machine<H> {
+    pub fn phase(&self) -> Phase {
+        self.phase.get()
+    }
+
+    /// Whether a change is running.
+    pub fn is_busy(&self) -> bool {
+        self.busy.get()
+    }
+
+    pub fn mark_stale(&self) {
+        self.stale.set(true);
+    }
+
+    /// The structure as it is now. The machine moves over to it between two changes.
+    pub fn chart(&self, host: &H) -> Rc<Chart<H::Guard>> {
+        if self.phase() != Phase::Released && self.stale.replace(false) {
+            let chart = Rc::new(host.scan());
+            self.run.borrow_mut().next_chart = Some(chart);
+        }
+        let run = self.run.borrow();
+        run.next_chart.as_ref().unwrap_or(&run.chart).clone()
+    }
+
+    /// Enters the entry state, or the save that was loaded early. Does nothing while running.
+    pub fn start(&self, host: &H) {
+        if self.phase() == Phase::Waiting {
+            self.phase.set(Phase::Stopped);
+        }
+        if self.is_busy() {
+            return self.request(host, Request::Start);
+        }
+        let mut run = self.run.borrow_mut();
+        let first = run.early_save.take().map_or(Request::Start, Request::Load);
+        run.queue.push_front(first);
+        drop(run);
+        self.drain(host);
+    }
+
+    /// Ends the wait for the start without starting, unless a save was loaded meanwhile.
+    pub fn hold(&self, host: &H) {
+        if self.run.borrow().early_save.is_some() {
+            self.start(host);
+        } else if self.phase() == Phase::Waiting && self.run.borrow().queue.is_empty() {
+            self.phase.set(Phase::Stopped);
+        }
+    }
+
+    pub fn stop(&self, host: &H) {
+        if self.phase() == Phase::Waiting {
+            self.phase.set(Phase::Stopped);
+            self.run.borrow_mut().forget_calls();
+        }
+        self.request(host, Request::Stop);
+    }
+
+    pub fn restart(&self, host: &H) {
+        if self.phase() != Phase::Waiting {
+            self.enqueue(host, Request::Stop);
+            self.request(host, Request::Start);
+        } else {
+            self.start(host);
+        }
+    }
+
+    /// Returns false when the machine is stopped, or has too many calls waiting.
+    pub fn change_state(&self, host: &H, target: Key, payload: H::Payload) -> bool {
+        if self.phase() == Phase::Stopped && !self.is_busy() {
+            self.error(
+                host,
+                "it is stopped, so it cannot change state. Call start() first.",
+            );
+            return false;
+        }
+        let accepted = self.enqueue(host, Request::Change(target, payload));
+        self.drain(host);
+        accepted
+    }
+
+    pub fn send_event(&self, host: &H, event: &str, payload: H::Payload) {
+        self.request(host, Request::Event(event.into(), payload));
+    }
+
+    /// Whether [`Self::replay_assignment`] is needed for a value that is set now.
+    pub fn has_early_calls(&self) -> bool {
+        self.phase() == Phase::Waiting && {
+            let run = self.run.borrow();
+            run.early_save.is_some() || !run.queue.is_empty()
+        }
+    }
+
+    /// Makes the calls that wait for the start see a value change in its turn.
+    pub fn replay_assignment(&self, key: H::Payload, old: Option<H::Payload>, new: H::Payload) {
+        let queue = &mut self.run.borrow_mut().queue;
+        if queue.len() + 2 <= MAX_QUEUE {
+            queue.push_front(Request::Assign(key.clone(), old));
+            queue.push_back(Request::Assign(key, Some(new)));
+        }
+    }
+
+    /// Takes the next random delay from a new seed.
+    pub fn reseed(&self) {
+        self.run.borrow_mut().random = None;
+    }
+
+    /// Ends the machine without a word to its host, and lets go of its payloads.
+    pub fn release(&self) {
+        self.phase.set(Phase::Released);
+        let mut run = self.run.borrow_mut();
+        run.forget_calls();
+        run.reset();
+    }
+
+    /// Seconds of ticks so far.
+    pub fn clock(&self) -> f64 {
+        self.run.borrow().clock
+    }
+
+    pub fn is_active(&self, state: Key) -> bool {
+        self.run.borrow().visit_of(state).is_some()
+    }
+
+    pub fn region(&self, machine: Key) -> Option<Region<H::Payload>> {
+        let run = self.run.borrow();
+        let machine = run.chart.index_of(machine)?;
+        let current = run.active_child(machine);
+        Some(Region {
+            current: current.map(|child| run.chart.key_of(child)),
+            time_in_state: current.map_or(0.0, |child| run.time_in(child)),
+            previous: run.records[machine].previous.clone(),
+            payload: run.records[machine].payload.clone(),
+        })
+    }
+
+    /// The active states inside `machine` that have no active child, in tree order.
+    pub fn innermost(&self, machine: Key) -> Vec<Key> {
+        let run = self.run.borrow();
+        let inside = run.chart.index_of(machine).into_iter();
+        let inside = inside.flat_map(|machine| run.chart.subtree(machine).skip(1));
+        let ends = inside.filter(|&s| run.is_active(s) && run.active_child(s).is_none());
+        ends.map(|state| run.chart.key_of(state)).collect()
+    }
+
+    pub fn history(&self) -> Vec<Change> {
+        self.run.borrow().history.changes().cloned().collect()
+    }
+
+    /// Seconds until `transition` fires, while its delay runs.
+    pub fn time_left(&self, transition: Key) -> Option<f64> {
+        let run = self.run.borrow();
+        let timer = run.timers.iter().find(|t| t.transition == transition)?;
+        Some((timer.remaining - run.owed).max(0.0))
+    }
+
+    fn notify(&self, host: &H, notice: Notice<H>) {
+        if self.phase() != Phase::Released {
+            host.notify(notice);
+        }
+    }
+
+    fn error(&self, host: &H, message: &str) {
+        let (key, message) = (self.chart(host).key_of(0), message.into());
+        self.notify(host, Notice::Error(&Problem { key, message }));
+    }
+
+    fn warn_of_event(&self, host: &H, chart: &Chart<H::Guard>, event: &Rc<str>) {
+        if !self.run.borrow_mut().is_news(event) {
+            return;
+        }
+        let known = chart.transitions.iter().map(|t| &*t.spec.event);
+        let mut known: Vec<_> = known.filter(|name| !name.is_empty()).collect();
+        known.sort_unstable();
+        known.dedup();
+        let mend = match known[..] {
+            [] => "Add a WitsTransition with that event.".into(),
+            _ => format!("Its events are {}.", list(known)),
+        };
+        let message = format!("no transition knows the event {}. {mend}", quote(event));
+        self.notify(host, Notice::Warning(&message));
+    }
+}

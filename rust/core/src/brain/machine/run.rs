@@ -1,0 +1,208 @@
+//! The data of a running machine. Nothing here runs the game's code.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::Host;
+use super::queue::Request;
+use crate::brain::chart::{Chart, Hook, Key, Kind};
+use crate::brain::history::History;
+use crate::brain::save::Save;
+
+/// Numbers each entry into a state, so that a state left and entered again is not taken for the same.
+pub type Visit = u64;
+
+/// The fields that every tick reads come first, to share cache lines.
+#[repr(C)]
+pub struct Run<H: Host> {
+    pub clock: f64,
+    /// Time since the last update, on a slower rate.
+    pub owed: f64,
+    pub next_chart: Option<Rc<Chart<H::Guard>>>,
+    pub timers: Vec<Timer<H::Payload>>,
+    /// The active states' transitions that need no event, each with its condition.
+    pub polled: Vec<(usize, Option<H::Guard>)>,
+    /// By [`Hook`]: the active states that have it, outside-in.
+    pub listeners: [Option<Rc<[(Key, Visit)]>>; 4],
+    /// From the start until the first tick or change, while the machine may still be being set up.
+    pub is_pristine: bool,
+    pub next_update: f64,
+    pub chart: Rc<Chart<H::Guard>>,
+    /// By state.
+    pub records: Vec<Record<H::Payload>>,
+    pub queue: VecDeque<Request<H::Payload>>,
+    pub has_overflowed: bool,
+    /// Whether an active machine may lack an active child.
+    pub has_gaps: bool,
+    pub early_save: Option<Rc<Save>>,
+    pub random: Option<fastrand::Rng>,
+    pub history: History,
+    visits: Visit,
+    reported: Vec<Rc<str>>,
+}
+
+#[derive(Default)]
+pub struct Record<P> {
+    /// Present while the state is active.
+    pub visit: Option<Visit>,
+    pub entered_at: f64,
+    /// The child that was left last. Its name outlasts it.
+    pub last_child: Option<Key>,
+    pub previous: Option<Rc<str>>,
+    /// Whether a child was left since this machine was entered.
+    pub has_changed: bool,
+    pub payload: P,
+}
+
+pub struct Timer<P> {
+    pub transition: Key,
+    pub source: Key,
+    pub remaining: f64,
+    pub payload: P,
+}
+
+impl<H: Host> Run<H> {
+    pub fn new(chart: Chart<H::Guard>) -> Self {
+        Self {
+            clock: 0.0,
+            owed: 0.0,
+            next_chart: None,
+            timers: Vec::new(),
+            polled: Vec::new(),
+            listeners: Default::default(),
+            is_pristine: false,
+            next_update: 0.0,
+            records: chart.states.iter().map(|_| Record::default()).collect(),
+            chart: Rc::new(chart),
+            queue: VecDeque::new(),
+            has_overflowed: false,
+            has_gaps: false,
+            early_save: None,
+            random: None,
+            history: History::default(),
+            visits: 0,
+            reported: Vec::new(),
+        }
+    }
+
+    pub fn is_active(&self, state: usize) -> bool {
+        self.records[state].visit.is_some()
+    }
+
+    pub fn visit_of(&self, state: Key) -> Option<Visit> {
+        self.records[self.chart.index_of(state)?].visit
+    }
+
+    pub fn time_in(&self, state: usize) -> f64 {
+        self.clock - self.records[state].entered_at
+    }
+
+    pub fn active_child(&self, machine: usize) -> Option<usize> {
+        let mut children = self.chart.states[machine].children.iter().copied();
+        children.find(|&child| self.is_active(child))
+    }
+
+    /// The path of the first innermost active state from `state` down.
+    pub fn innermost_path(&self, state: usize) -> Rc<str> {
+        let line = std::iter::successors(Some(state), |&at| self.active_child(at));
+        self.chart.states[line.last().unwrap_or(state)].path.clone()
+    }
+
+    /// The outermost states that a change to `target` leaves and enters.
+    pub fn route(&self, target: usize) -> Option<(Option<usize>, usize)> {
+        let pivot = self.chart.ancestors(target).find(|&s| self.is_active(s))?;
+        let entered = self.chart.child_toward(pivot, target)?;
+        let left = match self.chart.states[pivot].spec.kind {
+            Kind::Parallel => self.is_active(entered).then_some(entered),
+            _ => self.active_child(pivot),
+        };
+        Some((left, entered))
+    }
+
+    pub fn activate(&mut self, state: usize) {
+        self.visits += 1;
+        let record = &mut self.records[state];
+        record.visit = Some(self.visits);
+        record.entered_at = self.clock;
+        record.has_changed = false;
+    }
+
+    pub fn deactivate(&mut self, state: usize) {
+        let left = &self.chart.states[state];
+        self.records[state].visit = None;
+        self.timers.retain(|timer| timer.source != left.spec.key);
+        if let Some(parent) = left.parent {
+            let record = &mut self.records[parent];
+            record.last_child = Some(left.spec.key);
+            record.previous = Some(left.spec.name.clone());
+            record.has_changed = true;
+        }
+    }
+
+    /// Forgets what an earlier run left behind.
+    pub fn reset(&mut self) {
+        self.records.fill_with(Record::default);
+        self.timers.clear();
+        self.random = None;
+        self.owed = 0.0;
+        self.plan();
+    }
+
+    pub fn forget_calls(&mut self) {
+        self.queue.clear();
+        self.early_save = None;
+    }
+
+    /// Carries each state's record over to `chart`.
+    pub fn swap_chart(&mut self, chart: Rc<Chart<H::Guard>>) {
+        let old = std::mem::replace(&mut self.chart, chart);
+        let carry = |key| Some(std::mem::take(&mut self.records[old.index_of(key)?]));
+        let keys = self.chart.states.iter().map(|state| state.spec.key);
+        self.records = keys.map(carry).map(Option::unwrap_or_default).collect();
+        let chart = &self.chart;
+        self.timers.retain(|timer| {
+            chart.transitions.iter().any(|t| {
+                (t.spec.key, chart.key_of(t.source)) == (timer.transition, timer.source)
+                    && t.usable_target().is_some()
+            })
+        });
+        self.has_gaps = true;
+        self.plan();
+    }
+
+    /// Works out what a tick has to do, so that a tick need not look at the chart.
+    pub fn plan(&mut self) {
+        let (chart, records) = (&self.chart, &self.records);
+        let polled = chart.transitions.iter().enumerate().filter(|(_, t)| {
+            records[t.source].visit.is_some()
+                && t.spec.event.is_empty()
+                && t.usable_target().is_some()
+        });
+        self.polled.clear();
+        self.polled
+            .extend(polled.map(|(index, t)| (index, t.guard().cloned())));
+        self.listeners = Hook::ALL.map(|hook| {
+            let states = chart.states.iter().zip(records);
+            let states = states.filter(|(state, _)| state.spec.hooks[hook as usize]);
+            let active = states.filter_map(|(state, record)| Some((state.spec.key, record.visit?)));
+            let mut active = active.peekable();
+            active.peek().is_some().then(|| active.collect())
+        });
+    }
+
+    pub fn random(&mut self, host: &H) -> &mut fastrand::Rng {
+        self.random
+            .get_or_insert_with(|| fastrand::Rng::with_seed(host.seed()))
+    }
+
+    /// True the first time that it is asked about `subject`.
+    pub fn is_news(&mut self, subject: &Rc<str>) -> bool {
+        // Names made up at run time must not fill the memory.
+        const REMEMBERED: usize = 256;
+        let is_news = self.reported.len() < REMEMBERED && !self.reported.contains(subject);
+        if is_news {
+            self.reported.push(subject.clone());
+        }
+        is_news
+    }
+}

@@ -1,0 +1,68 @@
+//! A condition, ready to read a machine's values.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+use godot::prelude::*;
+use wits_core::brain::condition::{Condition, Mistake, Value};
+
+use super::raw;
+
+thread_local! {
+    /// A crowd shares one parsed condition, which then stays in the processor's cache.
+    static PARSED: RefCell<HashMap<String, Weak<Guard>>> = RefCell::default();
+}
+
+pub struct Guard {
+    condition: Condition,
+    keys: Vec<Variant>,
+}
+
+impl Guard {
+    pub fn parse(text: &str) -> Result<Option<Rc<Self>>, Mistake> {
+        if let Some(known) = PARSED.with_borrow(|parsed| parsed.get(text)?.upgrade()) {
+            return Ok(Some(known));
+        }
+        let Some(condition) = Condition::parse(text)? else {
+            return Ok(None);
+        };
+        let names = condition.names().iter();
+        // A StringName knows its hash, and a dictionary takes it for the equal String.
+        let keys = names.map(|name| StringName::from(name).to_variant());
+        let keys = keys.collect();
+        let guard = Rc::new(Self { condition, keys });
+        PARSED.with_borrow_mut(|parsed| {
+            if parsed.len() == parsed.capacity() {
+                parsed.retain(|_, guard| guard.strong_count() > 0);
+            }
+            parsed.insert(text.into(), Rc::downgrade(&guard));
+        });
+        Ok(Some(guard))
+    }
+
+    #[inline]
+    pub fn holds(&self, db: &Variant) -> bool {
+        self.condition
+            .holds(&|name| convert(raw::get(db, &self.keys[name])))
+    }
+}
+
+pub fn shut_down() {
+    PARSED.take();
+}
+
+fn convert(value: Variant) -> Value<'static, Variant> {
+    match value.get_type() {
+        VariantType::NIL => Value::Null,
+        VariantType::BOOL => Value::Bool(value.booleanize()),
+        VariantType::INT => Value::Int(value.to()),
+        VariantType::FLOAT => Value::Float(value.to()),
+        VariantType::STRING | VariantType::STRING_NAME => Value::Text(value.to_string().into()),
+        VariantType::OBJECT if raw::object(&value).is_none() => Value::Null,
+        _ => Value::Other {
+            truthy: value.booleanize(),
+            value,
+        },
+    }
+}

@@ -1,0 +1,148 @@
+//! Turns what the core machine does into calls of the game's scripts, and into signals.
+
+use std::rc::Rc;
+
+use godot::prelude::*;
+use wits_core::brain::chart::{Chart, Key};
+use wits_core::brain::machine::{Host, Notice};
+use wits_core::brain::save::Value;
+
+use super::guard::Guard;
+use super::payload::Payload;
+use super::runtime::Runtime;
+use super::{input, raw, save, scan};
+use crate::report;
+
+impl Host for Runtime {
+    type Guard = Rc<Guard>;
+    type Payload = Payload;
+
+    fn is_given(payload: &Payload) -> bool {
+        payload.is_given()
+    }
+
+    fn scan(&self) -> Chart<Rc<Guard>> {
+        scan::chart(raw::node(self.root))
+    }
+
+    #[inline]
+    fn holds(&self, guard: &Rc<Guard>) -> bool {
+        guard.holds(&self.db.borrow())
+    }
+
+    fn seed(&self) -> u64 {
+        match self.root().map_or(0, |root| root.bind().random_seed) {
+            0 => godot::global::randi().cast_unsigned(),
+            seed => seed.cast_unsigned(),
+        }
+    }
+
+    fn revive(&self, payload: &Value) -> Payload {
+        Payload::new(save::revive(self, payload))
+    }
+
+    fn notify(&self, notice: Notice<Self>) {
+        let names = &self.names;
+        match notice {
+            Notice::Enter(chart, state) => {
+                self.call(chart.key_of(state), &names.enter_state, None);
+                announce(chart, state, &names.entered, &names.state_entered);
+            }
+            Notice::Exit(chart, state) => self.call(chart.key_of(state), &names.exit_state, None),
+            Notice::Exited(chart, state) => {
+                self.waits.cancel(|owner| owner == chart.key_of(state));
+                announce(chart, state, &names.exited, &names.state_exited);
+            }
+            Notice::Changed { machine, from, to } => {
+                emit(machine, &names.state_changed, vslice![from, to]);
+            }
+            Notice::Adopted(chart) => self.adopt(chart),
+            Notice::Assign(key, Some(value)) => self.assign(&key.value(), &value.value()),
+            Notice::Assign(key, None) => self.erase(&key.value()),
+            Notice::ReplaceValues(saved) => save::replace_values(self, saved, true),
+            Notice::RepeatValues(saved) => save::repeat_values(self, saved),
+            Notice::Error(problem) => {
+                if let Some(node) = raw::node::<Node>(problem.key) {
+                    report::error(&node, &problem.message);
+                }
+            }
+            Notice::Warning(message) => self.warning(message),
+        }
+    }
+}
+
+impl Runtime {
+    /// Gives the machine's child its `fsm` and `agent`, if it declares them.
+    pub fn introduce(&self, child: Key, machine: Key) {
+        let object = |key: Key| raw::node::<Object>(key);
+        let read = |name: &StringName| object(child).map(|child| child.get(name));
+        let id_in = |value: &Variant| raw::object(value).map(|found| raw::key_of(&found));
+        let write = |name: &StringName, value: Option<Key>| {
+            if let (Some(mut child), Some(value)) = (object(child), value.and_then(object)) {
+                child.set(name, &value.to_variant());
+            }
+        };
+        if read(&self.names.fsm).is_some_and(|fsm| id_in(&fsm) != Some(machine)) {
+            write(&self.names.fsm, Some(machine));
+        }
+        // A state may have an `agent` of its own, such as a NavigationAgent3D.
+        let agent = self.agent();
+        let is_ours = |held: Variant| {
+            let given = self.given_agent.get();
+            held.is_nil() || (given != agent && given.is_some() && id_in(&held) == given)
+        };
+        if read(&self.names.agent).is_some_and(is_ours) {
+            write(&self.names.agent, agent);
+        }
+    }
+
+    pub fn assign(&self, key: &Variant, value: &Variant) {
+        let mut db = self.values();
+        // The old value must outlive the write, since dropping it can run a script.
+        let _old = raw::get(&db, key);
+        if !db.is_nil() && !raw::set(&mut db, key, value) {
+            self.error("its db is read-only, so no value can be set. Assign a copy to db.");
+        }
+    }
+
+    pub fn erase(&self, key: &Variant) {
+        let db = self.values().try_to::<VarDictionary>().ok();
+        if let Some(mut db) = db.filter(|db| !db.is_read_only()) {
+            db.remove(key);
+        }
+    }
+
+    fn agent(&self) -> Option<Key> {
+        self.root()?.bind().get_agent().as_ref().map(raw::key_of)
+    }
+
+    fn adopt(&self, chart: &Chart<Rc<Guard>>) {
+        for state in &chart.states {
+            if let Some(parent) = state.parent {
+                self.introduce(state.spec.key, chart.key_of(parent));
+            }
+        }
+        self.given_agent.set(self.agent());
+        if input::is_wanted(chart) {
+            self.has_chores.set(true);
+        }
+    }
+}
+
+/// Emits `own` on the state, then `relayed` on each machine around it.
+fn announce(chart: &Chart<Rc<Guard>>, state: usize, own: &StringName, relayed: &StringName) {
+    let key = chart.key_of(state);
+    if raw::node(key).is_some_and(|node| scan::has_state_signals(&node)) {
+        emit(key, own, &[]);
+    }
+    for machine in chart.ancestors(state) {
+        let path = chart.path_from(machine, state);
+        emit(chart.key_of(machine), relayed, vslice![path]);
+    }
+}
+
+fn emit(source: Key, signal: &StringName, arguments: &[Variant]) {
+    if let Some(mut source) = raw::node::<Object>(source) {
+        source.emit_signal(signal, arguments);
+    }
+}

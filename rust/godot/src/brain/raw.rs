@@ -1,0 +1,152 @@
+//! The engine calls on a machine's hot path, made without gdext's copies, allocations and panics.
+
+use std::cell::RefCell;
+use std::mem::MaybeUninit;
+use std::ptr;
+use std::rc::Rc;
+
+use godot::prelude::*;
+use godot::sys::{self, interface_fn};
+use wits_core::brain::chart::{Hook, Key};
+
+/// Making a `StringName` takes a lock and a hash, so these are made once.
+pub struct Names {
+    pub enter_state: StringName,
+    pub exit_state: StringName,
+    /// By [`Hook`].
+    pub hooks: [StringName; 4],
+    pub entered: StringName,
+    pub exited: StringName,
+    pub state_entered: StringName,
+    pub state_exited: StringName,
+    pub state_changed: StringName,
+    pub fsm: StringName,
+    pub agent: StringName,
+}
+
+thread_local! {
+    static NAMES: RefCell<Option<Rc<Names>>> = const { RefCell::new(None) };
+}
+
+pub fn names() -> Rc<Names> {
+    let make = || {
+        Rc::new(Names {
+            enter_state: "enter_state".into(),
+            exit_state: "exit_state".into(),
+            hooks: Hook::ALL.map(|hook| match hook {
+                Hook::Process => "process".into(),
+                Hook::PhysicsProcess => "physics_process".into(),
+                Hook::Input => "input".into(),
+                Hook::UnhandledInput => "unhandled_input".into(),
+            }),
+            entered: "entered".into(),
+            exited: "exited".into(),
+            state_entered: "state_entered".into(),
+            state_exited: "state_exited".into(),
+            state_changed: "state_changed".into(),
+            fsm: "fsm".into(),
+            agent: "agent".into(),
+        })
+    };
+    // Another thread's copy could outlive the engine.
+    if !godot::init::is_main_thread() {
+        return make();
+    }
+    NAMES.with_borrow_mut(|names| names.get_or_insert_with(make).clone())
+}
+
+pub fn shut_down() {
+    NAMES.take();
+}
+
+pub fn key_of<T: GodotClass>(node: &Gd<T>) -> Key {
+    node.instance_id_unchecked().to_i64().cast_unsigned()
+}
+
+/// The node `key`, if it lives and is a `T`.
+pub fn node<T: GodotClass>(key: Key) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(key.cast_signed())?).ok()
+}
+
+/// The object in `value`, unless it was freed.
+pub fn object(value: &Variant) -> Option<Gd<Object>> {
+    value.try_to().ok()
+}
+
+/// Calls `method` of the object `key`, if both exist. Returns false when the argument does not fit.
+#[inline]
+pub fn call(key: Key, method: &StringName, argument: Option<&Variant>) -> bool {
+    let arguments = [argument.map_or(ptr::null(), ptr::from_ref)];
+    let mut error = sys::default_call_error();
+    let mut result = MaybeUninit::<Variant>::uninit();
+    // SAFETY: the object is looked up just before its use, `Variant` and `StringName` have the
+    // engine's layout, and the call constructs `result` even when it fails.
+    unsafe {
+        let object = interface_fn!(object_get_instance_from_id)(key);
+        if object.is_null() {
+            return true;
+        }
+        interface_fn!(object_call_script_method)(
+            object,
+            ptr::from_ref(method).cast(),
+            arguments.as_ptr().cast(),
+            argument.is_some().into(),
+            result.as_mut_ptr().cast(),
+            &raw mut error,
+        );
+        result.assume_init_drop();
+    }
+    matches!(
+        error.error,
+        sys::GDEXTENSION_CALL_OK | sys::GDEXTENSION_CALL_ERROR_INVALID_METHOD
+    )
+}
+
+/// `dictionary[key]`, or null.
+#[inline]
+pub fn get(dictionary: &Variant, key: &Variant) -> Variant {
+    let mut result = MaybeUninit::<Variant>::uninit();
+    let mut is_valid = 0;
+    // SAFETY: `Variant` has the engine's layout, and the call constructs `result` even when it fails.
+    unsafe {
+        interface_fn!(variant_get_keyed)(
+            ptr::from_ref(dictionary).cast(),
+            ptr::from_ref(key).cast(),
+            result.as_mut_ptr().cast(),
+            &raw mut is_valid,
+        );
+        result.assume_init()
+    }
+}
+
+/// `dictionary[key] = value`. Returns false when the dictionary refuses it.
+pub fn set(dictionary: &mut Variant, key: &Variant, value: &Variant) -> bool {
+    let mut is_valid = 0;
+    // SAFETY: `Variant` has the engine's layout.
+    unsafe {
+        interface_fn!(variant_set_keyed)(
+            ptr::from_mut(dictionary).cast(),
+            ptr::from_ref(key).cast(),
+            ptr::from_ref(value).cast(),
+            &raw mut is_valid,
+        );
+    }
+    is_valid != 0
+}
+
+/// An empty `Array[item]`. gdext can only name item types at compile time.
+pub fn typed_array(item: VariantType, class: &StringName, script: &Variant) -> Variant {
+    let array = VarArray::new().to_variant();
+    let mut handle = array.to::<VarArray>();
+    // SAFETY: the three types have the engine's layout, and the array is empty and untyped, as the
+    // call requires. The handle, whose Rust type is now wrong, is only dropped.
+    unsafe {
+        interface_fn!(array_set_typed)(
+            sys::GodotFfi::sys_mut(&mut handle),
+            item.ord() as sys::GDExtensionVariantType,
+            ptr::from_ref(class).cast(),
+            ptr::from_ref(script).cast(),
+        );
+    }
+    array
+}

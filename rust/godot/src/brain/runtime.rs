@@ -1,0 +1,247 @@
+//! What the machines of one nest share: the running core, the values, and their place in the ticks.
+
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
+use std::rc::Rc;
+
+use godot::prelude::*;
+use wits_core::brain::chart::{Chart, Hook, Key};
+use wits_core::brain::machine::{Machine, Phase};
+
+use super::guard::Guard;
+use super::machine::CustomStateMachine;
+use super::raw::{self, Names};
+use super::wait::Waits;
+use super::{input, payload};
+use crate::report;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    OutsideTree,
+    /// In the tree. Whether it may process is asked once, and again after each notice of a change.
+    Unknown,
+    Processing,
+    Paused,
+}
+
+/// The fields that every tick reads come first, to share cache lines.
+#[repr(C)]
+pub struct Runtime {
+    pub place: Cell<Place>,
+    pub is_manual: Cell<bool>,
+    /// Whether the next tick has more to do than to tick.
+    pub has_chores: Cell<bool>,
+    /// Whether the enemy is ready, and the machine only lacks states to start in.
+    pub is_due: Cell<bool>,
+    is_listed: Cell<bool>,
+    is_ticking: Cell<bool>,
+    interval: Cell<f64>,
+    /// The state whose hook is running.
+    pub calling: Cell<Option<Key>>,
+    pub names: Rc<Names>,
+    pub db: RefCell<Variant>,
+    pub waits: Waits,
+    pub machine: Machine<Self>,
+    pub root: Key,
+    pub input_relay: Cell<Option<Key>>,
+    pub given_agent: Cell<Option<Key>>,
+    /// The hooks whose wrong parameters were reported.
+    misfits: RefCell<Vec<(Key, StringName)>>,
+}
+
+impl Runtime {
+    pub fn new(root: Key, db: Variant) -> Rc<Self> {
+        Rc::new(Self {
+            place: Cell::new(Place::OutsideTree),
+            is_manual: Cell::new(false),
+            has_chores: Cell::new(false),
+            is_due: Cell::new(false),
+            is_listed: Cell::new(false),
+            is_ticking: Cell::new(false),
+            interval: Cell::new(0.0),
+            calling: Cell::new(None),
+            names: raw::names(),
+            db: RefCell::new(db),
+            waits: Waits::default(),
+            machine: Machine::default(),
+            root,
+            input_relay: Cell::new(None),
+            given_agent: Cell::new(None),
+            misfits: RefCell::default(),
+        })
+    }
+
+    pub fn root(&self) -> Option<Gd<CustomStateMachine>> {
+        raw::node(self.root)
+    }
+
+    pub fn chart(&self) -> Rc<Chart<Rc<Guard>>> {
+        self.machine.chart(self)
+    }
+
+    pub fn values(&self) -> Variant {
+        self.db.borrow().clone()
+    }
+
+    pub fn enter_tree(self: &Rc<Self>) {
+        self.place.set(Place::Unknown);
+        self.has_chores.set(true);
+        // A node that is renamed outside the tree sends no signal.
+        self.machine.mark_stale();
+        if !self.is_listed.replace(true) {
+            super::enlist(self.clone());
+        }
+    }
+
+    pub fn stays_listed(&self) -> bool {
+        self.is_listed.set(self.place.get() != Place::OutsideTree);
+        self.is_listed.get()
+    }
+
+    /// For when the root is freed, or becomes part of another machine.
+    pub fn release(&self) {
+        self.place.set(Place::OutsideTree);
+        self.machine.release();
+        self.waits.cancel(|_| true);
+        payload::Payload::new(self.db.take());
+    }
+
+    pub fn set_interval(&self, seconds: f64) {
+        thread_local!(static TURN: Cell<f64> = const { Cell::new(0.0) });
+        if self.interval.replace(seconds) != seconds {
+            // Steps of the golden ratio spread any number of machines evenly.
+            TURN.set((TURN.get() + 0.618_033_988_749_895).fract());
+            self.machine.stagger(TURN.get() * seconds);
+        }
+    }
+
+    /// Starts by itself, if it should.
+    pub fn wake_up(&self) {
+        self.is_due.set(false);
+        if self.machine.phase() == Phase::Waiting {
+            match self.root().is_some_and(|root| root.bind().autostart) {
+                true => self.machine.start(self),
+                false => self.machine.hold(self),
+            }
+        }
+    }
+
+    #[inline]
+    pub fn may_process(&self) -> bool {
+        if self.place.get() == Place::Unknown {
+            let may = self.root().is_some_and(|root| root.can_process());
+            self.place.set(if may {
+                Place::Processing
+            } else {
+                Place::Paused
+            });
+        }
+        self.place.get() == Place::Processing
+    }
+
+    #[inline]
+    pub fn physics_tick(&self, delta: f64) {
+        if self.is_automatic() {
+            let interval = self.interval.get();
+            self.step(delta, interval, interval > 0.0, || self.may_process());
+        }
+    }
+
+    #[inline]
+    pub fn frame_tick(&self, delta: f64) {
+        if self.is_automatic() && self.interval.get() == 0.0 {
+            self.is_ticking.set(true);
+            self.update(Hook::Process, delta, || self.may_process());
+            self.is_ticking.set(false);
+        }
+    }
+
+    pub fn manual_tick(&self, delta: f64) {
+        if self.is_ticking.get() || self.machine.is_busy() {
+            self.error("tick() was called from its own state or signal. Call it from outside.");
+        } else if self.machine.phase() == Phase::Waiting {
+            self.error("tick() came before its start. Add it to the tree, or call start().");
+        } else {
+            self.step(delta, 0.0, true, || true);
+        }
+    }
+
+    /// Calls a state's hook, if the state lives and has it.
+    #[inline]
+    pub fn call(&self, state: Key, hook: &StringName, argument: Option<&Variant>) {
+        let outer = self.calling.replace(Some(state));
+        if !raw::call(state, hook, argument) {
+            self.report_misfit(state, hook);
+        }
+        self.calling.set(outer);
+    }
+
+    pub fn error(&self, message: impl Display) {
+        if let Some(root) = self.root() {
+            report::error(&root, message);
+        }
+    }
+
+    pub fn warning(&self, message: impl Display) {
+        if let Some(root) = self.root() {
+            report::warning(&root, message);
+        }
+    }
+
+    #[inline]
+    fn is_automatic(&self) -> bool {
+        if self.has_chores.get() && self.place.get() != Place::OutsideTree {
+            self.wake_up();
+            self.machine.settle(self);
+            self.has_chores.set(false);
+            input::attach(self);
+        }
+        if self.is_manual.get() {
+            self.machine.settle(self);
+        }
+        !self.is_manual.get() && self.may_process()
+    }
+
+    #[inline]
+    fn step(&self, delta: f64, interval: f64, with_process: bool, goes_on: impl Fn() -> bool) {
+        self.is_ticking.set(true);
+        if let Some(elapsed) = self.machine.advance(self, delta, interval) {
+            self.waits.finish_due(self);
+            self.update(Hook::PhysicsProcess, elapsed, &goes_on);
+            if with_process {
+                self.update(Hook::Process, elapsed, &goes_on);
+            }
+        }
+        self.is_ticking.set(false);
+    }
+
+    #[inline]
+    fn update(&self, hook: Hook, delta: f64, goes_on: impl Fn() -> bool) {
+        self.machine.for_listeners(self, hook, |state| {
+            let goes_on = goes_on();
+            if goes_on {
+                let name = &self.names.hooks[hook as usize];
+                self.call(state, name, Some(&delta.to_variant()));
+            }
+            goes_on
+        });
+    }
+
+    #[cold]
+    fn report_misfit(&self, state: Key, hook: &StringName) {
+        let misfit = (state, hook.clone());
+        if self.misfits.borrow().contains(&misfit) {
+            return;
+        }
+        self.misfits.borrow_mut().push(misfit);
+        let parameter = match &*hook.to_string() {
+            "process" | "physics_process" => "delta: float",
+            "input" | "unhandled_input" => "event: InputEvent",
+            _ => "",
+        };
+        if let Some(state) = raw::node::<Node>(state) {
+            let mend = format!("Declare it as func {hook}({parameter}).");
+            report::error(&state, format!("{hook} has the wrong parameters. {mend}"));
+        }
+    }
+}
