@@ -48,6 +48,7 @@ struct Walker {
     position: Vec3,
     goal: Vec3,
     ticks_on_trip: u32,
+    has_order: bool,
 }
 
 struct Scene {
@@ -85,6 +86,7 @@ impl Scene {
                 position,
                 goal,
                 ticks_on_trip: 0,
+                has_order: true,
             });
         }
         scene
@@ -121,6 +123,11 @@ impl Scene {
         self.crowd.index();
         let (mut events, mut searches) = (Vec::new(), 32);
         for walker in &mut self.walkers {
+            if !walker.has_order {
+                walker.agent.finish();
+                events.push(None);
+                continue;
+            }
             let footing = self.map.footing(walker.agent.settings.radius);
             let mut tick = Tick {
                 delta: DELTA,
@@ -263,5 +270,27 @@ fn a_pack_shares_a_field_and_comes_to_rest_around_its_target() {
         }
         assert_eq!(stuck, 0, "seed {seed}");
         assert!(searches < 80, "seed {seed}: {searches} searches");
+    }
+}
+
+#[test]
+fn all_of_a_group_that_is_sent_to_one_point_arrive() {
+    for seed in 0..80 {
+        let mut scene = Scene::new(seed, 4 + seed as u32 % 20, seed % 2 == 0);
+        let goal = scene.free_place();
+        for _ in 0..40 * 60 {
+            let (events, _) = scene.tick(Some(Goal::Point(goal)));
+            for (walker, event) in scene.walkers.iter_mut().zip(events) {
+                walker.has_order &= event != Some(Event::Arrived);
+            }
+            if scene.walkers.iter().all(|walker| !walker.has_order) {
+                break;
+            }
+        }
+        let late = scene.walkers.iter().filter(|walker| walker.has_order);
+        let late: Vec<_> = late
+            .map(|walker| (walker.agent.status(), walker.position.distance(goal)))
+            .collect();
+        assert!(late.is_empty(), "seed {seed}: {late:?}");
     }
 }

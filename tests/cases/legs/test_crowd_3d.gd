@@ -49,6 +49,16 @@ func test_a_group_sent_to_one_point_all_hear_that_they_arrived():
 	check(least_gap(movers) > 0.6, "two stand within %s" % least_gap(movers))
 
 
+func test_a_group_sent_to_one_point_on_every_tick_hears_it_about_once():
+	var movers := range(8).map(func(i): return add_walker(0, i))
+	for i in 400:
+		for mover in movers:
+			mover.move_to(at(6 + i * 0.0001, 3))
+		await ticks()
+	for mover in movers:
+		check(mover.get_meta("signals").size() in [1, 2, 3], str(mover.get_meta("signals")))
+
+
 func test_a_pack_follows_through_a_door_and_comes_to_rest():
 	await bake(ROOMS)
 	var target := add_marker(10, 2)
@@ -66,6 +76,15 @@ func test_a_pack_follows_through_a_door_and_comes_to_rest():
 	for mover in movers:
 		check(place_of(mover).x > 4 and "stuck" not in mover.get_meta("signals"))
 	check(movers.filter(func(mover): return mover.is_moving()).size() <= 2)
+
+
+func test_character_bodies_that_wait_at_their_target_let_another_through():
+	await bake(["#########", "#...#...#", "#.......#", "#...#...#", "#########"])
+	var waiting := add_mover(add_character(4.5, 2.5))
+	waiting.follow(add_marker(4.5, 2.5))
+	var mover := add_mover(add_character(1.5, 2.5))
+	mover.move_to(at(7.5, 1.5))
+	await until_status(mover, mover.STATUS_ARRIVED)
 
 
 func test_character_bodies_that_collide_swap_rooms_through_one_door():

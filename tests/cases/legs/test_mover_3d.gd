@@ -50,7 +50,7 @@ func test_stop_leaves_the_velocity_that_the_game_sets_next():
 func test_without_a_grid_or_a_navmesh_it_walks_straight_at_its_speed():
 	var mover := add_walker(0, 0)
 	mover.move_to(at(30, 40))
-	await ticks(60)
+	await ticks(61)
 	check_near(place_of(mover), Vector2(2.4, 3.2), 0.01)
 	check_near(spot(mover.get_velocity()), Vector2(2.4, 3.2), 0.01)
 
@@ -73,7 +73,7 @@ func test_acceleration_starts_and_ends_gently():
 	var mover := add_walker(0, 0)
 	mover.acceleration = 4.0 * unit
 	mover.move_to(at(10, 0))
-	await ticks(30)
+	await ticks(31)
 	check_near(spot(mover.get_velocity()).x, 2.0, 0.01)
 	await until(func(): return place_of(mover).x > 9.6, 5)
 	check(spot(mover.get_velocity()).x < 1.6)
@@ -89,7 +89,7 @@ func test_it_turns_its_front_to_the_way_at_its_turn_speed():
 	var way := start.rotated(2.0) * 100
 	mover.turn_speed = 60.0
 	mover.move_to(at(way.x, way.y))
-	await ticks(30)
+	await ticks(31)
 	check_near(rad_to_deg(start.angle_to(front.call())), 30.0, 0.1)
 	await ticks(120)
 	check_near(front.call(), way.normalized(), 0.01)
@@ -171,6 +171,16 @@ func test_without_partial_paths_it_stays_where_it_is():
 	check_equal(place_of(mover), Vector2(2, 2))
 
 
+func test_one_with_no_path_goes_on_when_it_is_put_where_there_is_one():
+	await bake(["#######", "#.#...#", "#.#.#.#", "#######"])
+	var mover := add_walker(1.5, 1.5)
+	mover.allow_partial_path = false
+	mover.move_to(at(5.5, 2.5))
+	await until_status(mover, mover.STATUS_NO_PATH)
+	mover.get_parent().position = at(3.5, 2.5)
+	await until_status(mover, mover.STATUS_ARRIVED)
+
+
 func test_a_body_held_back_is_stuck_once_though_its_order_is_repeated():
 	await bake(ROOMS)
 	var unbaked := add_box(Rect2(6, 4, 1, 2))
@@ -210,6 +220,15 @@ func test_one_who_starts_inside_a_wall_walks_out():
 	await until_status(mover, mover.STATUS_ARRIVED, 2)
 
 
+func test_a_goal_on_the_very_edge_of_a_wall_is_reached_as_nearly_as_its_size_allows():
+	await bake(ROOMS)
+	var mover := add_walker(2, 2)
+	for goal in [Vector2(7, 2), Vector2(1, 1), Vector2(7, 4)]:
+		mover.move_to(at(goal.x, goal.y))
+		await until_status(mover, mover.STATUS_ARRIVED)
+		check_near(place_of(mover), goal, 0.8)
+
+
 func test_a_wide_mover_passes_up_the_narrow_gap():
 	var rows := ["#########", "#...#...#", "#.......#", "#...#...#", "#...#...#"]
 	rows += ["#.......#", "#.......#", "#########"]
@@ -232,13 +251,13 @@ func test_it_obeys_pause_process_mode_and_time_scale():
 	pausable.move_to(at(50, 0))
 	always.move_to(at(50, 5))
 	get_tree().paused = true
-	await ticks(15)
+	await ticks(16)
 	check_equal(place_of(pausable).x, 0.0)
 	check_near(place_of(always).x, 1.0)
 	get_tree().paused = false
 	always.get_parent().process_mode = PROCESS_MODE_DISABLED
 	Engine.time_scale = 0.5
-	await ticks(30)
+	await ticks(31)
 	check_near(place_of(pausable).x, 1.0, 0.05)
 	check_near(place_of(always).x, 1.0)
 
@@ -267,7 +286,7 @@ func test_another_worlds_walls_and_movers_are_not_in_the_way():
 	viewport.own_world_3d = true
 	var mover := add_mover(add_marker(2, 2, viewport))
 	mover.move_to(at(10, 2))
-	await ticks(90)
+	await ticks(91)
 	check_near(place_of(mover), Vector2(8, 2), 0.01)
 
 
@@ -285,6 +304,23 @@ func test_a_handler_may_free_movers_and_the_level():
 	movers[2].move_to(at(9, 2))
 	await ticks(3)
 	check(not is_instance_valid(movers[0]))
+
+
+func test_a_script_that_runs_while_the_parent_is_moved_may_free_movers():
+	var script := GDScript.new()
+	script.source_code = "extends Node%s\nvar victims := []\n" % ("3D" if is_3d else "2D")
+	script.source_code += "func _notification(what):\n"
+	script.source_code += "\twhile victims and what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED:\n"
+	script.source_code += "\t\tvictims.pop_back().free()"
+	script.reload()
+	var body: Node = add(script.new())
+	var movers := [add_mover(body), add_walker(0, 5)]
+	for mover in movers:
+		mover.move_to(at(9, 0))
+	body.set_notify_local_transform(true)
+	body.victims = [movers[0], movers[1].get_parent()]
+	await ticks(4)
+	check(body.victims.is_empty())
 
 
 func test_a_script_on_the_mover_does_not_stop_it():
@@ -321,6 +357,9 @@ func test_bad_input_gets_one_error_and_changes_nothing():
 		check_error("target cannot be")
 		mover.follow_flow_field(value)
 		check_error("WitsFlowField")
+	for value in [freed, self, 3]:
+		mover.nav_grid = value
+		check_error("nav_grid cannot be")
 	mover.pathfinder = self
 	check_error("pathfinder cannot be a Node")
 	await until_status(mover, mover.STATUS_ARRIVED)

@@ -111,7 +111,7 @@ func test_a_moved_scaled_and_rotated_level_is_followed():
 func test_bounds_and_sources_choose_the_ground():
 	build(ROOMS)
 	grid.reparent(add_marker(0, 0))
-	grid.sources = Array([grid.get_path_to(level)], TYPE_NODE_PATH, "", null)
+	grid.sources = [level]
 	await grid.baked
 	check(grid.is_walkable(at(10, 2)))
 	grid.bounds = Rect2(0, 0, 6 * unit, 8 * unit)
@@ -144,6 +144,22 @@ func test_a_mover_uses_the_grid_that_it_is_given_until_that_is_freed():
 	await until_status(mover, mover.STATUS_ARRIVED)
 
 
+func test_a_saved_scene_keeps_the_sources_and_a_movers_grid():
+	await bake(ROOMS)
+	grid.sources = [level]
+	var mover := add_mover(add_marker(2, 2, level))
+	mover.nav_grid = grid
+	for node in level.find_children("*", "", true, false):
+		node.owner = level
+	var scene := PackedScene.new()
+	scene.pack(level)
+	var copy: Node = add(scene.instantiate())
+	var copied_grid := copy.get_child(-2)
+	check_equal(copied_grid.sources, [^".."])
+	check_equal(copy.get_child(-1).get_child(0).nav_grid, copied_grid)
+	check_equal(copy.get_child(-1).get_child(0).radius, 0.4 * unit)
+
+
 func test_a_level_that_cannot_be_baked_says_why():
 	var lone := make("WitsNavGrid")
 	lone.bake()
@@ -156,7 +172,7 @@ func test_a_level_that_cannot_be_baked_says_why():
 	lone.bake()
 	await ticks(4)
 	check_error("the most is")
-	lone.sources = Array([^"Nowhere"], TYPE_NODE_PATH, "", null)
+	lone.sources = ["Nowhere"]
 	await ticks(4)
 	check_error('no node "Nowhere"')
 	check(not lone.is_baked())
@@ -167,6 +183,8 @@ func test_bad_input_gets_one_error_and_changes_nothing():
 	for value in [0.0, -1.0, NAN, INF]:
 		grid.cell_size = value
 		check_error("cell_size")
+	grid.sources = [level, 3]
+	check_error("sources[1]")
 	grid.collision_mask = -1
 	check_error("collision_mask")
 	grid.bounds = Rect2(0, 0, NAN, 1)

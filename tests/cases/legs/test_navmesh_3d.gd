@@ -63,6 +63,17 @@ func test_a_crowd_on_the_navmesh_stays_out_of_walls_and_follows():
 	check(movers.all(func(mover): return place_of(mover).distance_to(spot(target)) < 3.5))
 
 
+func test_on_the_navmesh_it_does_not_arrive_through_a_wall():
+	add_navmesh(ROOMS)
+	var mover := add_walker(5.2, 2)
+	mover.stop_distance = 3 * unit
+	mover.follow(add_marker(7.8, 2))
+	await until_planned(mover)
+	await until_status(mover, mover.STATUS_ARRIVED)
+	await ticks(30)
+	check(place_of(mover).x > 6 and mover.has_arrived())
+
+
 func test_a_goal_off_the_navmesh_fails_the_path():
 	add_navmesh(ROOMS)
 	var mover := add_walker(2, 2)

@@ -135,3 +135,12 @@ pub fn number(source: InstanceId, name: &str, value: f64, min: f64, max: f64) ->
 pub fn layer_bits(source: InstanceId, name: &str, value: i64) -> Option<u32> {
     number(source, name, value as f64, 0.0, u32::MAX.into()).map(|_| value as u32)
 }
+
+/// Has the editor ask for the node's configuration warnings again, once the node is not bound.
+pub fn refresh_warnings(node: InstanceId) {
+    if godot::init::is_editor_hint()
+        && let Ok(mut node) = Gd::<Node>::try_from_instance_id(node)
+    {
+        node.call_deferred("update_configuration_warnings", &[]);
+    }
+}

@@ -4,6 +4,7 @@ mod dimension;
 mod flow_field;
 mod graph;
 pub(crate) mod grid;
+mod lenient;
 pub(crate) mod level;
 mod mover;
 

@@ -110,6 +110,12 @@ impl Cells {
         self.is_floor_at(from) && self.is_floor_at(to) && !self.meets(from, to, radius, Kind::Pit)
     }
 
+    /// Whether there is floor all the way. `from` may lie on the very edge of a wall.
+    pub fn has_floor_along(&self, from: Vec2, to: Vec2) -> bool {
+        let center = self.lattice.center(self.lattice.cell_at(from));
+        self.fits_along(from.lerp(center, 0.02), to, 0.0)
+    }
+
     /// Whether no wall lies on the line.
     pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
         if self.lattice.is_hex() {

@@ -155,7 +155,7 @@ impl Footing {
             .iter()
             .map(|node| node.abs().max_element());
         let block = Block::around([own]).grown(reach.max().unwrap_or(0) + 1);
-        self.nearest_in(block, point, |at| self.cells.fits_along(point, at, 0.0))
+        self.nearest_in(block, point, |at| self.cells.has_floor_along(point, at))
     }
 
     /// Like [`Self::node_at`], but also from inside a wall or beside the grid.
@@ -165,7 +165,7 @@ impl Footing {
             let sizes = [2, 8, FARTHEST_WAY_BACK].into_iter();
             let on_floor = self.cells.is_floor_at(point);
             // A body in a gap too narrow for it must not choose the far side of a wall.
-            let open = |at| !on_floor || self.cells.fits_along(point, at, 0.0);
+            let open = |at| !on_floor || self.cells.has_floor_along(point, at);
             { sizes }.find_map(|size| self.nearest_in(own.grown(size), point, open))
         })
     }
@@ -191,7 +191,7 @@ impl Footing {
     pub fn landing(&self, goal: Vec2, radius: f32) -> Option<Vec2> {
         let (place, room) = self.cells.make_room(goal, radius * 0.97);
         let fits = room > radius * 0.95 && self.cells.is_floor_at(goal);
-        (fits && (place == goal || self.cells.fits_along(goal, place, 0.0))).then_some(place)
+        (fits && (place == goal || self.cells.has_floor_along(goal, place))).then_some(place)
     }
 
     /// Whether a body of `radius` can go straight, for no more than `cost` if the ground varies.

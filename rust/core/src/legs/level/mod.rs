@@ -227,6 +227,17 @@ impl NavMap {
         radius.clamp(width * 0.05, width * MOST_CELLS_IN_RADIUS)
     }
 
+    /// How near to a wall a moving body of `radius` may be pressed.
+    pub fn least_room(&self, radius: f32) -> f32 {
+        // The side that two hexagons share is much narrower than they are.
+        self.fit(radius)
+            * if self.cells.lattice().is_hex() {
+                0.5
+            } else {
+                0.97
+            }
+    }
+
     /// Moves a point that stands in the free part of a blocked cell onto the floor beside it.
     pub fn onto_floor(&self, point: Vec2) -> Vec2 {
         self.out_of(point, 0.95, |kind| kind == Kind::Floor)

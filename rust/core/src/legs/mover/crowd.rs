@@ -1,6 +1,6 @@
 //! Keeping movers apart.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use crate::legs::level::floor;
 
@@ -53,6 +53,8 @@ pub(super) struct Steering {
 pub struct Crowd {
     added: Vec<Body>,
     sorted: Vec<Body>,
+    /// The position and radius of each of `sorted`, packed close for the scan.
+    spheres: Vec<Vec4>,
     starts: Vec<u32>,
     per_unit: f32,
     stride: i32,
@@ -93,6 +95,9 @@ impl Crowd {
             self.sorted[self.starts[bucket] as usize] = *body;
         }
         self.added.clear();
+        self.spheres.clear();
+        let spheres = self.sorted.iter();
+        (self.spheres).extend(spheres.map(|body| body.position.extend(body.radius)));
     }
 
     fn square(&self, body: &Body) -> IVec2 {
@@ -103,30 +108,36 @@ impl Crowd {
         square.y.wrapping_mul(self.stride).wrapping_add(square.x) as usize & self.mask
     }
 
-    fn each_neighbour(&self, me: &Body, mut visit: impl FnMut(&Body)) {
-        if self.sorted.len() < 2 {
-            return;
-        }
-        let square = self.square(me);
-        let mut left = MOST_NEIGHBOURS;
+    /// Fills `found` with the bodies near `me`, itself among them, and returns their number.
+    fn gather(&self, me: &Body, found: &mut [u32; MOST_NEIGHBOURS]) -> usize {
+        let (square, mut count) = (self.square(me), 0);
         for row in [0, -1, 1] {
             let first = self.bucket(square + IVec2::new(-1, row));
-            let end = first + 3;
-            let wrapped = end.saturating_sub(self.mask + 1);
-            for (first, end) in [(first, end - wrapped), (0, wrapped)] {
-                for other in &self.sorted[self.starts[first] as usize..self.starts[end] as usize] {
-                    let reach = (me.radius + other.radius) * NOTICE;
-                    let apart = me.position - other.position;
+            let wrapped = (first + 3).saturating_sub(self.mask + 1);
+            for (first, end) in [(first, first + 3 - wrapped), (0, wrapped)] {
+                for index in self.starts[first]..self.starts[end] {
+                    let other = self.spheres[index as usize];
+                    let reach = (me.radius + other.w) * NOTICE;
+                    let apart = me.position - other.truncate();
                     let near = apart.xz().length_squared() < reach * reach;
-                    if near && other.id != me.id && apart.y.abs() < reach * 1.5 {
-                        visit(other);
-                        left -= 1;
-                        if left == 0 {
-                            return;
-                        }
+                    // Without a branch, which would be a coin toss in a crowd.
+                    found[count] = index;
+                    count += usize::from(near & (apart.y.abs() < reach * 1.5));
+                    if count == MOST_NEIGHBOURS {
+                        return count;
                     }
                 }
             }
+        }
+        count
+    }
+
+    fn each_neighbour(&self, me: &Body, visit: impl FnMut(&Body)) {
+        if self.sorted.len() > 1 {
+            let mut found = [0; MOST_NEIGHBOURS];
+            let count = self.gather(me, &mut found);
+            let bodies = found[..count].iter().map(|i| &self.sorted[*i as usize]);
+            bodies.filter(|other| other.id != me.id).for_each(visit);
         }
     }
 
@@ -166,7 +177,9 @@ impl Crowd {
             }
         });
         steering.push *= FIRMNESS.min(0.4 / delta);
-        steering.velocity = steering.velocity.clamp_length_max(wanted.length());
+        if steering.velocity != wanted {
+            steering.velocity = steering.velocity.clamp_length_max(wanted.length());
+        }
         steering
     }
 }

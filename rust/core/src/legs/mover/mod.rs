@@ -7,13 +7,15 @@ mod pilot;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub use chase::{Chase, FEWEST_SHARERS, MOST_SHARED_CELLS};
-use crowd::Claim;
 pub use crowd::{Body, Crowd};
+use crowd::{Claim, Steering};
 use pilot::{Course, Pilot};
 pub use pilot::{Goal, Ground, Plan, Planner, STOREY};
 
 /// Seconds without headway, behind others who wait at the same goal, before it waits too.
 const PATIENCE_IN_LINE: f32 = 0.3;
+/// Seconds that it may walk around them, looking for a gap.
+const LONGEST_CIRCLING: f32 = 1.5;
 /// Seconds without headway before it pushes through its neighbours, and how long it does.
 const PATIENCE_IN_A_JAM: f32 = 0.7;
 const SQUEEZE_TIME: f32 = 0.6;
@@ -21,6 +23,8 @@ const SQUEEZE_TIME: f32 = 0.6;
 const SOLID_SQUEEZE_TIME: f32 = 1.5;
 /// Seconds without headway after which its claim is plainly no use, and others get a turn.
 const CLAIM_PATIENCE: f32 = 1.5;
+/// Ticks that one who stands in line lets pass before it looks again. Most of a horde stands.
+const DOZE: u8 = 2;
 const CLAIM_LOSS: f32 = 0.02;
 
 /// Why a mover moves, or does not.
@@ -90,6 +94,10 @@ pub struct Agent {
     /// How long it has been squeezing, and the claim, its own or another's, that it shows.
     claim_age: f32,
     claim: Claim,
+    dozes: u8,
+    in_line_for: f32,
+    /// Seconds spent lately pressing on those who wait at its goal.
+    circling_for: f32,
     told: Option<Event>,
 }
 
@@ -111,6 +119,9 @@ impl Agent {
             squeeze_for: 0.0,
             claim_age: 0.0,
             claim: Claim::default(),
+            dozes: 0,
+            in_line_for: 0.0,
+            circling_for: 0.0,
             told: None,
         }
     }
@@ -148,7 +159,7 @@ impl Agent {
     /// Begins a new order. Time already spent stuck still counts.
     pub fn start(&mut self) {
         self.pilot.forget();
-        self.place_in_line = None;
+        (self.place_in_line, self.in_line_for, self.circling_for) = (None, 0.0, 0.0);
         self.told = self.told.filter(|event| *event == Event::Stuck);
         if self.status != Status::Stuck {
             self.status = Status::Moving;
@@ -175,6 +186,10 @@ impl Agent {
 
     /// Works out [`Self::velocity`] for this tick.
     pub fn step(&mut self, goal: Goal, tick: &mut Tick) -> Option<Event> {
+        if self.status == Status::Crowded && self.dozes > 0 {
+            self.dozes -= 1;
+            return None;
+        }
         self.claim = Claim::default();
         let arrived = self.status == Status::Arrived;
         let settled = arrived || self.status == Status::NoPath;
@@ -195,31 +210,43 @@ impl Agent {
         self.velocity = Vec3::ZERO;
         if self.settings.keep_apart && event.is_some() && !matches!(goal, Goal::Point(_)) {
             let body = self.body(tick.position);
-            self.drift(tick.crowd.steer(&body, Vec2::ZERO, tick.delta).push, tick);
+            self.drift(&tick.crowd.steer(&body, Vec2::ZERO, tick.delta), tick);
         }
         self.tell(event?)
     }
 
     fn walk(&mut self, goal: Goal, point: Vec3, last: bool, tick: &mut Tick) -> Option<Event> {
+        if self.status == Status::Arrived {
+            self.told = None;
+        }
         let mut wanted = self.wanted_velocity(point, last, tick);
         self.facing = wanted.xz();
         let mut velocity = wanted.xz();
         if self.settings.keep_apart && tick.ground.is_underfoot(tick.position) {
             let body = self.body(tick.position);
             let steering = tick.crowd.steer(&body, velocity, tick.delta);
+            let change = if steering.ahead.is_some() { 1.0 } else { -0.25 };
+            self.circling_for =
+                (self.circling_for + change * tick.delta).clamp(0.0, LONGEST_CIRCLING);
+            let gives_up =
+                self.held_for > PATIENCE_IN_LINE || self.circling_for == LONGEST_CIRCLING;
             self.place_in_line = match (steering.ahead, self.place_in_line) {
                 (Some(ahead), Some(own)) if ahead < own => Some(own),
-                (Some(ahead), None) if self.held_for > PATIENCE_IN_LINE => ahead.checked_add(1),
+                (Some(ahead), None) if gives_up => ahead.checked_add(1),
                 _ => None,
             };
             if self.place_in_line.is_some() {
                 // The time held is kept, so that it waits again at once if the line closes up.
                 (self.status, self.pace) = (Status::Crowded, 0.0);
                 self.held_for = self.held_for.min(PATIENCE_IN_LINE + tick.delta);
-                self.drift(steering.push, tick);
+                self.drift(&steering, tick);
+                self.dozes = if self.velocity == Vec3::ZERO { DOZE } else { 0 };
                 self.anchor = tick.position;
                 let event = self.pilot.outcome();
-                return matches!(goal, Goal::Point(_)).then(|| self.tell(event))?;
+                // The news ends the order, so it first gets clear of the others, if it can.
+                self.in_line_for += tick.delta;
+                let done = self.velocity == Vec3::ZERO || self.in_line_for > PATIENCE_IN_A_JAM;
+                return (done && matches!(goal, Goal::Point(_))).then(|| self.tell(event))?;
             }
             let own = self.claim_age;
             (self.claim, velocity) = match steering.make_room {
@@ -314,7 +341,13 @@ impl Agent {
     }
 
     /// Gives way to neighbours while it waits.
-    fn drift(&mut self, push: Vec2, tick: &mut Tick) {
+    fn drift(&mut self, steering: &Steering, tick: &mut Tick) {
+        let mut push = steering.push;
+        let Claim { age, direction } = steering.make_room;
+        if tick.solid && age > CLAIM_LOSS {
+            let age = age - CLAIM_LOSS;
+            (self.claim, push) = (Claim { age, direction }, direction * self.settings.speed);
+        }
         // Without a threshold, a packed crowd would never come to rest.
         let push = push.clamp_length_max(self.settings.speed * 0.5);
         let idle = push.length() < self.settings.radius.min(self.settings.speed * 0.25);
@@ -346,7 +379,7 @@ impl Tick<'_> {
         let (from, motion) = (self.position.xz(), velocity.xz() * self.delta);
         let to = match &mut self.ground {
             Ground::Grid(map, _) if map.is_walkable(self.position) => {
-                map.cells().slide(from, motion, map.fit(radius) * 0.97)
+                map.cells().slide(from, motion, map.least_room(radius))
             }
             Ground::Planned(planner) if pushed => {
                 planner.keep_on(self.position + velocity * self.delta).xz()

@@ -108,6 +108,7 @@ pub(super) struct Pilot {
     /// The goal and the ground that the route was made for.
     goal: Vec3,
     version: u64,
+    start: Vec3,
     review_in: f32,
     /// Spreads the reviews of a crowd over the ticks.
     interval: f32,
@@ -161,7 +162,9 @@ impl Pilot {
             Goal::Point(place) | Goal::Target(place, _) => Some(place),
             Goal::Field(_) => (self.source == Source::Complete).then_some(self.goal),
         };
-        if place.is_some_and(|place| is_at(place, me.stop_distance + slack, tick)) {
+        if place.is_some_and(|place| is_at(place, me.stop_distance + slack, tick))
+            && (settled || self.has_no_detour(me.stop_distance, tick))
+        {
             if !matches!(goal, Goal::Field(_)) {
                 self.forget();
                 return Course::Arrived;
@@ -214,6 +217,16 @@ impl Pilot {
         }
     }
 
+    /// A navigation mesh has no walls to look for, so a long way round has to stand for one.
+    fn has_no_detour(&self, distance: f32, tick: &Tick) -> bool {
+        if !matches!(&tick.ground, Ground::Planned(planner) if !planner.leaves_the_ground()) {
+            return true;
+        }
+        let legs = self.route().windows(2).map(|leg| leg[0].distance(leg[1]));
+        self.route().len() == 1
+            || (self.source == Source::Complete && self.gap(tick) + legs.sum::<f32>() <= distance)
+    }
+
     /// The distance to the point that it is walking to.
     fn gap(&self, tick: &Tick) -> f32 {
         let point = self.points.get(self.next);
@@ -232,9 +245,16 @@ impl Pilot {
         };
         let distance = tick.way_to(place).length();
         let drift = place.distance(self.goal);
-        let mut suits = matches!(self.source, Source::Complete | Source::Partial)
-            && !self.doubted
-            && drift <= (distance * TOLERATED_DRIFT).max(me.radius * 0.5);
+        let near = me.radius * 0.5;
+        let mut suits = !self.doubted
+            && match self.source {
+                Source::Complete => drift <= near.max(distance * TOLERATED_DRIFT),
+                Source::Partial if self.points.is_empty() => {
+                    drift <= near && tick.way_to(self.start).length() <= near
+                }
+                Source::Partial => drift <= near,
+                _ => false,
+            };
         match &tick.ground {
             Ground::Grid(map, footing) => {
                 let from = tick.position.xz();
@@ -268,7 +288,7 @@ impl Pilot {
             Ground::Grid(map, _) => plan_on_grid(map, me, tick.position, place),
             _ => Plan::NotReady,
         };
-        self.goal = place;
+        (self.start, self.goal) = (tick.position, place);
         match plan {
             Plan::Complete(points) => self.set(Source::Complete, points),
             Plan::Partial(points) if me.allow_partial_path => self.set(Source::Partial, points),

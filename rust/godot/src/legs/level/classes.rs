@@ -7,10 +7,13 @@ use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 use wits_core::legs::level::{Kind, NavMap};
 
-use super::survey::Options;
+use super::survey::{Options, read_sources};
 use super::{Level, SharedLevel, grid_map};
-use crate::legs::dimension::{Dimension, checked, complain, is_sane, layer_bits, number};
+use crate::legs::dimension::{
+    Dimension, checked, complain, is_sane, layer_bits, number, refresh_warnings,
+};
 use crate::legs::grid::convert::{cell_array, from_cell, to_cell};
+use crate::legs::lenient::Lenient;
 use crate::space::{Space, Space2D, Space3D};
 
 const KINDS: [Kind; 3] = [Kind::Floor, Kind::Pit, Kind::Wall];
@@ -34,9 +37,10 @@ macro_rules! nav_grid {
             #[var(get, set)]
             auto_bake: PhantomVar<bool>,
             /// The nodes that make the level, each with its descendants. Empty means the parent.
+            /// A script may give paths, or nodes that share a tree with this one.
             #[export]
             #[var(get, set)]
-            sources: PhantomVar<Array<NodePath>>,
+            sources: Lenient<Array<NodePath>>,
             /// The ground to cover, relative to this node (X and Z in 3D). With no area, the grid
             /// fits the level.
             #[export]
@@ -64,7 +68,7 @@ macro_rules! nav_grid {
             fn init(base: Base<$Base>) -> Self {
                 Self {
                     auto_bake: PhantomVar::default(),
-                    sources: PhantomVar::default(),
+                    sources: Lenient::default(),
                     bounds: PhantomVar::default(),
                     cell_size: PhantomVar::default(),
                     collision_mask: PhantomVar::default(),
@@ -241,19 +245,22 @@ macro_rules! nav_grid {
             #[func]
             fn set_auto_bake(&mut self, value: bool) {
                 let mut level = self.edit();
-                level.auto_bake = value;
-                level.due.clear();
-                level.outdate();
+                if std::mem::replace(&mut level.auto_bake, value) != value {
+                    level.due.clear();
+                    level.outdate();
+                }
             }
 
             #[func]
-            fn get_sources(&self) -> Array<NodePath> {
-                self.level.borrow().options.sources.clone()
+            fn get_sources(&self) -> Variant {
+                self.level.borrow().options.sources.to_variant()
             }
 
             #[func]
-            fn set_sources(&mut self, value: Array<NodePath>) {
-                self.change(Some(value), |options| &mut options.sources);
+            fn set_sources(&mut self, value: Variant) {
+                let paths = read_sources(&self.to_gd().upcast(), &value);
+                let paths = paths.map_err(|cause| complain(self.id(), cause));
+                self.change(paths.ok(), |options| &mut options.sources);
             }
 
             #[func]
@@ -332,6 +339,7 @@ macro_rules! nav_grid {
                     *field(&mut level.options) = value;
                     if !same {
                         level.outdate();
+                        refresh_warnings(level.node);
                     }
                 }
             }

@@ -57,8 +57,12 @@ impl Sieve {
                 return false;
             }
             let rids = hits.iter().filter_map(|hit| hit.get(&self.keys[1]));
-            self.excluded
-                .extend(rids.filter_map(|rid| rid.try_to::<Rid>().ok()));
+            let rids = rids.filter_map(|rid| rid.try_to::<Rid>().ok());
+            let fresh: Vec<_> = rids.filter(|rid| !self.excluded.contains(*rid)).collect();
+            if fresh.is_empty() {
+                return false;
+            }
+            self.excluded.extend(fresh);
             hits = query(Some(&self.excluded));
         }
     }

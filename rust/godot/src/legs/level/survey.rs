@@ -7,7 +7,7 @@ use wits_core::legs::level::{Block, Cells, Kind, Lattice, Style};
 
 use super::tiles::{self, TileLayer};
 use super::{grid_map, physics_2d, physics_3d};
-use crate::legs::dimension::{Dimension, Frame};
+use crate::legs::dimension::{Dimension, Frame, wrong_type};
 
 const MOST_TILES: u64 = 1 << 25;
 /// Each costs a physics query.
@@ -233,6 +233,24 @@ impl<'a> Survey<'a> {
     fn frame(&self, node: InstanceId) -> Result<Frame, String> {
         self.dimension.frame_of(node).ok_or_else(no_area)
     }
+}
+
+/// The paths from `grid` to the paths or nodes in `value`.
+pub fn read_sources(grid: &Gd<Node>, value: &Variant) -> Result<Array<NodePath>, String> {
+    let root = |node: &Gd<Node>| {
+        std::iter::successors(Some(node.clone()), |node| node.get_parent()).last()
+    };
+    let read = |(index, item): (usize, Variant)| match item.try_to::<Gd<Node>>() {
+        Ok(node) if root(&node) == root(grid) => Ok(grid.get_path_to(&node)),
+        Ok(_) => Err(format!(
+            "sources[{index}] is in another tree. Call add_child first."
+        )),
+        Err(_) => (item.try_to_relaxed())
+            .map_err(|_| wrong_type(&format!("sources[{index}]"), &item, "a node or its path")),
+    };
+    let list = value.try_to::<AnyArray>();
+    let list = list.map_err(|_| wrong_type("sources", value, "an array"))?;
+    list.iter_shared().enumerate().map(read).collect()
 }
 
 pub fn corners(rect: Rect2) -> [Vector2; 4] {

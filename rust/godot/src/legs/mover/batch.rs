@@ -11,7 +11,7 @@ use super::body::{Body, Motion};
 use super::planners::{Navmesh, OnGraph, OnNavmesh};
 use super::targets::Targets;
 use super::ways::{Foothold, Grounds, Way, choose_way};
-use super::{Mover, Order, Pathfinder, SharedMover};
+use super::{Mover, Navigation, Order, Pathfinder, SharedMover};
 use crate::driver;
 use crate::legs::dimension::{Dimension, complain, is_sane};
 use crate::legs::level;
@@ -75,6 +75,7 @@ struct Seat {
     body: Body,
     grid: Option<Foothold>,
     lift: Option<f32>,
+    is_new: bool,
     /// In this tick: what it walks on, if it has an order.
     way: Option<Way>,
     /// Where its target is in [`Targets`], while that holds.
@@ -179,6 +180,7 @@ impl Seat {
             body,
             grid: None,
             lift: None,
+            is_new: true,
             way: None,
             target: 0,
             motion: None,
@@ -215,6 +217,7 @@ impl Seat {
             return;
         }
         mover.order_age += delta;
+        let is_new = std::mem::take(&mut self.is_new);
         let Some(position) = anyone_walks
             .then(|| self.body.read())
             .filter(|at| is_sane(*at))
@@ -228,7 +231,11 @@ impl Seat {
         if matches!(mover.order, Order::None) {
             return;
         }
-        let way = choose_way(mover, grounds, &mut self.grid);
+        let way = match choose_way(mover, grounds, &mut self.grid) {
+            // A navigation region that came with this mover joins its map after this tick.
+            Way::Open if is_new && mover.navigation == Navigation::Auto => Way::Pending,
+            way => way,
+        };
         self.way = Some(way);
         if let Order::Follow(target) = mover.order {
             let grid = self.grid.as_ref().filter(|_| way == Way::Grid);
@@ -305,7 +312,8 @@ impl Seat {
             Event::NoPath => "path_failed",
             Event::Stuck => "stuck",
         });
-        if matches!(order, Order::Point(_)) && mover.agent.status() == Status::Arrived {
+        let arrived = event == Some(Event::Arrived) || mover.agent.status() == Status::Arrived;
+        if matches!(order, Order::Point(_)) && arrived {
             mover.order = Order::None;
             mover.agent.finish();
             return mover.let_go();

@@ -146,6 +146,10 @@ fn turn(front: Vec2, motion: &Motion) -> Option<DVec2> {
     if most == 0.0 || (wanted.x > 0.0 && wanted.y.abs() < 1e-3) {
         return None;
     }
+    // The sine of a quarter turn or less is above 0.6 of its angle.
+    if wanted.x > 0.0 && wanted.y.abs() < most * 0.6 {
+        return Some(wanted);
+    }
     let limit = DVec2::from_angle(most.min(std::f64::consts::PI).copysign(wanted.y));
     Some(if wanted.x >= limit.x { wanted } else { limit })
 }

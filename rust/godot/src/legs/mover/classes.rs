@@ -7,7 +7,10 @@ use godot::prelude::*;
 use wits_core::legs::mover::Status;
 
 use super::{Mover, Navigation, Order, SharedMover, batch};
-use crate::legs::dimension::{Dimension, checked, layer_bits, number};
+use crate::legs::dimension::{
+    Dimension, checked, complain, layer_bits, number, refresh_warnings, wrong_type,
+};
+use crate::legs::lenient::Lenient;
 use crate::legs::level::{GridSource, WitsNavGrid2D, WitsNavGrid3D};
 use crate::space::{Space, Space2D, Space3D};
 
@@ -40,7 +43,7 @@ macro_rules! mover {
             #[export(range = (0.0, $most, 0.01, or_greater))]
             #[var(get, set)]
             acceleration: PhantomVar<f64>,
-            /// It has arrived when it is this near to its goal, with no wall of the grid between.
+            /// It has arrived when it is this near to its goal, with no wall between.
             #[export(range = (0.0, $most, 0.01, or_greater, suffix = $unit))]
             #[var(get, set)]
             stop_distance: PhantomVar<f64>,
@@ -77,7 +80,7 @@ macro_rules! mover {
             /// The grid to walk on. Left empty, it is the one of its world that it stands on.
             #[export]
             #[var(get, set)]
-            nav_grid: PhantomVar<Option<Gd<$NavGrid>>>,
+            nav_grid: Lenient<Option<Gd<$NavGrid>>>,
             /// A [WitsGraphPathfinder] or a [WitsGridPathfinder] to walk on instead, or null.
             #[var(get, set)]
             pathfinder: PhantomVar<Variant>,
@@ -111,7 +114,7 @@ macro_rules! mover {
                     turn_speed: PhantomVar::default(),
                     facing_offset: PhantomVar::default(),
                     navigation: PhantomVar::default(),
-                    nav_grid: PhantomVar::default(),
+                    nav_grid: Lenient::default(),
                     pathfinder: PhantomVar::default(),
                     navigation_layers: PhantomVar::default(),
                     allow_partial_path: PhantomVar::default(),
@@ -367,6 +370,7 @@ macro_rules! mover {
                 let mut mover = self.edit();
                 if std::mem::replace(&mut mover.move_parent, value) != value {
                     mover.let_go();
+                    refresh_warnings(mover.node);
                 }
             }
 
@@ -383,13 +387,17 @@ macro_rules! mover {
             }
 
             #[func]
-            fn get_nav_grid(&self) -> Option<Gd<$NavGrid>> {
-                self.mover.borrow().nav_grid.as_ref()?.to_variant().try_to().ok()
+            fn get_nav_grid(&self) -> Variant {
+                self.mover.borrow().nav_grid.as_ref().map_or_else(Variant::nil, GridSource::to_variant)
             }
 
             #[func]
-            fn set_nav_grid(&mut self, value: Option<Gd<$NavGrid>>) {
-                self.edit().nav_grid = GridSource::read(&value.to_variant());
+            fn set_nav_grid(&mut self, value: Variant) {
+                if value.try_to::<Option<Gd<$NavGrid>>>().is_err() {
+                    let wanted = concat!("a ", stringify!($NavGrid), ", or null");
+                    return complain(self.id(), wrong_type("nav_grid", &value, wanted));
+                }
+                self.edit().nav_grid = GridSource::read(&value);
             }
 
             #[func]
@@ -432,6 +440,7 @@ macro_rules! mover {
             fn set_number(&self, name: &str, value: f64, min: f64, max: f64, field: fn(&mut Mover) -> &mut f32) {
                 if let Some(value) = number(self.id(), name, value, min, max) {
                     *field(&mut self.edit()) = value;
+                    refresh_warnings(self.id());
                 }
             }
         }

@@ -120,7 +120,7 @@ impl Mover {
     fn give(&mut self, order: Order) {
         let settings = &self.agent.settings;
         let near = |a: Vec3, b: Vec3, distance: f32| a.xz().distance(b.xz()) <= distance;
-        let resting = matches!(self.order, Order::None);
+        let resting = self.agent.status() == Status::Arrived;
         let repeated = self.order_age <= REPEAT_TIME
             && match (&self.last_order, &order) {
                 (Order::Point(old), Order::Point(new)) if resting => {
