@@ -83,6 +83,7 @@ impl INode for WitsDriver {
     #[func(gd_self)]
     fn process(this: Gd<Self>, delta: f64) {
         drop(this);
+        timed(Part::Senses, senses::frame_tick);
         timed(Part::Legs, || legs::frame_tick(delta));
         timed(Part::Brains, || brain::frame_tick(delta));
         debug::frame_tick();

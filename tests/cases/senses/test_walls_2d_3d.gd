@@ -114,7 +114,7 @@ func test_a_head_above_a_low_wall_is_seen_with_aim_points():
 		check_equal(plain.get_targets(), [])
 		check_equal(keen.get_targets(), [player])
 		player.get_child(0).position = up * 1.7
-		await ticks()
+		await ticks(30)
 		check_equal(plain.get_targets(), [player], "rays follow the shape")
 
 

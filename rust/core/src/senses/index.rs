@@ -50,11 +50,16 @@ impl Index {
             return;
         }
         let limit = radius * radius;
+        let (mut near, mut count) = ([0_u32; 32], 0);
         let mut scan = |cells: Range<usize>| {
             let span = self.starts[cells.start] as usize..self.starts[cells.end] as usize;
             for &(point, number) in &self.entries[span] {
-                if point.distance_squared(centre) <= limit {
-                    visit(number as usize);
+                // Whether a point is near cannot be predicted, so it is counted and not branched on.
+                near[count] = number;
+                count += usize::from(point.distance_squared(centre) <= limit);
+                if count == near.len() {
+                    near.iter().for_each(|&number| visit(number as usize));
+                    count = 0;
                 }
             }
         };
@@ -66,6 +71,9 @@ impl Index {
                 scan(row..row + columns.end - self.side);
             }
         }
+        near[..count]
+            .iter()
+            .for_each(|&number| visit(number as usize));
     }
 
     /// The rows or columns that a query touches. The end may lie past the side, and then wraps.

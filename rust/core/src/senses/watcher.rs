@@ -168,11 +168,11 @@ impl Watcher {
 
     #[inline]
     pub fn aims(&self, target: &Target) -> impl Iterator<Item = Vec3> {
-        let centre = self.aim_points.is_empty().then_some(target.centre);
-        let points = self.aim_points.iter();
-        centre
-            .into_iter()
-            .chain(points.map(|offset| target.position + *offset))
+        let (origin, offsets) = match &self.aim_points[..] {
+            [] => (target.centre, &[Vec3::ZERO][..]),
+            offsets => (target.position, offsets),
+        };
+        offsets.iter().map(move |offset| origin + *offset)
     }
 
     #[inline]

@@ -50,33 +50,34 @@ pub struct Body<S: Dimension> {
     pub node: Gd<S::Node>,
     pub id: Id,
     collider: Id,
-    /// The node that marks its middle, and the local place of that.
-    middle: Option<(Gd<S::Node>, Vec3)>,
+    /// In its own axes.
+    middle: Vec3,
 }
 
 impl<S: Dimension> Body<S> {
+    /// The node must be inside the tree.
     pub fn of(node: Gd<S::Node>) -> Self {
         let plain = node.clone().upcast::<Node>();
+        let middle =
+            find_middle::<S>(&plain).map(|at| S::frame(&node).inverse().transform_point3(at));
         Self {
             node,
             id: id_of(&plain),
             collider: body_id::<S>(&plain),
-            middle: find_middle::<S>(&plain),
+            middle: middle
+                .filter(|middle| middle.is_finite())
+                .unwrap_or_default(),
         }
     }
 
     /// The node must be inside the tree. `visibility` is the name [`VISIBILITY`], if it matters.
     pub fn read(&self, visibility: Option<&StringName>) -> Target {
-        let position = S::position(&self.node);
-        let usable = |(marker, _): &&(Gd<S::Node>, Vec3)| {
-            marker.is_instance_valid() && marker.upcast_ref::<Node>().is_inside_tree()
-        };
-        let middle = self.middle.as_ref().filter(usable);
+        let frame = S::frame(&self.node);
         Target {
             id: self.id,
             body: self.collider,
-            position,
-            centre: middle.map_or(position, |(marker, local)| S::to_global(marker, *local)),
+            position: frame.translation.into(),
+            centre: frame.transform_point3(self.middle),
             visibility: visibility.map_or(1.0, |name| self.visibility(name)),
         }
     }
@@ -139,11 +140,15 @@ fn collider_above<S: Dimension>(node: &Gd<Node>) -> Option<Gd<Node>> {
     (steps == 0 || !is_static).then_some(collider)
 }
 
-/// The first collision shape of the node, else of a body just under it, else its first picture.
-fn find_middle<S: Dimension>(target: &Gd<Node>) -> Option<(Gd<S::Node>, Vec3)> {
+/// The global middle of the first collision shape of the node,
+/// else of a body just under it, else its first picture.
+fn find_middle<S: Dimension>(target: &Gd<Node>) -> Option<Vec3> {
     let among = |nodes: &Array<Gd<Node>>, middle: fn(&Gd<Node>) -> Option<Vec3>| {
         let mut nodes = nodes.iter_shared();
-        nodes.find_map(|node| middle(&node).and_then(|local| Some((cast(&node)?, local))))
+        nodes.find_map(|node| {
+            let local = middle(&node).filter(|_| node.is_inside_tree())?;
+            Some(S::frame(&cast(&node)?).transform_point3(local))
+        })
     };
     let children = target.get_children();
     let of_child_body = || {

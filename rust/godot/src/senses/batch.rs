@@ -40,18 +40,34 @@ struct News {
 }
 
 pub fn tick<S: Dimension>(delta: f64) {
-    let scan = |batch: &mut Batch<S>| {
+    run_then_tell::<S>(|batch| {
         let due = batch.advance(delta);
         batch.rosters.values_mut().for_each(Roster::refresh);
         batch.gather(due);
         batch.finish();
-        std::mem::take(&mut batch.news)
-    };
-    let Some(mut news) = with_registry::<S, _>(|registry| scan(&mut registry.batch)) else {
-        return;
-    };
-    news.deliver::<S>();
-    with_registry::<S, _>(|registry| registry.batch.news = news);
+    });
+}
+
+/// Takes the targets that are queued for deletion out of sight, between scans.
+pub fn release_the_doomed<S: Dimension>() {
+    run_then_tell::<S>(|batch| {
+        let rosters = batch.rosters.values_mut();
+        if rosters.fold(false, |any, roster| roster.drop_the_doomed() | any) {
+            batch.sensors.values_mut().for_each(|s| s.is_due = false);
+            batch.finish();
+        }
+    });
+}
+
+fn run_then_tell<S: Dimension>(work: impl FnOnce(&mut Batch<S>)) {
+    let news = with_registry::<S, _>(|registry| {
+        work(&mut registry.batch);
+        std::mem::take(&mut registry.batch.news)
+    });
+    if let Some(mut news) = news {
+        news.deliver::<S>();
+        with_registry::<S, _>(|registry| registry.batch.news = news);
+    }
 }
 
 impl<S: Dimension> Batch<S> {
@@ -128,8 +144,7 @@ impl<S: Dimension> Batch<S> {
         let mut due = 0;
         for (key, sensor) in &mut self.sensors {
             sensor.is_due = false;
-            // The engine's notice that a node has left the tree is lost if the node is in a call.
-            sensor.can_process = sensor.can_process && sensor.node.is_instance_valid();
+
             if !sensor.can_process {
                 continue;
             }

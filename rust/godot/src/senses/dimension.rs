@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::thread::LocalKey;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3, Vec3A};
 use godot::classes::{
     CollisionObject2D, CollisionObject3D, CollisionPolygon2D, CollisionShape2D, CollisionShape3D,
     ConvexPolygonShape2D, ConvexPolygonShape3D, GeometryInstance3D, PhysicsDirectSpaceState2D,
@@ -13,6 +13,7 @@ use godot::prelude::*;
 use wits_core::senses::Eye;
 
 use super::shared::Registry;
+use super::transform;
 use crate::space::{Space, Space2D, Space3D};
 
 pub trait Dimension: Space + Sized {
@@ -29,8 +30,8 @@ pub trait Dimension: Space + Sized {
     const AXES: [i64; 4];
 
     fn registry() -> &'static LocalKey<RefCell<Registry<Self>>>;
-    fn eye(node: &Gd<Self::Node>, forward: Vec3) -> Eye;
-    fn to_global(node: &Gd<Self::Node>, local: Vec3) -> Vec3;
+    /// The global transform of a node inside the tree, in the core's axes. NaN once it is freed.
+    fn frame(node: &Gd<Self::Node>) -> Affine3A;
     fn world(viewport: &Gd<Viewport>) -> Option<InstanceId>;
     fn physics(viewport: &Gd<Viewport>) -> Option<Self::Physics>;
 
@@ -42,12 +43,12 @@ pub trait Dimension: Space + Sized {
     fn picture_middle(node: &Gd<Node>) -> Option<Vec3>;
 }
 
-/// The local direction for each `FORWARD_` constant, with Y as the engine means it.
+/// The local direction for each `FORWARD_` constant. A 2D node's Y is the core's Z.
 pub const AXIS_DIRECTIONS: [Vec3; 6] = [
     Vec3::X,
     Vec3::NEG_X,
-    Vec3::Y,
-    Vec3::NEG_Y,
+    Vec3::Z,
+    Vec3::NEG_Z,
     Vec3::Z,
     Vec3::NEG_Z,
 ];
@@ -118,14 +119,11 @@ impl Dimension for Space2D {
         &REGISTRY
     }
 
-    fn eye(node: &Gd<Node2D>, forward: Vec3) -> Eye {
-        let place = node.get_global_transform();
-        let forward = place.basis_xform(Vector2::new(forward.x, forward.y));
-        Eye::new(Self::to_core(place.origin), Self::to_core(forward), Vec3::Y)
-    }
-
-    fn to_global(node: &Gd<Node2D>, local: Vec3) -> Vec3 {
-        Self::to_core(node.get_global_transform() * Self::from_core(local))
+    fn frame(node: &Gd<Node2D>) -> Affine3A {
+        transform::global_2d(node).map_or(Affine3A::NAN, |place| {
+            let [x, z, origin] = [place.a, place.b, place.origin].map(|v| Self::to_core(v).into());
+            Affine3A::from_cols(x, Vec3A::Y, z, origin)
+        })
     }
 
     fn world(viewport: &Gd<Viewport>) -> Option<InstanceId> {
@@ -171,15 +169,11 @@ impl Dimension for Space3D {
         &REGISTRY
     }
 
-    fn eye(node: &Gd<Node3D>, forward: Vec3) -> Eye {
-        let place = node.get_global_transform();
-        let forward = Self::to_core(place.basis * Self::from_core(forward));
-        let up = Self::to_core(place.basis.col_b());
-        Eye::new(Self::to_core(place.origin), forward, up)
-    }
-
-    fn to_global(node: &Gd<Node3D>, local: Vec3) -> Vec3 {
-        Self::to_core(node.get_global_transform() * Self::from_core(local))
+    fn frame(node: &Gd<Node3D>) -> Affine3A {
+        transform::global_3d(node).map_or(Affine3A::NAN, |place| {
+            let [x, y, z] = place.basis.to_cols().map(|v| Self::to_core(v).into());
+            Affine3A::from_cols(x, y, z, Self::to_core(place.origin).into())
+        })
     }
 
     fn world(viewport: &Gd<Viewport>) -> Option<InstanceId> {
@@ -205,6 +199,15 @@ impl Dimension for Space3D {
         let picture = cast::<GeometryInstance3D>(node)?;
         Some(Self::to_core(picture.get_aabb().center()))
     }
+}
+
+pub fn eye<S: Dimension>(node: &Gd<S::Node>, forward: Vec3) -> Eye {
+    let frame = S::frame(node);
+    Eye::new(
+        frame.translation.into(),
+        frame.transform_vector3(forward),
+        frame.y_axis.into(),
+    )
 }
 
 pub fn cast<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {

@@ -9,6 +9,7 @@ mod hearing;
 mod hearing_sensor;
 mod hit_box;
 mod hit_sensor;
+mod last_call;
 mod rays;
 mod receiver;
 mod roster;
@@ -18,17 +19,24 @@ mod shared;
 mod sight_class;
 mod sight_sensors;
 mod tickers;
+mod transform;
 mod wiring;
 
 use crate::space::{Space2D, Space3D};
 
 pub fn physics_tick(delta: f64) {
     shared::begin_tick();
+    last_call::arm();
     tickers::tick(delta);
     batch::tick::<Space2D>(delta);
     batch::tick::<Space3D>(delta);
     hearing::tick::<Space2D>();
     hearing::tick::<Space3D>();
+}
+
+pub fn frame_tick() {
+    last_call::arm();
+    last_call::release_the_doomed();
 }
 
 pub fn shut_down() {

@@ -11,7 +11,7 @@ use super::rays::Physics;
 use super::shared;
 
 /// Each target's shapes are looked up again once in this many ticks.
-const RESHAPE_TICKS: u64 = 16;
+const RESHAPE_TICKS: u64 = 30;
 
 /// Sensors with equal wants share a roster.
 #[derive(Clone, PartialEq)]
@@ -116,6 +116,19 @@ impl<S: Dimension> Roster<S> {
         self.departed.sort_unstable();
         let reach = demand.total_reach / demand.reaches.max(1) as f32;
         self.targets.rebuild(self.scratch.drain(..), reach);
+    }
+
+    /// Lets the targets that are queued for deletion depart. Returns whether there were any.
+    pub fn drop_the_doomed(&mut self) -> bool {
+        self.departed.clear();
+        for member in self.members.iter_mut().filter(|member| member.is_target) {
+            let node = &member.body.node;
+            if node.is_instance_valid() && node.upcast_ref::<Node>().is_queued_for_deletion() {
+                member.is_target = false;
+                self.departed.push(member.body.id);
+            }
+        }
+        !self.departed.is_empty()
     }
 
     fn relist(&mut self, listed: Array<Gd<Node>>) {

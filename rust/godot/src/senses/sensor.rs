@@ -8,7 +8,7 @@ use wits_core::senses::{Id, LastKnown, Memory, Occluder, Target, Timer, View, Wa
 use super::agent::{Agent, Body, VISIBILITY, id_of, is_in_any, node_of};
 use super::arguments::{self, Subject};
 use super::batch::{RosterKey, SensorKey};
-use super::dimension::{AXIS_DIRECTIONS, Dimension};
+use super::dimension::{AXIS_DIRECTIONS, Dimension, eye};
 use super::grid_walls::GridWalls;
 use super::rays::{Line, Physics, Rays, Way};
 use super::roster::is_in_world_of;
@@ -86,7 +86,7 @@ impl<S: Dimension> Sensor<S> {
     }
 
     pub fn look(&mut self) {
-        self.watcher.eye = S::eye(&self.node, self.settings.forward);
+        self.watcher.eye = eye::<S>(&self.node, self.settings.forward);
     }
 
     /// The mask, if it casts physics rays.
@@ -316,6 +316,6 @@ impl<S: Dimension> Handle<S> {
 
 pub fn forward_of<S: Dimension>(node: &Gd<S::Node>, axis: i64) -> S::Vector {
     let is_placed = node.upcast_ref::<Node>().is_inside_tree();
-    let eye = is_placed.then(|| S::eye(node, AXIS_DIRECTIONS[axis as usize]));
+    let eye = is_placed.then(|| eye::<S>(node, AXIS_DIRECTIONS[axis as usize]));
     S::from_core(eye.unwrap_or_default().forward)
 }

@@ -18,7 +18,7 @@ pub struct Settings {
     pub interval: f64,
     pub agent: Option<InstanceId>,
     pub view: ViewSettings,
-    /// As the engine gives local directions.
+    /// In local axes.
     pub forward: Vec3,
     pub occlusion_mask: Option<u32>,
     pub grid: Option<InstanceId>,

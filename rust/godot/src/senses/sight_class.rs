@@ -170,8 +170,8 @@ macro_rules! sight_class {
             #[signal]
             fn target_entered(target: Gd<$base>);
 
-            /// Emitted when a target stops being one of `get_targets()`. `target` is `null` if it
-            /// has been freed.
+            /// Emitted when a target stops being one of `get_targets()`. A target that calls
+            /// `queue_free()` exits while it still lives. If it is already freed, `target` is `null`.
             #[signal]
             fn target_exited(target: Option<Gd<$base>>);
 
