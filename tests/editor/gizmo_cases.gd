@@ -89,6 +89,15 @@ func test_a_selected_grid_shows_its_walls_and_follows_an_edit():
 	check_equal(preview.parts, {})
 
 
+func test_selecting_a_grid_with_nothing_to_bake_prints_nothing():
+	var scene = _make("Node")
+	scene.name = "Level"
+	add(_make("WitsNavGrid"), scene)
+	scene = await open_new(scene)
+	await select(scene.get_child(0))
+	check_equal(take_errors(), [])
+
+
 func _make(kind: String):
 	return ClassDB.instantiate(kind + ("3D" if is_3d else "2D"))
 

@@ -44,6 +44,16 @@ func test_a_sight_cone_ends_at_walls_but_not_at_its_agent_or_target():
 	check_equal(_covers([[8, 3]]), [true])
 
 
+func test_a_cone_that_uses_a_nav_grid_ends_at_its_wall_cells():
+	var grid = _add_grid()
+	var wall = stage.wall(5, 2, 3)
+	await grid.baked
+	wall.free()
+	stage.sensor("Sight", {"occlusion_grid": grid})
+	await settle()
+	check_equal(_covers([[3, 1.5], [8, 3], [8, -4]]), [true, false, true])
+
+
 func test_a_cone_is_blue_then_red_then_yellow_with_the_last_known_position():
 	stage.sensor()
 	var target = stage.target(-5)
@@ -208,6 +218,17 @@ func test_each_viewport_of_a_split_screen_gets_its_own_world_only():
 	add_camera(add(Stage.new(is_3d)))
 	await settle()
 	check_equal(drawn("range").map(func(mark): return mark.viewport), [stage, twin])
+
+
+func test_a_label_stands_just_over_the_agent():
+	var agent = stage.body(3, 2)
+	add(Node.new(), add(CustomStateMachine.new(), agent))
+	await settle()
+	var top = (Vector3.UP if is_3d else Vector2.UP) * stage.unit / 2
+	var head := pixel_of(agent.position + top)
+	var rect: Rect2 = label_of(agent).rect
+	check_near(rect.get_center().x, head.x, 2)
+	check_near(rect.end.y, head.y - 12, 12)
 
 
 func _add_grid():

@@ -1,7 +1,7 @@
 extends "res://lib/test_case.gd"
 
 const ADDON := "res://addons/wits/"
-const HIDDEN := ["WitsDriver", "WitsEditorPlugin"]
+const HIDDEN := ["WitsDriver", "WitsEditorPlugin", "WitsInputRelay"]
 const COLOURS := {"2D": Color("8da5f3"), "3D": Color("fc7f7f")}
 
 

@@ -45,9 +45,13 @@ func _process(delta: float) -> void:
 	var shape := []
 	if sensor:
 		shape = Reach.PROPERTIES.map(sensor.get) + [sensor.get(&"global_transform")]
-	if _is_stale or shape != _drawn_from:
-		_drawn_from = shape
+	if _is_stale:
 		_redraw()
+	elif shape != _drawn_from:
+		plugin.update_overlays()
+		if sensor is Node3D:
+			(sensor as Node3D).update_gizmos()
+	_drawn_from = shape
 
 
 func handles(object: Object) -> bool:

@@ -19,6 +19,7 @@ var grid: Node
 var parts := {}
 
 var _bake_in := INF
+var _is_baked := false
 var _middle_cell := Vector2i.ZERO
 
 
@@ -43,14 +44,26 @@ func tick(delta: float) -> void:
 	var is_due := _bake_in <= 0.0
 	if is_due:
 		_bake_in = INF
-		grid.call(&"bake")
+		_bake()
+	if not _is_baked:
+		return
 	var middle: Variant = _middle_of_view()
-	var cell := _middle_cell
-	if grid.call(&"is_baked"):
-		cell = grid.call(&"world_to_cell", middle)
-	if is_due or Vector2(cell).distance_to(_middle_cell) > DRIFT:
+	var cell: Vector2i = grid.call(&"world_to_cell", middle)
+	if is_due or cell.distance_to(_middle_cell) > DRIFT:
 		_middle_cell = cell
 		parts = WitsDebugDraw._outline_grid(grid, middle)
+		changed.emit()
+
+
+func _bake() -> void:
+	# A bake that cannot work would print an error at each edit. The node's warning says why.
+	var warnings: PackedStringArray = grid.call(&"_get_warnings")
+	if warnings.is_empty():
+		grid.call(&"bake")
+	_is_baked = warnings.is_empty() and grid.call(&"is_baked")
+	grid.update_configuration_warnings()
+	if not _is_baked:
+		parts = {}
 		changed.emit()
 
 

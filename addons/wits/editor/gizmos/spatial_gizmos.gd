@@ -70,7 +70,6 @@ func _set_handle(
 	if hit is Vector3:
 		var to: Vector3 = hit
 		handle.drag_to(to * Vector3.RIGHT if is_length else to, Input.is_key_pressed(KEY_CTRL))
-		gizmo.get_node_3d().update_gizmos()
 
 
 func _commit_handle(

@@ -5,6 +5,9 @@ use godot::classes::Node;
 use super::probe::{Answer, Probe};
 use super::sketch::{ALERT, GOING, MUTED, PLAIN, Sketch, Style, WARY, faded};
 
+/// The most parallel states listed for one machine.
+const MOST_REGIONS: usize = 4;
+
 /// The node that a machine thinks for. `None` for a nested machine, which its root speaks for.
 pub fn agent_of(machine: Probe) -> Option<Probe> {
     let parent = machine.node::<Node>()?.get_parent()?;
@@ -15,13 +18,12 @@ pub fn agent_of(machine: Probe) -> Option<Probe> {
 }
 
 pub fn draw_state(sketch: &mut Sketch, machine: Probe, agent: Probe) {
-    let current = |machine: &Probe| Probe::read(&machine.get("current_state"));
-    let path = std::iter::successors(current(&machine), current).take(16);
-    let path: Vec<_> = path.map(Probe::name).collect();
-    if path.is_empty() {
+    let paths = machine.call("get_active_paths").words();
+    if paths.is_empty() {
         sketch.say(agent, "stopped", MUTED);
-    } else {
-        sketch.say(agent, path.join("/"), PLAIN);
+    }
+    for path in paths.into_iter().take(MOST_REGIONS) {
+        sketch.say(agent, path, PLAIN);
     }
 }
 
