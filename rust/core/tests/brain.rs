@@ -1,0 +1,207 @@
+//! Properties of conditions, and of random machines whose states call back at random.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use wits_core::brain::chart::{Builder, Chart, Key, Kind, StateSpec, TransitionSpec};
+use wits_core::brain::condition::{Condition, Value};
+use wits_core::brain::machine::{Host, Machine, Notice};
+use wits_core::brain::save;
+
+/// A condition over the bits of a number, and its truth for each number below 8.
+fn formula() -> impl Strategy<Value = (String, u8)> {
+    let leaves = [
+        ("a", 0xaa),
+        ("b == 1", 0xcc),
+        ("c > 0.5", 0xf0),
+        ("true", 0xff),
+    ];
+    let leaf = prop::sample::select(
+        leaves
+            .map(|(text, truth)| (text.to_owned(), truth))
+            .to_vec(),
+    );
+    leaf.prop_recursive(4, 40, 3, |part| {
+        (part.clone(), part.clone(), part)
+            .prop_map(|((a, x), (b, y), (c, z))| (format!("({a} or not {b} and {c})"), x | !y & z))
+    })
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+
+    #[test]
+    fn any_text_parses_or_has_a_mistake_inside_it(text in "(\\PC|[-()<=!\"' .0-9ae]|and |not ){0,30}") {
+        if let Err(mistake) = Condition::parse(&text) {
+            prop_assert!((1..=text.chars().count() + 1).contains(&mistake.column));
+        }
+    }
+
+    #[test]
+    fn a_condition_agrees_with_its_truth_table((text, truth) in formula(), bits in 0..8_i64) {
+        let condition = Condition::parse(&text).unwrap().unwrap();
+        let bit = |name: usize| bits >> (condition.names()[name].as_bytes()[0] - b'a') & 1;
+        let holds = condition.holds::<()>(&|name| Value::Int(bit(name)));
+        prop_assert_eq!(holds, truth >> bits & 1 == 1);
+    }
+}
+
+#[test]
+fn deep_nesting_is_refused_at_its_column() {
+    assert_eq!(Condition::parse(&"(".repeat(999)).unwrap_err().column, 33);
+}
+
+struct Game {
+    machine: Machine<Self>,
+    shape: u64,
+    removed: Cell<Key>,
+    random: RefCell<fastrand::Rng>,
+    entered: RefCell<BTreeSet<Key>>,
+}
+
+impl Game {
+    fn roll(&self, sides: u64) -> u64 {
+        self.random.borrow_mut().u64(..sides)
+    }
+
+    fn act(&self) {
+        let machine = &self.machine;
+        let chart = machine.chart(self);
+        match self.roll(14) {
+            0 => machine.stop(self),
+            1 | 2 => machine.start(self),
+            3 => {
+                self.removed.set(self.roll(40));
+                machine.mark_stale();
+            }
+            4 => drop(machine.load(self, machine.save(self, &mut |()| save::Value::Null).into())),
+            5..8 => machine.send_event(self, "e", ()),
+            8..11 => drop(machine.advance(self, 0.5, 0.0)),
+            _ => {
+                let target = self.roll(chart.states.len() as u64) as usize;
+                machine.change_state(self, chart.key_of(target), ());
+            }
+        }
+    }
+
+    fn spec(&self, key: Key) -> (StateSpec, fastrand::Rng) {
+        let mut random = fastrand::Rng::with_seed(self.shape * 100 + key);
+        let kinds = [Kind::Exclusive, Kind::Parallel, Kind::Leaf];
+        let spec = StateSpec {
+            key,
+            name: key.to_string().into(),
+            kind: kinds[random.usize(..if key == 0 { 2 } else { 3 })],
+            resumes: random.bool(),
+            ..StateSpec::default()
+        };
+        (spec, random)
+    }
+
+    fn grow(&self, builder: &mut Builder<()>, parent: usize, parent_key: Key) {
+        for key in (1..=3).map(|nth| parent_key * 3 + nth) {
+            if key >= 40 || key == self.removed.get() {
+                continue;
+            }
+            let (spec, mut random) = self.spec(key);
+            let is_machine = spec.kind != Kind::Leaf;
+            let state = builder.add_state(parent, spec);
+            let transition = TransitionSpec {
+                key: key + 100,
+                to: random.u8(1..20).to_string().into(),
+                event: if random.bool() { "e" } else { "" }.into(),
+                condition: "".into(),
+                guard: Ok(random.bool().then_some(())),
+                delay: 0.0,
+                delay_max: random.u8(..3).into(),
+            };
+            builder.add_transition(state, transition);
+            if is_machine {
+                self.grow(builder, state, key);
+            }
+        }
+    }
+}
+
+impl Host for Game {
+    type Guard = ();
+    type Payload = ();
+
+    fn is_given((): &()) -> bool {
+        false
+    }
+
+    fn scan(&self) -> Chart<()> {
+        let mut builder = Builder::new(self.spec(0).0);
+        self.grow(&mut builder, 0, 0);
+        builder.finish()
+    }
+
+    fn holds(&self, (): &()) -> bool {
+        self.roll(2) == 0
+    }
+
+    fn seed(&self) -> u64 {
+        self.shape
+    }
+
+    fn revive(&self, _: &save::Value) {}
+
+    fn notify(&self, notice: Notice<Self>) {
+        let mut entered = self.entered.borrow_mut();
+        match notice {
+            Notice::Enter(chart, state) => {
+                assert!(
+                    chart
+                        .ancestors(state)
+                        .all(|s| entered.contains(&chart.key_of(s)))
+                );
+                assert!(entered.insert(chart.key_of(state)), "entered twice");
+            }
+            Notice::Exit(chart, state) => {
+                assert!(entered.remove(&chart.key_of(state)), "left twice");
+                assert!(
+                    !chart
+                        .subtree(state)
+                        .any(|s| entered.contains(&chart.key_of(s)))
+                );
+            }
+            _ => {}
+        }
+        drop(entered);
+        if self.roll(30) == 0 {
+            self.act();
+        }
+    }
+}
+
+#[test]
+fn random_machines_balance_their_hooks_and_fill_each_region() {
+    for shape in 0..300 {
+        let game = Game {
+            machine: Machine::default(),
+            shape,
+            removed: Cell::new(0),
+            random: fastrand::Rng::with_seed(shape).into(),
+            entered: RefCell::default(),
+        };
+        for _ in 0..100 {
+            game.act();
+            game.machine.settle(&game);
+            let (chart, entered) = (game.machine.chart(&game), game.entered.borrow());
+            for state in &chart.states {
+                let is_active = game.machine.is_active(state.spec.key);
+                assert_eq!(is_active, entered.contains(&state.spec.key), "seed {shape}");
+                let children = state.children.iter();
+                let active = children.filter(|&&child| entered.contains(&chart.key_of(child)));
+                let wanted = match state.spec.kind {
+                    _ if !is_active => 0,
+                    Kind::Parallel => state.children.len(),
+                    _ => state.children.len().min(1),
+                };
+                assert_eq!(active.count(), wanted, "seed {shape}");
+            }
+        }
+    }
+}
