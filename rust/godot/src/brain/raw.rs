@@ -136,17 +136,16 @@ pub fn set(dictionary: &mut Variant, key: &Variant, value: &Variant) -> bool {
 
 /// An empty `Array[item]`. gdext can only name item types at compile time.
 pub fn typed_array(item: VariantType, class: &StringName, script: &Variant) -> Variant {
-    let array = VarArray::new().to_variant();
-    let mut handle = array.to::<VarArray>();
-    // SAFETY: the three types have the engine's layout, and the array is empty and untyped, as the
-    // call requires. The handle, whose Rust type is now wrong, is only dropped.
+    let mut array = VarArray::new();
+    // SAFETY: the three types have the engine's layout, and the array is empty, untyped and
+    // unshared, as the call requires. Its Rust type is then wrong, but it only becomes a Variant.
     unsafe {
         interface_fn!(array_set_typed)(
-            sys::GodotFfi::sys_mut(&mut handle),
+            sys::GodotFfi::sys_mut(&mut array),
             item.ord() as sys::GDExtensionVariantType,
             ptr::from_ref(class).cast(),
             ptr::from_ref(script).cast(),
         );
     }
-    array
+    array.to_variant()
 }
