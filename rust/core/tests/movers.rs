@@ -253,7 +253,8 @@ fn a_pack_shares_a_field_and_comes_to_rest_around_its_target() {
         for _ in 0..3 {
             let target = scene.free_place();
             for _ in 0..30 * 60 {
-                chase.update(&footing, target.xz());
+                let places: Vec<_> = scene.walkers.iter().map(|w| w.position.xz()).collect();
+                chase.update(&footing, target.xz(), &places);
                 let (events, made) = scene.tick(Some(Goal::Target(target, Some(&chase))));
                 searches += made;
                 stuck += events.iter().filter(|e| **e == Some(Event::Stuck)).count();

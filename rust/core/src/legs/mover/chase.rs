@@ -12,27 +12,31 @@ pub const FEWEST_SHARERS: usize = 24;
 /// On a larger grid, a flood would be out of date before it ended.
 pub const MOST_SHARED_CELLS: u64 = 1 << 20;
 const NODES_PER_TICK: usize = 2048;
+/// A flood looks whether it has gone far enough after this many nodes.
+const NODES_PER_LOOK: usize = 256;
 /// A flood takes at most this many ticks.
 const LONGEST_FLOOD: usize = 60;
 
 /// The way to a moving target. A new flood spreads a little each tick, and those whom it has not
-/// reached yet go by the one before.
+/// reached yet go by the one before. It goes no farther than the followers are.
 #[derive(Default)]
 pub struct Chase {
     newer: Option<FlowField>,
     older: Option<FlowField>,
+    /// The newer flood has reached every follower that it can.
+    is_enough: bool,
 }
 
 impl Chase {
     /// Call once a tick.
-    pub fn update(&mut self, footing: &Arc<Footing>, target: Vec2) {
+    pub fn update(&mut self, footing: &Arc<Footing>, target: Vec2, followers: &[Vec2]) {
         if (self.newer.as_ref()).is_some_and(|field| !Arc::ptr_eq(field.footing(), footing)) {
             // The old fields may lead through a door that has shut.
             *self = Self::default();
         }
         let node = |point| footing.nodes().lattice().cell_at(point);
         let outdated =
-            |f: &FlowField| f.is_whole() && f.first_goal().map(node) != Some(node(target));
+            |f: &FlowField| self.is_enough && f.first_goal().map(node) != Some(node(target));
         if self.newer.as_ref().is_none_or(outdated) {
             let field = FlowField::new(Arc::clone(footing), &[target]);
             self.older = self.newer.replace(field);
@@ -40,18 +44,26 @@ impl Chase {
         let share = footing.nodes().block().area() as usize / LONGEST_FLOOD;
         let hurry = if self.older.is_none() { 8 } else { 1 };
         if let Some(field) = &mut self.newer {
-            field.spread(share.max(NODES_PER_TICK) * hurry);
+            let mut looks = share.max(NODES_PER_TICK) * hurry / NODES_PER_LOOK;
+            let mut nodes = followers.iter().filter_map(|at| footing.node_at(*at));
+            self.is_enough = nodes.all(|node| {
+                while field.cost(node).is_infinite() && looks > 0 {
+                    field.spread(NODES_PER_LOOK);
+                    looks -= 1;
+                }
+                field.cost(node).is_finite() || field.is_whole()
+            });
         }
     }
 
     /// The freshest field that knows a way from `node`.
-    pub(super) fn field_at(&self, node: IVec2) -> Option<&FlowField> {
+    pub fn field_at(&self, node: IVec2) -> Option<&FlowField> {
         let fields = self.newer.iter().chain(&self.older);
         { fields }.find(|field| field.cost(node).is_finite())
     }
 
     /// The first flood is still under way.
     pub(super) fn is_starting(&self) -> bool {
-        self.older.is_none() && self.newer.as_ref().is_none_or(|field| !field.is_whole())
+        self.older.is_none() && !self.is_enough
     }
 }

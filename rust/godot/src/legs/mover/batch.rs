@@ -239,7 +239,7 @@ impl Seat {
         self.way = Some(way);
         if let Order::Follow(target) = mover.order {
             let grid = self.grid.as_ref().filter(|_| way == Way::Grid);
-            self.target = targets.follow(target, self.target, mover.dimension, grid);
+            self.target = targets.follow(target, self.target, position, mover.dimension, grid);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use wits_core::legs::level::{Footing, NavMap};
 use wits_core::legs::mover::{Chase, FEWEST_SHARERS, Goal, MOST_SHARED_CELLS};
@@ -29,7 +29,7 @@ struct Target {
 struct Pack {
     map: Arc<NavMap>,
     footing: Arc<Footing>,
-    count: usize,
+    followers: Vec<Vec2>,
     chase: Option<Chase>,
 }
 
@@ -39,6 +39,7 @@ impl Targets {
         &mut self,
         id: InstanceId,
         hint: usize,
+        from: Vec3,
         dimension: Dimension,
         grid: Option<&Foothold>,
     ) -> usize {
@@ -61,11 +62,11 @@ impl Targets {
         if let Some(Foothold { map, footing, .. }) = grid {
             let mut packs = target.packs.iter_mut();
             match packs.find(|pack| Arc::ptr_eq(&pack.footing, footing)) {
-                Some(pack) => pack.count += 1,
+                Some(pack) => pack.followers.push(from.xz()),
                 None => target.packs.push(Pack {
                     map: Arc::clone(map),
                     footing: Arc::clone(footing),
-                    count: 1,
+                    followers: vec![from.xz()],
                     chase: None,
                 }),
             }
@@ -76,17 +77,21 @@ impl Targets {
     /// Call between the followers' counting and their asking.
     pub fn spread(&mut self) {
         for target in &mut self.list {
-            target.packs.retain(|pack| pack.count > 0);
+            target.packs.retain(|pack| !pack.followers.is_empty());
             for pack in &mut target.packs {
                 // A pack near the limit must not lose its field again and again.
                 let fewest = FEWEST_SHARERS / if pack.chase.is_some() { 2 } else { 1 };
-                let shares = std::mem::take(&mut pack.count) >= fewest
+                let shares = pack.followers.len() >= fewest
                     && pack.map.cells().block().area() <= MOST_SHARED_CELLS;
                 match target.position.filter(|_| shares) {
-                    Some(at) => (pack.chase.get_or_insert_default())
-                        .update(&pack.footing, pack.map.onto_floor(at.xz())),
+                    Some(at) => (pack.chase.get_or_insert_default()).update(
+                        &pack.footing,
+                        pack.map.onto_floor(at.xz()),
+                        &pack.followers,
+                    ),
                     None => pack.chase = None,
                 }
+                pack.followers.clear();
             }
         }
     }
