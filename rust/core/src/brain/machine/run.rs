@@ -12,6 +12,8 @@ use crate::brain::save::Save;
 /// Numbers each entry into a state, so that a state left and entered again is not taken for the same.
 pub type Visit = u64;
 
+type Listeners = Rc<[(Key, Visit)]>;
+
 /// The fields that every tick reads come first, to share cache lines.
 #[repr(C)]
 pub struct Run<H: Host> {
@@ -23,7 +25,7 @@ pub struct Run<H: Host> {
     /// The active states' transitions that need no event, each with its condition.
     pub polled: Vec<(usize, Option<H::Guard>)>,
     /// By [`Hook`]: the active states that have it, outside-in.
-    pub listeners: [Option<Rc<[(Key, Visit)]>>; 4],
+    pub listeners: [Option<Listeners>; 4],
     /// From the start until the first tick or change, while the machine may still be being set up.
     pub is_pristine: bool,
     pub next_update: f64,
