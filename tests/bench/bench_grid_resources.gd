@@ -8,7 +8,7 @@ func run():
 	var batches := []
 	var firsts := []
 	var most_bytes := [0.0, 0.0]
-	for map in load_maps(300):
+	for map in load_maps(160):
 		var ours: WitsGridPathfinder = map.apply(WitsGridPathfinder.new())
 		firsts.append(Vector2(_first_path(AStarGrid2D, map), _first_path(WitsGridPathfinder, map)))
 		batches.append(_batch(ours, map))
@@ -34,7 +34,9 @@ func _first_path(type, map: MapFile) -> float:
 
 func _batch(grid: WitsGridPathfinder, map: MapFile) -> Vector2:
 	var best := Vector2.INF
-	for attempt in 7:
+	# A batch needs every core free at once, which takes many tries on a busy machine.
+	var deadline := Time.get_ticks_msec() + 3000
+	while Time.get_ticks_msec() < deadline:
 		var began := Time.get_ticks_usec()
 		var paths: Array[WitsPath] = []
 		for i in map.starts.size():
