@@ -1,0 +1,17 @@
+class_name Sound
+extends AudioStreamPlayer3D
+## A sound that never plays quite the same twice. It is for the player's ears, not the enemies'.
+
+@export var on_spawn := false
+
+
+func _ready() -> void:
+	if on_spawn:
+		sound()
+
+
+func sound() -> void:
+	# A headless run is far faster than the mixer, and would pile up unfinished sounds.
+	if DisplayServer.get_name() != "headless":
+		pitch_scale = 0.92 + 0.02 * (Engine.get_physics_frames() % 9)
+		play()

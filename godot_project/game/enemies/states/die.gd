@@ -1,0 +1,10 @@
+extends EnemyState
+## Lies there for a moment, and is gone.
+
+@export var linger_time := 1.4
+
+
+func enter_state() -> void:
+	enemy.mover.keep_apart = false
+	await fsm.wait(linger_time)
+	enemy.queue_free()

@@ -1,0 +1,15 @@
+extends Area3D
+## Heals the player. It waits until there is a wound to heal.
+
+const GLITTER := preload("../effects/glitter.tscn")
+
+@export var amount := 20.0
+
+
+func _physics_process(delta: float) -> void:
+	rotate_y(3.0 * delta)
+	for player: Player in get_overlapping_bodies():
+		if player.health > 0.0 and player.health < player.max_health:
+			player.heal(amount)
+			Effect.spawn(GLITTER, self)
+			queue_free()

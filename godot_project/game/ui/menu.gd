@@ -1,0 +1,52 @@
+class_name Menu
+extends CanvasLayer
+## The start, pause, victory and defeat screen. The game is paused while it shows.
+
+signal restart_requested(autoplay: bool)
+
+const LESSONS := "res://lessons/menu.tscn"
+
+@onready var _title: Label = %Title
+@onready var _message: Label = %Message
+@onready var _play: Button = %Play
+@onready var _restart: Button = %Restart
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed(&"restart"):
+		restart(false)
+	elif event.is_action_pressed(&"pause") and not visible:
+		open("Paused", "The enemies will wait.", "Resume")
+	elif event.is_action_pressed(&"pause") and _play.visible:
+		close()
+
+
+## Without [param play_text] there is no way back into this round.
+func open(title: String, message: String, play_text := "") -> void:
+	_title.text = title
+	_message.text = message
+	_play.text = play_text
+	_play.visible = play_text != ""
+	_restart.visible = play_text != "Play"
+	show()
+	(_play if _play.visible else _restart).grab_focus()
+	get_tree().paused = true
+
+
+func close() -> void:
+	hide()
+	get_tree().paused = false
+
+
+func restart(autoplay: bool) -> void:
+	close()
+	restart_requested.emit(autoplay)
+
+
+func _on_lessons_pressed() -> void:
+	close()
+	get_tree().change_scene_to_file(LESSONS)
+
+
+func _on_quit_pressed() -> void:
+	get_tree().quit()
