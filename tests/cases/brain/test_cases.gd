@@ -1,7 +1,7 @@
 extends "brain_case.gd"
 
 
-class Enemy:
+class LateEnemy:
 	extends Node
 	var setup := func(): pass
 	@onready var weapon := "sword"
@@ -24,14 +24,14 @@ func test_the_entry_state_sees_its_enemy_ready():
 	var fsm := build(["A"])
 	var seen := []
 	fsm.get_node("A").on.enter = func(): seen.append(fsm.get_node("A").agent.weapon)
-	spawn(fsm, Enemy.new())
+	spawn(fsm, LateEnemy.new())
 	check_equal(seen, ["sword"])
 
 
 func test_calls_from_the_enemys_ready_apply_in_order():
 	var fsm := build(["A", "B", "C"])
 	link(fsm, "A", "B", {event = "go", condition = "n == 1"})
-	var enemy := Enemy.new()
+	var enemy := LateEnemy.new()
 	enemy.setup = func():
 		fsm.set_value("n", 1)
 		fsm.send_event("go")
