@@ -3,15 +3,48 @@ extends EditorPlugin
 # The library attaches this script to its own plugin as that enters the tree, too late for
 # _enter_tree. On a project's first start nothing is imported yet, so preload only scripts here.
 
+const Dock := preload("graph/dock.gd")
+const ExportFilter := preload("export_filter.gd")
 const Gizmos := preload("gizmos/gizmos.gd")
+const Sessions := preload("debugger/sessions.gd")
+const StateScripts := preload("state_scripts.gd")
+
+const TEMPLATE_ITEM := "Add Wits State to Script Templates"
 
 var _gizmos: Gizmos
+var _dock: Dock
+var _sessions := Sessions.new()
+var _export_filter := ExportFilter.new()
+var _scene_menu: RefCounted
 
 
 func _ready() -> void:
 	_gizmos = Gizmos.new()
 	_gizmos.plugin = self
 	add_child(_gizmos)
+	var scripts := StateScripts.new()
+	scripts.plugin = self
+	add_child(scripts)
+	_dock = Dock.new(self, scripts)
+	add_debugger_plugin(_sessions)
+	add_export_plugin(_export_filter)
+	add_tool_menu_item(TEMPLATE_ITEM, scripts.install_template)
+	# Godot 4.3 lacks the class and its methods, so this script must not name them.
+	if ClassDB.class_exists("EditorContextMenuPlugin"):
+		_scene_menu = load(get_script().resource_path.get_base_dir() + "/scene_menu.gd").new()
+		_scene_menu.scripts = scripts
+		call("add_context_menu_plugin", _scene_menu.CONTEXT_SLOT_SCENE_TREE, _scene_menu)
+
+
+func _exit_tree() -> void:
+	if _scene_menu:
+		call("remove_context_menu_plugin", _scene_menu)
+	remove_tool_menu_item(TEMPLATE_ITEM)
+	remove_export_plugin(_export_filter)
+	remove_debugger_plugin(_sessions)
+	if _dock.get_parent():
+		remove_control_from_bottom_panel(_dock)
+	_dock.queue_free()
 
 
 func _get_plugin_name() -> String:

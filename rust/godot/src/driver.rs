@@ -13,7 +13,7 @@ use godot::classes::object::ConnectFlags;
 use godot::classes::{Engine, Performance};
 use godot::prelude::*;
 
-use crate::{brain, debug, legs, senses, tactics};
+use crate::{brain, debug, editor, legs, senses, tactics};
 
 /// Makes sure that the ticks run, from the next one on. Cheap, and runs no script.
 ///
@@ -107,6 +107,7 @@ fn attach() {
     node.set_process_mode(ProcessMode::ALWAYS);
     DRIVER.set(Some(node.instance_id()));
     add_monitors(&node);
+    editor::add_debugger_probe(&mut node);
     root.add_child_ex(&node).internal(InternalMode::BACK).done();
 }
 

@@ -1,6 +1,8 @@
 //! Starts the scripts of the addon's `editor` folder, with no step in Project Settings.
 
-use godot::classes::{EditorPlugin, GDExtensionManager, IEditorPlugin, ResourceLoader, Script};
+use godot::classes::{
+    EditorPlugin, EngineDebugger, GDExtensionManager, IEditorPlugin, Os, ResourceLoader, Script,
+};
 use godot::prelude::*;
 
 /// The editor makes one by itself. It wears `editor/plugin.gd`, which does all the work.
@@ -17,6 +19,18 @@ impl IEditorPlugin for WitsEditorPlugin {
         if let Some(script) = load_script("plugin.gd") {
             this.upcast::<Object>().set_script(&script);
         }
+    }
+}
+
+/// Gives `driver` the game's end of the debugger tab, if the editor runs and debugs this game.
+pub fn add_debugger_probe(driver: &mut Gd<Node>) {
+    let is_wanted =
+        EngineDebugger::singleton().is_active() && Os::singleton().has_feature("editor");
+    if is_wanted && let Some(script) = load_script("debugger/probe.gd") {
+        let mut probe = Node::new_alloc();
+        probe.set_name("WitsDebuggerProbe");
+        probe.set_script(&script);
+        driver.add_child(&probe);
     }
 }
 

@@ -17,6 +17,7 @@ const Card := preload("card.gd")
 const Layout := preload("layout.gd")
 
 const DRAG_THRESHOLD := 6.0
+const MENU_HEIGHT := 34.0
 const SMALLEST_FIT := 0.45
 const EDGE_ICONS := {
 	"event": "Signals",
@@ -126,19 +127,19 @@ func light(paths: Array, edge_ids: Array) -> void:
 	queue_redraw()
 
 
-func select(paths: Array, edge_ids: Array) -> void:
+# Marks the states and transitions with these paths.
+func select(paths: Array) -> void:
 	for path: String in state_cards:
 		state_cards[path].selected = path in paths
 	for id: String in edge_cards:
-		edge_cards[id].selected = id in edge_ids
+		edge_cards[id].selected = id in paths
 	queue_redraw()
 
 
 func fit() -> void:
 	var editor_scale := EditorInterface.get_editor_scale()
 	var room := Rect2(Vector2.ZERO, size).grow(-14.0 * editor_scale)
-	if is_editable:
-		room = room.grow_side(SIDE_TOP, -36.0 * editor_scale)
+	room = room.grow_side(SIDE_TOP, -MENU_HEIGHT * editor_scale)
 	var extent := _layout.boxes[0].rect.size.max(Vector2.ONE)
 	var ratio := room.size / extent
 	zoom = clampf(minf(ratio.x, ratio.y), SMALLEST_FIT * editor_scale, editor_scale)

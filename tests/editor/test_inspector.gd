@@ -1,0 +1,74 @@
+@tool
+extends "editor_case.gd"
+
+const Machines := preload("machines.gd")
+
+
+func test_state_names_are_picked_from_dropdowns():
+	var scene := await open_new(Machines.enemy())
+	await select(scene.get_node("Brain"))
+	check_equal(_choices("entry_state"), ["Idle", "Fight", "Fight/Circle", "Fight/Strike", "Die"])
+	var transition := scene.get_node("Brain/Fight/Circle/ToStrike")
+	await select(transition)
+	check_equal(_choices("to"), ["Circle", "Strike", "Idle", "Fight", "Die"])
+	var menu := _dropdown("to")
+	menu.item_selected.emit(menu.item_count - 1)
+	await frames()
+	check_equal(transition.to, "Die")
+
+
+func test_the_scene_dock_warns_when_a_rename_breaks_a_transition_until_it_is_undone():
+	var scene := await open_new(Machines.enemy())
+	check_equal(_warnings_shown(), "")
+	scene.get_node("Brain/Die").name = "Dead"
+	await until(func(): return _warnings_shown().contains('o state "Die"'), 5.0)
+	scene.get_node("Brain/Dead").name = "Die"
+	await until(func(): return _warnings_shown().is_empty(), 5.0)
+
+
+func test_the_help_page_of_every_class_shows_no_raw_markup():
+	var script_editor := EditorInterface.get_script_editor()
+	for type in ClassDB.get_class_list():
+		var is_ours := type.begins_with("Wits") or type == "CustomStateMachine"
+		if (
+			not is_ours
+			or type in ["WitsDriver", "WitsEditorPlugin"]
+			or not ClassDB.can_instantiate(type)
+		):
+			continue
+		script_editor.goto_help("class_name:" + type)
+		await frames()
+		var text := ""
+		for page in script_editor.find_children(type, "EditorHelp", true, false):
+			text = page.find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
+		check(text.contains(type), type + " has a page")
+		var raw := RegEx.create_from_string(
+			r".{0,30}(`|\[/?(code|br|b|url|member|method|param)\b).{0,30}"
+		)
+		var found := raw.search(text)
+		check(found == null, "%s shows %s" % [type, found.get_string() if found else ""])
+
+
+func _dropdown(property: String) -> OptionButton:
+	for row in EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false):
+		if row.get_edited_property() == property:
+			return row.find_children("*", "OptionButton", true, false)[0]
+	return null
+
+
+func _choices(property: String) -> Array:
+	var menu := _dropdown(property)
+	return range(menu.item_count).map(menu.get_item_text).filter(func(text): return text != "")
+
+
+func _warnings_shown() -> String:
+	var dock := get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
+	var shown := ""
+	for editor in dock.find_children("*", "SceneTreeEditor", true, false):
+		var item: TreeItem = editor.find_children("*", "Tree", false, false)[0].get_root()
+		while item and editor.is_visible_in_tree():
+			for button in item.get_button_count(0):
+				if item.get_button_tooltip_text(0, button).contains("warning"):
+					shown += item.get_button_tooltip_text(0, button)
+			item = item.get_next_in_tree()
+	return shown
