@@ -321,7 +321,10 @@ impl Agent {
             }
             return None;
         }
-        self.held_for += tick.delta;
+        // Making room for another is not being held.
+        if self.claim.age <= self.claim_age {
+            self.held_for += tick.delta;
+        }
         if self.held_for > PATIENCE_IN_A_JAM {
             self.squeeze_for = if tick.solid {
                 SOLID_SQUEEZE_TIME

@@ -40,6 +40,7 @@ macro_rules! nav_grid {
             /// A script may give paths, or nodes that share a tree with this one.
             #[export]
             #[var(get, set)]
+            #[expect(dead_code, reason = "it only declares the property")]
             sources: Lenient<Array<NodePath>>,
             /// The ground to cover, relative to this node (X and Z in 3D). With no area, the grid
             /// fits the level.

@@ -80,6 +80,7 @@ macro_rules! mover {
             /// The grid to walk on. Left empty, it is the one of its world that it stands on.
             #[export]
             #[var(get, set)]
+            #[expect(dead_code, reason = "it only declares the property")]
             nav_grid: Lenient<Option<Gd<$NavGrid>>>,
             /// A [WitsGraphPathfinder] or a [WitsGridPathfinder] to walk on instead, or null.
             #[var(get, set)]
