@@ -10,7 +10,9 @@ func _init():
 
 
 func test_every_scene_opens_takes_an_edit_and_saves_unchanged():
-	var paths := Files.find("res://game", "*.tscn") + Files.find("res://lessons", "*.tscn")
+	var paths := Files.find("res://", "*.tscn").filter(
+		func(path): return not path.begins_with("res://editor")
+	)
 	check(paths.size() > 0, "the sample has scenes")
 	for path in paths:
 		var before := _contents(path)
@@ -40,11 +42,12 @@ func test_no_ai_runs_in_the_editor():
 	Machines.state(enemy, "Eyes", WitsRangeSensor2D.new()).target_group = &"player"
 	Machines.state(enemy, "Legs", WitsMover2D.new())
 	var level := Node2D.new()
+	level.name = "Level"
 	level.add_child(enemy)
 	Machines.state(level, "Player", Node2D.new()).add_to_group("player", true)
 	level.get_node("Player").position.x = 50.0
 	var scene := await open_new(level)
-	scene.get_node("Enemy/Legs").call("move_to", Vector2(500, 0))
+	scene.get_node("Enemy/Legs").move_to(Vector2(500, 0))
 	await ticks(20)
 	check_equal(scene.get_node("Enemy/Brain/Idle").calls, 0)
 	check_equal(scene.get_node("Enemy/Brain").current_state, null)
@@ -101,7 +104,7 @@ func _contents(path: String) -> Dictionary:
 	for node in [scene] + scene.find_children("*", "", true, false):
 		var place := String(scene.get_path_to(node))
 		contents[place] = [node.get_class(), node.get_groups()]
-		# The editor works out the rest of a control's and a tile map's values by itself.
+		# The editor works out the rest of a control's values by itself.
 		if node is Control:
 			continue
 		for property in node.get_property_list():
