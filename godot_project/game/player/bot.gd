@@ -3,7 +3,8 @@ extends Node
 
 @export var player: Player
 @export var grid: WitsNavGrid3D
-## It walks to each child in turn. One with the metadata "wait" is a place to linger at, unarmed.
+## It walks to each child in turn. Their metadata can have it "slash" there, or "wait" for some
+## seconds without fighting, or only "until_spotted", which gives the enemies time to show off.
 @export var tour: Node3D
 @export_range(0.0, 1.0) var dodge_chance := 0.3
 
@@ -26,10 +27,10 @@ func _think() -> void:
 	var heart := _nearest(&"hearts", 7.0)
 	var pot := _nearest(&"pots", 7.0)
 	var enemy := _nearest(&"enemies", 7.0 if stop else INF)
-	if _dodge():
-		return
 	if stop and stop.has_meta(&"wait"):
 		_visit(stop)
+	elif _dodge():
+		return
 	elif heart and player.health < player.max_health:
 		_walk_to(heart.global_position)
 	elif enemy:
@@ -48,9 +49,16 @@ func _visit(stop: Node3D) -> void:
 	if _waited == 0.0 and stop.has_meta(&"slash"):
 		player.slash(stop.global_position + stop.get_meta(&"slash"))
 	_waited += 0.1
-	if _waited > stop.get_meta(&"wait", 0.0):
+	if _waited > stop.get_meta(&"wait", 0.0) or (stop.has_meta(&"until_spotted") and _is_spotted()):
 		_waited = 0.0
 		_stop += 1
+
+
+func _is_spotted() -> bool:
+	for enemy: Enemy in get_tree().get_nodes_in_group(&"enemies"):
+		if enemy is Guard and enemy.brain.is_in_state("Chase"):
+			return true
+	return false
 
 
 func _attack(victim: Node3D) -> void:
