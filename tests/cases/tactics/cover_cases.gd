@@ -91,6 +91,46 @@ func test_points_of_another_world_are_not_found():
 	check_equal(find(), null)
 
 
+func bake():
+	var nav_grid = place("WitsNavGrid")
+	nav_grid.require_floor = false
+	nav_grid.cell_size = 0.5 * metre
+	nav_grid.bounds = Rect2(Vector2(-4, -8) * metre, Vector2(20, 16) * metre)
+	await until(nav_grid.is_baked, 1.0)
+	return nav_grid
+
+
+func test_nearest_means_the_shortest_walk_on_the_nav_grid():
+	place("WitsCoverPoint", 5, 0)
+	var open_side = place("WitsCoverPoint", 12, 0.5)
+	var lid = box("StaticBody", 6, 1.25, 4, 0.5)
+	box("StaticBody", 6, -1.25, 4, 0.5)
+	box("StaticBody", 8, 0, 0.5, 3)
+	await set_up()
+	var nav_grid = await bake()
+	check_equal(find(), open_side)
+	lid.free()
+	nav_grid.bake()
+	await ticks(3)
+	check(find() != open_side and find() != null)
+
+
+func test_generated_points_surround_a_wall_and_hide_from_any_side():
+	await set_up()
+	var nav_grid = await bake()
+	var points = call_static("WitsCoverPoint", "generate", nav_grid, 0.4 * metre)
+	for point in points:
+		check(point.global_position.distance_to(at(4, 0)) < 2.5 * metre)
+		check(nav_grid.is_walkable(point.global_position))
+	for on_grid in [false, true]:
+		for point in points:
+			point.use_nav_grid = on_grid
+			point.occlusion_mask = 0 if on_grid else 1
+		for side in [-1, 1]:
+			threat.position = at(4 + 5 * side, 0)
+			check(find().global_position.x * side < 4 * metre * side)
+
+
 func test_mistakes_get_one_error():
 	var point = place("WitsCoverPoint", 5, 0)
 	await set_up()

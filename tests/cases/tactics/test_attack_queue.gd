@@ -58,6 +58,21 @@ func test_a_turn_comes_back_however_its_holder_goes():
 	enemies[2].free()
 
 
+func test_a_hit_on_the_holder_passes_the_turn_on():
+	var enemies := line_up(2)
+	var sensor = place("WitsHitSensor", 0, 0, enemies[0])
+	var heard := record(queue, "turn_ended")
+	await ticks()
+	queue.end_turn_on_hit = false
+	sensor.register_hit(target, 10, at(0, 0))
+	check(queue.has_turn(enemies[0]))
+	queue.end_turn_on_hit = true
+	sensor.register_hit(target, 10, at(0, 0))
+	check_equal(heard, [["turn_ended", enemies[0], WitsAttackQueue.END_HIT]])
+	await ticks(32)
+	check_equal(queue.get_attackers(), [enemies[1]])
+
+
 func test_those_waiting_get_distinct_places_that_follow_the_target():
 	for each in ["2D", "3D"]:
 		dimension = each

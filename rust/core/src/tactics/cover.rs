@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use glam::{IVec3, Vec3};
+use glam::{IVec2, IVec3, Vec3};
+
+use crate::legs::level::{Kind, NavMap};
 
 /// The candidate with the shortest walk, up to `max_walk`.
 ///
@@ -34,8 +36,25 @@ pub fn outline(place: Vec3, radius: f32, threat: Vec3) -> [Vec3; 3] {
     [place, place + side, place - side]
 }
 
+/// Places beside the walls of `map` where a body of `radius` can stand, `spacing` or more apart.
+pub fn beside_walls(map: &NavMap, radius: f32, spacing: f32) -> Vec<Vec3> {
+    // A line from the centre through the middle of each side ends in the neighbour's centre.
+    let touches_a_wall = |&cell: &IVec2| {
+        let (centre, corners) = (map.cell_to_world(cell), || map.cell_outline(cell));
+        let mut sides = corners().zip(corners().skip(1).chain(corners()));
+        sides.any(|(a, b)| map.kind(map.world_to_cell(a + b - centre)) == Kind::Wall)
+    };
+    let cells = map.cells_of(Kind::Floor).filter(touches_a_wall);
+    let places = cells.filter_map(|cell| {
+        let centre = map.cell_to_world(cell);
+        let place = map.nearest_walkable(centre, radius)?;
+        (place.distance(centre) <= radius + map.cell_width()).then_some(place)
+    });
+    thin_out(places, spacing.max(map.cell_width() / 2.0))
+}
+
 /// Keeps each point that is at least `spacing` from all those kept before it.
-pub fn thin_out(points: impl IntoIterator<Item = Vec3>, spacing: f32) -> Vec<Vec3> {
+fn thin_out(points: impl IntoIterator<Item = Vec3>, spacing: f32) -> Vec<Vec3> {
     let mut buckets: HashMap<IVec3, Vec<Vec3>> = HashMap::new();
     let mut kept = Vec::new();
     for point in points {

@@ -3,19 +3,22 @@
 use std::marker::PhantomData;
 
 use glam::Vec3;
-use godot::obj::{Bounds, bounds};
+use godot::obj::{Bounds, NewAlloc, bounds};
 use godot::prelude::*;
 use wits_core::tactics::cover;
 
 use super::ground::{self, Ground};
 use super::{
-    checked_max_distance, emit, is_present, node_or_null, reported, reported_by_class, roster,
+    MAX_DISTANCE, checked_max_distance, emit, is_present, node_or_null, reported,
+    reported_by_class, roster,
 };
-use crate::arguments;
+use crate::legs::level;
 use crate::space::Space;
+use crate::{arguments, report};
 
 /// Seconds between two looks at whether a claimed point still hides.
 const WATCH_INTERVAL: f64 = 0.1;
+const MAX_GENERATED: usize = 50_000;
 
 pub trait CoverPoint:
     GodotClass + Bounds<Declarer = bounds::DeclUser> + Inherits<Node> + Inherits<Object>
@@ -33,6 +36,7 @@ type Spatial<P> = <<P as CoverPoint>::Space as Space>::Node;
 pub struct Settings {
     pub enabled: bool,
     pub occlusion_mask: u32,
+    pub use_nav_grid: bool,
     pub agent_radius: f32,
     pub height: f32,
 }
@@ -74,10 +78,65 @@ pub fn find<P: CoverPoint>(agent: &Variant, threat: &Variant, max_distance: f64)
         (fits && P::Space::world(&spatial) == world).then_some((distance, (point, place)))
     });
     let nearest = cover::nearest(candidates.collect(), max_distance, |(point, place)| {
+        let radius = point.bind().settings().agent_radius;
         hides(point, threat, Some(id))
-            .then(|| ground::walking_distance::<P::Space>(&agent, *place))?
+            .then(|| ground::walking_distance::<P::Space>(&agent, *place, radius))?
     });
     nearest.map(|(point, _)| point)
+}
+
+/// Adds points beside the walls of a baked nav grid, as its children.
+pub fn generate<P: CoverPoint + NewAlloc>(nav_grid: &Variant, spacing: f64) -> Array<Gd<P>> {
+    let Some((grid, places)) = reported_by_class::<P, _>(places_on::<P>(nav_grid, spacing)) else {
+        return Array::new();
+    };
+    let mut points = Vec::new();
+    // Adding a child runs scripts, which may free anything.
+    for place in places {
+        let Some(mut grid) = arguments::live::<Node>(grid).filter(|grid| grid.is_inside_tree())
+        else {
+            break;
+        };
+        let point = P::new_alloc();
+        let (id, mut node) = (point.instance_id(), point.upcast::<Node>());
+        grid.add_child(&node);
+        if is_present(id) {
+            node.set("global_position", &P::Space::from_core(place).to_variant());
+            points.push(id);
+        } else if node.is_instance_valid() {
+            node.queue_free();
+        }
+    }
+    points.into_iter().filter_map(arguments::live).collect()
+}
+
+fn places_on<P: CoverPoint>(
+    nav_grid: &Variant,
+    spacing: f64,
+) -> Result<(InstanceId, Vec<Vec3>), String> {
+    let grid = arguments::node_in_tree::<Spatial<P>>("nav_grid", nav_grid)?.upcast::<Node>();
+    let map = level::nav_map_of(&grid).ok_or_else(|| {
+        let name = report::describe(&grid);
+        format!("{name} is no baked nav grid. Pass one, after its baked signal.")
+    })?;
+    if !(0.0..=MAX_DISTANCE).contains(&spacing) {
+        return Err(format!(
+            "spacing cannot be {spacing:?}. Use a number from 0 to {MAX_DISTANCE}."
+        ));
+    }
+    let radius = P::Space::BODY_RADIUS;
+    let spacing = if spacing > 0.0 {
+        spacing as f32
+    } else {
+        5.0 * radius
+    };
+    let places = cover::beside_walls(&map, radius, spacing);
+    if places.len() > MAX_GENERATED {
+        return Err(format!(
+            "that makes more than {MAX_GENERATED} points. Use a wider spacing."
+        ));
+    }
+    Ok((grid.instance_id(), places))
 }
 
 pub fn claim<P: CoverPoint>(mut this: Gd<P>, agent: &Variant, threat: &Variant) -> bool {
@@ -197,11 +256,13 @@ fn hides<P: CoverPoint>(point: &Gd<P>, threat: Threat, agent: Option<InstanceId>
     let (settings, spatial) = (point.bind().settings(), P::spatial(point));
     let up = Vec3::Y * settings.height;
     let (eye, place) = (eye + up, P::Space::position(&spatial) + up);
-    cover::outline(place, settings.agent_radius, eye)
-        .into_iter()
-        .all(|part| {
-            ground::is_blocked::<P::Space>(&spatial, [eye, part], settings.occlusion_mask, &bodies)
-        })
+    let mut parts = cover::outline(place, settings.agent_radius, eye).into_iter();
+    if settings.use_nav_grid {
+        let map = ground::nav_map_under(&spatial.upcast());
+        return map.is_some_and(|map| parts.all(|part| !map.has_line_of_sight(eye, part)));
+    }
+    let mask = settings.occlusion_mask;
+    parts.all(|part| ground::is_blocked::<P::Space>(&spatial, [eye, part], mask, &bodies))
 }
 
 fn read_threat<P: CoverPoint>(threat: &Variant) -> Result<Threat, String> {

@@ -31,6 +31,11 @@ macro_rules! cover_point {
             #[init(val = 1)]
             occlusion_mask: i64,
 
+            /// Whether the walls of the world's nav grid block the view, in place of physics.
+            #[export]
+            #[var(set)]
+            use_nav_grid: bool,
+
             /// How far to each side of the point the view must be blocked too.
             #[export(range = (0.0, 2.0, 0.01, or_greater))]
             #[var(set)]
@@ -71,6 +76,13 @@ macro_rules! cover_point {
                 #[opt(default = f64::INFINITY)] max_distance: f64,
             ) -> Option<Gd<$class>> {
                 cover::find(&agent, &threat, max_distance)
+            }
+
+            /// Adds points beside every wall of the baked `nav_grid`, as its children, and returns
+            /// them. They are at least `spacing` apart: by default 1.5 m in 3D and 40 px in 2D.
+            #[func]
+            fn generate(nav_grid: Variant, #[opt(default = 0.0)] spacing: f64) -> Array<Gd<$class>> {
+                cover::generate(&nav_grid, spacing)
             }
 
             /// The point that the node `agent` has claimed, or null.
@@ -120,6 +132,13 @@ macro_rules! cover_point {
                 }
             }
 
+            /// Sets [member use_nav_grid].
+            #[func]
+            fn set_use_nav_grid(&mut self, value: bool) {
+                self.use_nav_grid = value;
+                self.base_mut().update_configuration_warnings();
+            }
+
             /// Sets [member agent_radius].
             #[func]
             fn set_agent_radius(&mut self, value: f64) {
@@ -142,7 +161,7 @@ macro_rules! cover_point {
             fn _get_warnings(&self) -> PackedStringArray {
                 let warning = "No layer blocks the view, so it hides nobody. Tick the walls' \
                     layer in occlusion_mask.";
-                (self.occlusion_mask == 0).then(|| warning.into()).into_iter().collect()
+                (self.occlusion_mask == 0 && !self.use_nav_grid).then(|| warning.into()).into_iter().collect()
             }
 
             #[func(gd_self)]
@@ -175,6 +194,7 @@ macro_rules! cover_point {
                 Settings {
                     enabled: self.enabled,
                     occlusion_mask: self.occlusion_mask as u32,
+                    use_nav_grid: self.use_nav_grid,
                     agent_radius: self.agent_radius as f32,
                     height: 0.0 $(+ self.$height as f32)?,
                 }

@@ -1,12 +1,16 @@
 //! What tactics ask of a level: is the view blocked, and how long is the walk?
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use godot::classes::{
     NavigationServer2D, NavigationServer3D, PhysicsRayQueryParameters2D,
     PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
+use wits_core::legs::level::NavMap;
 
+use crate::legs::level;
 use crate::space::{Space, Space2D, Space3D};
 
 /// How many characters in a row a ray looks past.
@@ -60,11 +64,21 @@ pub fn is_blocked<S: Ground>(
     false
 }
 
-/// How far `agent` must walk to `to`, or `None` when it cannot get there.
+/// The bake of the nav grid that `node` stands on.
+pub fn nav_map_under(node: &Gd<Node>) -> Option<Arc<NavMap>> {
+    level::nav_map_of(&level::find_nav_grid(node)?)
+}
+
+/// How far `agent`, a body of `radius`, must walk to `to`, or `None` when it cannot get there.
 ///
 /// It asks the world's nav grid, else its navmesh. With neither, the walk is a straight line.
-pub fn walking_distance<S: Ground>(agent: &Gd<S::Node>, to: Vec3) -> Option<f32> {
+pub fn walking_distance<S: Ground>(agent: &Gd<S::Node>, to: Vec3, radius: f32) -> Option<f32> {
     let from = S::position(agent);
+    if let Some(map) = nav_map_under(&agent.clone().upcast()) {
+        return map
+            .walking_distance(from, to, radius)
+            .filter(|_| map.is_walkable(to));
+    }
     let Some(path) = S::navmesh_path(agent, from, to) else {
         return Some(from.distance(to));
     };
