@@ -19,7 +19,9 @@ struct Wits;
 #[gdextension(entry_symbol = wits_library_init)]
 unsafe impl ExtensionLibrary for Wits {
     fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Scene {
+        if stage == InitStage::Core {
+            silence_help_warning();
+        } else if stage == InitStage::Scene {
             legs::grid::register_enums();
         }
     }
@@ -31,5 +33,18 @@ unsafe impl ExtensionLibrary for Wits {
             legs::shut_down();
             wits_core::pool::shut_down();
         }
+    }
+}
+
+/// One library serves the editor and exported games, so it holds the F1 help. gdext warns about
+/// that in every exported game, unless this variable says not to.
+fn silence_help_warning() {
+    const VARIABLE: &str = "GDRUST_SUPPRESSED_WARNINGS";
+    const WARNING: &str = "RegisterDocsInExport";
+    let silenced = std::env::var(VARIABLE).unwrap_or_default();
+    if !silenced.contains(WARNING) {
+        // SAFETY: a game loads its extensions before it starts any thread that reads the
+        // environment, and the engine's own `OS.set_environment` makes the same call.
+        unsafe { std::env::set_var(VARIABLE, format!("{silenced},{WARNING}")) };
     }
 }

@@ -11,7 +11,7 @@ use crate::distribution::Contents;
 use crate::godot::{self, Godot};
 use crate::{files, process, project};
 
-/// What `tests/small_game` prints when its enemy has done its work.
+/// What `tests/ship/small_game` prints when its enemy has done its work.
 const SUCCESS: &str = "The enemy caught the player";
 
 const HEADLESS: [&str; 3] = ["--headless", "--fixed-fps", "60"];
@@ -20,7 +20,7 @@ const HEADLESS: [&str; 3] = ["--headless", "--fixed-fps", "60"];
 pub fn run(godot: &Godot) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let game = scratch.path().join("small game");
-    files::mirror(&files::root().join("tests/small_game"), &game)?;
+    files::mirror(&files::root().join("tests/ship/small_game"), &game)?;
     let zip = Contents::gather()?.package(scratch.path())?;
     zip::ZipArchive::new(File::open(zip)?)?.extract(&game)?;
     let notices = files::read_text(&game.join("addons/wits/THIRD-PARTY-NOTICES.txt"))?;
@@ -54,7 +54,7 @@ pub fn run_from_fresh_clone(godot: &Godot) -> Result<()> {
             .args(["clone", "--quiet", &url])
             .arg(&clone),
     )?;
-    files::mirror(&clone.join("tests/small_game"), &game)?;
+    files::mirror(&clone.join("tests/ship/small_game"), &game)?;
     let mut cargo = process::cargo();
     cargo
         .current_dir(&clone)
