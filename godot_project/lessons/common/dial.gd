@@ -1,0 +1,35 @@
+extends HBoxContainer
+## A slider for one property of a node, with a key for less and a key for more.
+
+@export var target: Node
+@export var property := &""
+## The caption, with a place for the value.
+@export var caption := "%d"
+@export var least := 0.0
+@export var most := 10.0
+@export var step := 1.0
+@export var less_key := KEY_1
+@export var more_key := KEY_2
+
+@onready var _slider: HSlider = $Slider
+
+
+func _ready() -> void:
+	_slider.max_value = most
+	_slider.min_value = least
+	_slider.step = step
+	_slider.value = target.get(property)
+	_slider.value_changed.connect(_on_value_changed)
+	$Caption.text = caption % _slider.value
+	$Keys.text = "%s / %s" % [OS.get_keycode_string(less_key), OS.get_keycode_string(more_key)]
+
+
+func _unhandled_key_input(event: InputEvent) -> void:
+	var key := event as InputEventKey
+	if key.pressed and key.physical_keycode in [less_key, more_key]:
+		_slider.value += step if key.physical_keycode == more_key else -step
+
+
+func _on_value_changed(value: float) -> void:
+	target.set(property, value)
+	$Caption.text = caption % value
