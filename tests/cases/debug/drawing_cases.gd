@@ -208,6 +208,19 @@ func test_a_crowd_is_drawn_from_the_middle_of_the_screen_outward():
 	check_equal(places, [stage.at(0, 1), stage.at(0, 2)])
 
 
+func test_a_crowd_too_large_for_one_look_is_still_followed():
+	var objects := range(500).map(func(_i): return stage.put(stage.make("WitsSmartObject"), 9))
+	overlay.max_agents = 1
+	await settle()
+	for i in [499, 0, 250]:
+		objects[i].position = stage.at(1)
+		await ticks(6)
+		check_equal(drawn("object")[0].points, [stage.at(1)])
+		objects[i].free()
+		await ticks(2)
+		check_equal(drawn("object")[0].points, [stage.at(9)])
+
+
 func test_each_viewport_of_a_split_screen_gets_its_own_world_only():
 	stage.sensor("Range")
 	var twin: SubViewport = add(SubViewport.new())

@@ -57,6 +57,7 @@ func test_health_is_a_number_and_with_a_maximum_also_a_bar():
 
 
 func test_the_labels_of_a_crowd_never_overlap():
+	overlay.max_agents = 200
 	for i in 200:
 		var agent := Node2D.new()
 		_give_brain(agent)

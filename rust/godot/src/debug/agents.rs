@@ -47,7 +47,7 @@ pub fn draw_health(sketch: &mut Sketch, agent: Probe) {
     }
 }
 
-pub fn draw_mover(sketch: &mut Sketch, mover: Probe, body: Probe) {
+pub fn draw_mover(sketch: &mut Sketch, mover: Probe, body: Probe, strength: f32) {
     // By the `STATUS_` constants. A path on the floor says "moving" well enough.
     let trouble = match mover.call("get_status").try_to::<i64>() {
         Ok(1) => None,
@@ -58,7 +58,7 @@ pub fn draw_mover(sketch: &mut Sketch, mover: Probe, body: Probe) {
         Ok(7) => return sketch.say(body, "target lost", ALERT),
         _ => return,
     };
-    let colour = trouble.map_or(GOING, |(_, colour)| colour);
+    let colour = trouble.map_or(faded(GOING, strength), |(_, colour)| colour);
     if let Some((status, _)) = trouble {
         sketch.say(body, status, colour);
     }

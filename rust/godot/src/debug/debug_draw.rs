@@ -87,7 +87,7 @@ pub struct WitsDebugDraw {
     /// The most nodes of each kind that are drawn: those nearest the middle of the screen.
     #[export(range = (1.0, 1000.0, 1.0, or_greater))]
     #[var(set)]
-    #[init(val = 100)]
+    #[init(val = 40)]
     max_agents: i64,
     /// The size of the labels, from 4 to 128. Lines and dots grow with it.
     #[export(range = (4.0, 128.0, 1.0, suffix = "px"))]

@@ -7,20 +7,20 @@ use godot::classes::Viewport;
 use godot::prelude::*;
 
 use super::canvas::{self, Canvas, Picture};
-use super::finder::{Finder, Kind};
+use super::finder::{Finder, Kind, Subject};
 use super::heads::Heads;
 use super::probe::{Answer, Probe};
 use super::sketch::{Label, Mark, Sketch};
-use super::view::{Stage, View};
+use super::view::View;
 use super::walls::Walls;
 use super::{agents, grid, senses, tactics};
 use crate::space::{Space, Space2D, Space3D};
 
 /// Cover points are small and many, so this many are drawn for each agent that may be.
-const COVER_PER_AGENT: usize = 10;
+const COVER_PER_AGENT: usize = 25;
 
-/// Up to this many sensors are drawn at full strength.
-const FEW_SENSORS: f32 = 12.0;
+/// Up to this many nodes of a kind are drawn at full strength.
+const FEW: f32 = 12.0;
 
 /// The properties of a `WitsDebugDraw`.
 pub struct Settings {
@@ -46,15 +46,6 @@ pub struct Overlay {
     heads: Heads,
     walls: Walls,
     shown: Vec<Shown>,
-}
-
-/// A node to draw, with the Node2D or Node3D that places it.
-#[derive(Clone, Copy)]
-struct Subject {
-    node: Probe,
-    kind: Kind,
-    body: Probe,
-    position: Vec3,
 }
 
 /// What the last frame put on one view.
@@ -85,17 +76,10 @@ impl Overlay {
         self.heads.begin_frame();
         self.walls.begin_frame();
         self.shown.clear();
-        let mut viewports = Vec::new();
-        let mut stages = BTreeMap::<_, Vec<_>>::new();
-        for (node, kind) in self.finder.nodes() {
-            if kind == Kind::Viewport {
-                viewports.push(node);
-            } else if let Some((stage, subject)) = Subject::of(node, kind) {
-                stages.entry(stage).or_default().push(subject);
-            }
-        }
+        self.finder.update();
+        let stages = self.finder.stages();
         let mut unused = std::mem::take(&mut self.canvases);
-        for viewport in viewports {
+        for viewport in self.finder.viewports() {
             let mut picture = None;
             let mut layer = settings.layer;
             for (&stage, subjects) in &stages {
@@ -163,11 +147,11 @@ impl Overlay {
         let mut ranked: Vec<_> = (subjects.iter())
             .map(|s| (view.lens.off_centre(s.position), *s))
             .collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.node.cmp(&b.1.node)));
         let nearest = |kinds: &[Kind], most: usize| -> Vec<Subject> {
             let subjects = ranked.iter().map(|(_, subject)| *subject);
             subjects
-                .filter(|s| kinds.contains(&s.kind))
+                .filter(|s| kinds.contains(&s.kind) && s.node.is_in_tree())
                 .take(most)
                 .collect()
         };
@@ -195,10 +179,7 @@ impl Overlay {
         ] {
             let mut sensors = nearest(kinds, most(show_reach || show.targets));
             sensors.retain(|sensor| sensor.node.get("enabled").is_true());
-            let on_screen = sensors.iter().filter_map(|s| view.lens.point(s.position));
-            let strength = (FEW_SENSORS / on_screen.count().max(1) as f32)
-                .sqrt()
-                .min(1.0);
+            let strength = strength(&view, &sensors);
             for Subject { node, kind, .. } in sensors {
                 if show_reach {
                     let walls = show.cut_cones.then_some(&mut self.walls);
@@ -209,8 +190,10 @@ impl Overlay {
                 }
             }
         }
-        for mover in nearest(&[Kind::Mover], most(show.paths)) {
-            agents::draw_mover(&mut sketch, mover.node, mover.body);
+        let movers = nearest(&[Kind::Mover], most(show.paths));
+        let strength = strength(&view, &movers);
+        for mover in movers {
+            agents::draw_mover(&mut sketch, mover.node, mover.body, strength);
         }
         for queue in nearest(&[Kind::Queue], most(show.queues)) {
             tactics::draw_queue(&mut sketch, queue.node, queue.body, show.max_agents);
@@ -243,21 +226,8 @@ impl Overlay {
     }
 }
 
-impl Subject {
-    fn of(node: Probe, kind: Kind) -> Option<(Stage, Self)> {
-        let body = match kind {
-            Kind::Machine => agents::agent_of(node)?,
-            _ => node.body()?,
-        };
-        let position = body.position()?;
-        Some((
-            Stage::of(body)?,
-            Self {
-                node,
-                kind,
-                body,
-                position,
-            },
-        ))
-    }
+/// How strongly to draw each of `subjects`, from 0 to 1. A crowd would otherwise hide the game.
+fn strength(view: &View, subjects: &[Subject]) -> f32 {
+    let on_screen = subjects.iter().filter_map(|s| view.lens.point(s.position));
+    (FEW / on_screen.count().max(1) as f32).sqrt().min(1.0)
 }

@@ -22,8 +22,11 @@ impl Probe {
 
     /// The node, if it is a `T` inside the tree.
     pub fn node<T: Inherits<Node>>(self) -> Option<Gd<T>> {
-        let node = live::<Node>(self.0).filter(|node| node.is_inside_tree())?;
-        node.try_cast().ok()
+        live::<T>(self.0).filter(|node| node.upcast_ref::<Node>().is_inside_tree())
+    }
+
+    pub fn is_in_tree(self) -> bool {
+        self.node::<Node>().is_some()
     }
 
     pub fn get(self, property: &str) -> Variant {
@@ -46,10 +49,8 @@ impl Probe {
     }
 
     pub fn position(self) -> Option<Vec3> {
-        match self.node::<Node>()?.try_cast() {
-            Ok(node) => Some(Space3D::position(&node)),
-            Err(node) => node.try_cast().ok().map(|node| Space2D::position(&node)),
-        }
+        let in_3d = self.node().map(|node| Space3D::position(&node));
+        in_3d.or_else(|| self.node().map(|node| Space2D::position(&node)))
     }
 
     /// Itself or the nearest node above it that is a Node2D or Node3D.

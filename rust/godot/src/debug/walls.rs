@@ -16,7 +16,7 @@ use crate::legs::level::nav_map_of;
 use crate::space::{Space, Space2D, Space3D};
 
 /// Once a tick has cast this many rays, the other cones wait for their turn.
-const RAY_BUDGET: usize = 600;
+const RAY_BUDGET: usize = 400;
 
 /// The most agents and targets that one ray passes through.
 const MOST_PASSES: usize = 4;
