@@ -1,6 +1,6 @@
 ## The addon's classes, as the engine knows them.
 
-const INTERNAL := ["WitsDriver", "WitsEditorPlugin", "WitsInputRelay", "WitsSenses", "WitsWait"]
+const INTERNAL := ["WitsDriver", "WitsEditorPlugin", "WitsInputRelay", "WitsLastCall", "WitsWait"]
 
 
 ## Every native class, internal ones too.

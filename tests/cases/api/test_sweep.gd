@@ -25,6 +25,7 @@ func _init():
 
 func _exit_tree():
 	_outside.free()
+	WitsSenses.set_ray_budget(0)
 
 
 func test_mistakes_inside_the_tree_do_no_harm():
@@ -68,13 +69,16 @@ func _sweep(title: String, inside: bool):
 
 
 func _call(subject, method: String, arguments: Array):
-	if not is_instance_valid(subject):
+	if not subject:
 		return
-	var member: String = "%s.%s" % [subject.get_class(), method]
+	var member: String = "%s.%s" % [subject if subject is String else subject.get_class(), method]
 	var label := "%s(%s)" % [member, ", ".join(arguments.map(_brief))]
 	print(label)
 	var start := Time.get_ticks_msec()
-	subject.callv(method, arguments)
+	if subject is String:
+		ClassDB.class_call_static.callv([subject, method] + arguments)
+	else:
+		subject.callv(method, arguments)
 	var logged := take_errors()
 	_judge(member, label, logged, logged.size() <= 1)
 	if subject is Node and subject.is_inside_tree():
@@ -117,10 +121,13 @@ func _build(title: String, inside: bool):
 	return subject
 
 
+## A class that has only static methods is its name.
 func _subject(title: String, grid: WitsGridPathfinder):
 	for method in Classes.methods("WitsGridPathfinder"):
 		if method["return"]["class_name"] == title:
 			return grid.callv(method.name, [Vector2i.ZERO, Vector2i(7, 7)])
+	if not ClassDB.can_instantiate(title):
+		return title
 	var subject = ClassDB.instantiate(title)
 	if subject is WitsGridPathfinder:
 		_fill(subject)

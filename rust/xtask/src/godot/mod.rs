@@ -115,7 +115,10 @@ pub fn require_display(godot_args: &[String]) -> Result<()> {
 /// Whether a line of the engine's output is an error or a warning.
 pub fn is_complaint(line: &str) -> bool {
     let marks = ["ERROR:", "WARNING:", "panicked at", "Program crashed"];
-    marks.iter().any(|mark| line.contains(mark))
+    // Godot 4.6.3's release template prints this for each child of a container, in any project.
+    let is_engine_bug =
+        line.contains("disconnect a nonexistent connection") && line.ends_with("callable: ''.");
+    !is_engine_bug && marks.iter().any(|mark| line.contains(mark))
 }
 
 /// Runs the engine and returns its output, which is shown only if it complained or failed.
