@@ -102,7 +102,9 @@ func test_the_monitors_show_the_time_of_each_part():
 			if group.get_text(0) == "Wits":
 				return group.get_children().map(func(item): return item.get_text(0))
 		return []
-	await _see(read, ["Brains (ms)", "Senses (ms)", "Legs (ms)", "Tactics (ms)"])
+	await _see(read, ["Brains (µs)", "Senses (µs)", "Legs (µs)", "Tactics (µs)"])
+	var senses := tree.get_root().get_child(-1).get_child(1)
+	await until(func(): return senses.get_text(1).to_int() > 0, PATIENCE, "a figure above 0")
 
 
 func _play():

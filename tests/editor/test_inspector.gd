@@ -28,13 +28,10 @@ func test_the_scene_dock_warns_when_a_rename_breaks_a_transition_until_it_is_und
 
 func test_the_help_page_of_every_class_shows_no_raw_markup():
 	var script_editor := EditorInterface.get_script_editor()
+	var internal := ["WitsDriver", "WitsEditorPlugin", "WitsInputRelay", "WitsLastCall", "WitsWait"]
 	for type in ClassDB.get_class_list():
 		var is_ours := type.begins_with("Wits") or type == "CustomStateMachine"
-		if (
-			not is_ours
-			or type in ["WitsDriver", "WitsEditorPlugin"]
-			or not ClassDB.can_instantiate(type)
-		):
+		if not is_ours or type in internal:
 			continue
 		script_editor.goto_help("class_name:" + type)
 		await frames()

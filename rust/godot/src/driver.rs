@@ -32,12 +32,12 @@ pub fn wake() {
     }
 }
 
-/// The debugger's monitors, in the order of [`Part`].
+/// The debugger's monitors, in the order of [`Part`]. The editor shows whole numbers only.
 const MONITORS: [&str; 4] = [
-    "Wits/Brains (ms)",
-    "Wits/Senses (ms)",
-    "Wits/Legs (ms)",
-    "Wits/Tactics (ms)",
+    "Wits/Brains (µs)",
+    "Wits/Senses (µs)",
+    "Wits/Legs (µs)",
+    "Wits/Tactics (µs)",
 ];
 
 #[derive(Clone, Copy)]
@@ -62,9 +62,9 @@ struct WitsDriver {}
 #[godot_api]
 impl WitsDriver {
     #[func]
-    fn _get_milliseconds(&self, part: u32) -> f64 {
+    fn _get_microseconds(&self, part: u32) -> f64 {
         let spent = LAST_FRAME.get().get(part as usize).copied();
-        spent.unwrap_or_default().as_secs_f64() * 1000.0
+        spent.unwrap_or_default().as_secs_f64() * 1e6
     }
 }
 
@@ -129,7 +129,7 @@ fn add_monitors(driver: &Gd<Node>) {
         if performance.has_custom_monitor(name) {
             performance.remove_custom_monitor(name);
         }
-        let read = driver.callable("_get_milliseconds").bind(vslice![part]);
+        let read = driver.callable("_get_microseconds").bind(vslice![part]);
         performance.add_custom_monitor(name, &read);
     }
 }

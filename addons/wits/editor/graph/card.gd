@@ -6,6 +6,9 @@ enum Look { STATE, GROUP, ANY, LABEL }
 
 const ICON := 16.0
 const LONGEST_LINE := 30
+# Labels wrap early, because a graph runs out of width long before height.
+const WRAP_AT := 14
+const MOST_LINES := 5
 
 var look := Look.STATE
 # A state's path, or a label's edge id.
@@ -66,7 +69,13 @@ func _draw() -> void:
 func set_text(text: String) -> void:
 	lines.clear()
 	for line: String in text.split("\n", false):
-		lines.append(line if line.length() <= LONGEST_LINE else line.left(LONGEST_LINE - 1) + "…")
+		lines.append_array(_wrap(line) if look == Look.LABEL else PackedStringArray([line]))
+	if lines.size() > MOST_LINES:
+		lines.resize(MOST_LINES)
+		lines[-1] += " …"
+	for index: int in lines.size():
+		if lines[index].length() > LONGEST_LINE:
+			lines[index] = lines[index].left(LONGEST_LINE - 1) + "…"
 
 
 # The room that it needs. Call it inside the tree.
@@ -86,6 +95,16 @@ func _draw_icon(icon: String, x: float) -> float:
 	var place := Rect2(x, roundf((size.y - ICON) / 2.0), ICON, ICON)
 	draw_texture_rect(get_theme_icon(icon, "EditorIcons"), place, false)
 	return x + ICON + 4.0
+
+
+static func _wrap(line: String) -> PackedStringArray:
+	var wrapped := PackedStringArray()
+	for word: String in line.split(" ", false):
+		if wrapped and (wrapped[-1].length() + word.length() < WRAP_AT or wrapped[-1] == "if"):
+			wrapped[-1] += " " + word
+		else:
+			wrapped.append(word)
+	return wrapped
 
 
 func _margin() -> Vector2:

@@ -4,8 +4,8 @@ extends RefCounted
 # cross little and run level.
 
 const COLUMN_GAP := 26.0
-const BOX_GAP := 14.0
-const LINE_GAP := 7.0
+const BOX_GAP := 16.0
+const LINE_GAP := 9.0
 const PIN_GAP := 11.0
 # Roughly how many pairs of lines may be compared while looking for a better order.
 const EFFORT := 60000.0
