@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Unpacks Debian testing's Godot 4, its release template and an OpenGL driver into the folder $1,
+# Unpacks Debian testing's Godot 4, its release template and graphics drivers into the folder $1,
 # and writes the launcher $1/bin/godot last. Debian 12 itself has only Godot 3. It needs no root
 # and leaves the host's packages alone.
 set -euo pipefail
@@ -29,7 +29,7 @@ private=(-qq -o "Dir::Etc::sourcelist=$apt/sources.list" -o "Dir::Etc::sourcepar
     -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=true)
 apt-get "${private[@]}" update
 apt-get "${private[@]}" install -y --download-only --no-install-recommends \
-    godot godot-template-release libgl1 libegl1 libgl1-mesa-dri patchelf
+    godot godot-template-release libgl1 libegl1 libgl1-mesa-dri mesa-vulkan-drivers patchelf
 for deb in "$apt"/cache/archives/*.deb; do dpkg-deb -x "$deb" "$root"; done
 rm -rf "$apt"
 
@@ -53,6 +53,8 @@ done
 cat >"$launcher.part" <<LAUNCHER
 #!/bin/sh
 export LIBGL_DRIVERS_PATH="$lib/dri" __EGL_VENDOR_LIBRARY_DIRS="$root/usr/share/glvnd/egl_vendor.d"
+# The editor probes Vulkan on any renderer, and the host's drivers crash on the unpacked libraries.
+export VK_DRIVER_FILES="$root/usr/share/vulkan/icd.d"
 exec "$editor" "\$@"
 LAUNCHER
 chmod +x "$launcher.part"
