@@ -101,7 +101,7 @@ func _contents(path: String) -> Dictionary:
 	var packed: PackedScene = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
 	var scene := packed.instantiate()
 	var contents := {"connections": packed.get_state().get_connection_count()}
-	for node in [scene] + scene.find_children("*", "", true, false):
+	for node in [scene] + scene.find_children("*", "", true, true):
 		var place := String(scene.get_path_to(node))
 		contents[place] = [node.get_class(), node.get_groups()]
 		# The editor works out the rest of a control's values by itself.
