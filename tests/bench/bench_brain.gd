@@ -1,5 +1,7 @@
 extends "res://lib/benchmark.gd"
 ## 5,000 machines whose state polls one value each frame. The cost of an empty frame is subtracted.
+##
+## One baseline forwards both hooks, as hand-written machines do; the other only `_process`.
 
 const COUNT := 5000
 
@@ -44,9 +46,18 @@ class ScriptState:
 			queue_free()
 
 
+class TwoHookState:
+	extends ScriptState
+
+	func physics_process(_delta: float):
+		pass
+
+
 func run():
-	var times := {plain = [], polling_only = [], script = [], declared = [], empty = []}
-	for turn in 7:
+	var times := {
+		plain = [], polling_only = [], two_hooks = [], script = [], declared = [], empty = []
+	}
+	for turn in 5:
 		for kind: String in times:
 			var crowd := Node.new()
 			for i in 0 if kind == "empty" else COUNT:
@@ -55,15 +66,18 @@ func run():
 			if kind == "polling_only":
 				crowd.propagate_call("set_physics_process", [false])
 			await time_frames(3)
-			times[kind].append(await time_frames(20))
+			for sample in 10:
+				times[kind].append(await time_frames(4))
 			crowd.free()
 	var cost := func(kind): return times[kind].min() - times.empty.min()
 	var plain: float = cost.call("plain")
 	var lean: float = cost.call("polling_only")
-	report("Brain: script states", plain, cost.call("script"), "ms", 1.5)
-	report("Brain: declared condition", plain, cost.call("declared"), "ms", 5.0)
-	report("Brain: script states, baseline without physics", lean, cost.call("script"), "ms")
-	report("Brain: declared, baseline without physics", lean, cost.call("declared"), "ms")
+	report("Brain: script states, two hooks", plain, cost.call("two_hooks"), "ms", 1.5)
+	report("Brain: script states, process only", lean, cost.call("script"), "ms", 1.5)
+	report("Brain: declared condition, against two hooks", plain, cost.call("declared"), "ms", 5.0)
+	report(
+		"Brain: declared condition, against process only", lean, cost.call("declared"), "ms", 5.0
+	)
 
 
 func _machine(kind: String) -> Node:
@@ -76,6 +90,8 @@ func _machine(kind: String) -> Node:
 		transition.condition = "is_moving"
 		fsm.add_child(Node.new())
 		fsm.get_child(0).add_child(transition)
+	elif kind == "two_hooks":
+		fsm.add_child(TwoHookState.new())
 	else:
 		fsm.add_child(PlainState.new() if is_plain else ScriptState.new())
 	var other := Node.new()

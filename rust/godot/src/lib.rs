@@ -22,6 +22,7 @@ unsafe impl ExtensionLibrary for Wits {
         if stage == InitStage::Core {
             silence_help_warning();
         } else if stage == InitStage::Scene {
+            brain::register();
             legs::grid::register_enums();
         }
     }

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::{Rc, Weak};
+use std::sync::{Arc, Weak};
 
 use godot::prelude::*;
 use wits_core::brain::condition::{Condition, Mistake, Value};
 
-use super::raw;
+use super::{raw, save};
 
 thread_local! {
     /// A crowd shares one parsed condition, which then stays in the processor's cache.
@@ -20,7 +20,7 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn parse(text: &str) -> Result<Option<Rc<Self>>, Mistake> {
+    pub fn parse(text: &str) -> Result<Option<Arc<Self>>, Mistake> {
         if let Some(known) = PARSED.with_borrow(|parsed| parsed.get(text)?.upgrade()) {
             return Ok(Some(known));
         }
@@ -31,12 +31,16 @@ impl Guard {
         // A StringName knows its hash, and a dictionary takes it for the equal String.
         let keys = names.map(|name| StringName::from(name).to_variant());
         let keys = keys.collect();
-        let guard = Rc::new(Self { condition, keys });
+        #[expect(
+            clippy::arc_with_non_send_sync,
+            reason = "machines outside the tree may be on any thread, and only read it"
+        )]
+        let guard = Arc::new(Self { condition, keys });
         PARSED.with_borrow_mut(|parsed| {
             if parsed.len() == parsed.capacity() {
                 parsed.retain(|_, guard| guard.strong_count() > 0);
             }
-            parsed.insert(text.into(), Rc::downgrade(&guard));
+            parsed.insert(text.into(), Arc::downgrade(&guard));
         });
         Ok(Some(guard))
     }
@@ -52,7 +56,16 @@ pub fn shut_down() {
     PARSED.take();
 }
 
-fn convert(value: Variant) -> Value<'static, Variant> {
+/// A value that is no number, text or bool. One that contains itself equals nothing.
+struct Opaque(Variant);
+
+impl PartialEq for Opaque {
+    fn eq(&self, other: &Self) -> bool {
+        save::is_finite(&self.0) && self.0 == other.0
+    }
+}
+
+fn convert(value: Variant) -> Value<'static, Opaque> {
     match value.get_type() {
         VariantType::NIL => Value::Null,
         VariantType::BOOL => Value::Bool(value.booleanize()),
@@ -62,7 +75,7 @@ fn convert(value: Variant) -> Value<'static, Variant> {
         VariantType::OBJECT if raw::object(&value).is_none() => Value::Null,
         _ => Value::Other {
             truthy: value.booleanize(),
-            value,
+            value: Opaque(value),
         },
     }
 }

@@ -1,6 +1,6 @@
 //! Turns what the core machine does into calls of the game's scripts, and into signals.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use wits_core::brain::chart::{Chart, Key};
@@ -10,23 +10,27 @@ use wits_core::brain::save::Value;
 use super::guard::Guard;
 use super::payload::Payload;
 use super::runtime::Runtime;
-use super::{input, raw, save, scan};
+use super::{input, machine, raw, save, scan};
 use crate::report;
 
 impl Host for Runtime {
-    type Guard = Rc<Guard>;
+    type Guard = Arc<Guard>;
     type Payload = Payload;
 
     fn is_given(payload: &Payload) -> bool {
         payload.is_given()
     }
 
-    fn scan(&self) -> Chart<Rc<Guard>> {
+    fn text_in(payload: &Payload) -> Option<String> {
+        machine::text_of(&payload.value())
+    }
+
+    fn scan(&self) -> Chart<Arc<Guard>> {
         scan::chart(raw::node(self.root))
     }
 
     #[inline]
-    fn holds(&self, guard: &Rc<Guard>) -> bool {
+    fn holds(&self, guard: &Arc<Guard>) -> bool {
         guard.holds(&self.db.borrow())
     }
 
@@ -45,11 +49,15 @@ impl Host for Runtime {
         let names = &self.names;
         match notice {
             Notice::Enter(chart, state) => {
+                self.mutes.unmute(chart.key_of(state));
                 self.call(chart.key_of(state), &names.enter_state, None);
                 announce(chart, state, &names.entered, &names.state_entered);
             }
             Notice::Exit(chart, state) => self.call(chart.key_of(state), &names.exit_state, None),
             Notice::Exited(chart, state) => {
+                if state != 0 {
+                    self.mutes.mute(chart.key_of(state));
+                }
                 self.waits.cancel(|owner| owner == chart.key_of(state));
                 announce(chart, state, &names.exited, &names.state_exited);
             }
@@ -116,13 +124,16 @@ impl Runtime {
         self.root()?.bind().get_agent().as_ref().map(raw::key_of)
     }
 
-    fn adopt(&self, chart: &Chart<Rc<Guard>>) {
+    fn adopt(&self, chart: &Chart<Arc<Guard>>) {
         for state in &chart.states {
             if let Some(parent) = state.parent {
                 self.introduce(state.spec.key, chart.key_of(parent));
             }
         }
         self.given_agent.set(self.agent());
+        let filters = self.root().is_some_and(|root| root.bind().filter_input);
+        self.mutes
+            .follow(chart, filters, |state| self.machine.is_active(state));
         if input::is_wanted(chart) {
             self.has_chores.set(true);
         }
@@ -130,7 +141,7 @@ impl Runtime {
 }
 
 /// Emits `own` on the state, then `relayed` on each machine around it.
-fn announce(chart: &Chart<Rc<Guard>>, state: usize, own: &StringName, relayed: &StringName) {
+fn announce(chart: &Chart<Arc<Guard>>, state: usize, own: &StringName, relayed: &StringName) {
     let key = chart.key_of(state);
     if raw::node(key).is_some_and(|node| scan::has_state_signals(&node)) {
         emit(key, own, &[]);

@@ -1,9 +1,9 @@
 //! The engine calls on a machine's hot path, made without gdext's copies, allocations and panics.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::mem::MaybeUninit;
 use std::ptr;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use godot::sys::{self, interface_fn};
@@ -25,12 +25,12 @@ pub struct Names {
 }
 
 thread_local! {
-    static NAMES: RefCell<Option<Rc<Names>>> = const { RefCell::new(None) };
+    static NAMES: RefCell<Option<Arc<Names>>> = const { RefCell::new(None) };
 }
 
-pub fn names() -> Rc<Names> {
+pub fn names() -> Arc<Names> {
     let make = || {
-        Rc::new(Names {
+        Arc::new(Names {
             enter_state: "enter_state".into(),
             exit_state: "exit_state".into(),
             hooks: Hook::ALL.map(|hook| match hook {
@@ -73,9 +73,15 @@ pub fn object(value: &Variant) -> Option<Gd<Object>> {
     value.try_to().ok()
 }
 
-/// Calls `method` of the object `key`, if both exist. Returns false when the argument does not fit.
+/// Calls `method` of the object `key`, if both exist, and notes the object's `address`. Returns
+/// false when the argument does not fit.
 #[inline]
-pub fn call(key: Key, method: &StringName, argument: Option<&Variant>) -> bool {
+pub fn call(
+    key: Key,
+    method: &StringName,
+    argument: Option<&Variant>,
+    address: &Cell<usize>,
+) -> bool {
     let arguments = [argument.map_or(ptr::null(), ptr::from_ref)];
     let mut error = sys::default_call_error();
     let mut result = MaybeUninit::<Variant>::uninit();
@@ -86,6 +92,7 @@ pub fn call(key: Key, method: &StringName, argument: Option<&Variant>) -> bool {
         if object.is_null() {
             return true;
         }
+        address.set(object.addr());
         interface_fn!(object_call_script_method)(
             object,
             ptr::from_ref(method).cast(),
@@ -105,10 +112,15 @@ pub fn call(key: Key, method: &StringName, argument: Option<&Variant>) -> bool {
 /// `dictionary[key]`, or null.
 #[inline]
 pub fn get(dictionary: &Variant, key: &Variant) -> Variant {
+    find(dictionary, key).unwrap_or_default()
+}
+
+#[inline]
+pub fn find(dictionary: &Variant, key: &Variant) -> Option<Variant> {
     let mut result = MaybeUninit::<Variant>::uninit();
     let mut is_valid = 0;
     // SAFETY: `Variant` has the engine's layout, and the call constructs `result` even when it fails.
-    unsafe {
+    let value = unsafe {
         interface_fn!(variant_get_keyed)(
             ptr::from_ref(dictionary).cast(),
             ptr::from_ref(key).cast(),
@@ -116,7 +128,8 @@ pub fn get(dictionary: &Variant, key: &Variant) -> Variant {
             &raw mut is_valid,
         );
         result.assume_init()
-    }
+    };
+    (is_valid != 0).then_some(value)
 }
 
 /// `dictionary[key] = value`. Returns false when the dictionary refuses it.

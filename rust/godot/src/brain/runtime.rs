@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use wits_core::brain::chart::{Chart, Hook, Key};
@@ -10,9 +11,10 @@ use wits_core::brain::machine::{Machine, Phase};
 
 use super::guard::Guard;
 use super::machine::CustomStateMachine;
+use super::mute::Mutes;
 use super::raw::{self, Names};
 use super::wait::Waits;
-use super::{input, payload};
+use super::{fetch, input, payload};
 use crate::report;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,19 +40,26 @@ pub struct Runtime {
     interval: Cell<f64>,
     /// The state whose hook is running.
     pub calling: Cell<Option<Key>>,
-    pub names: Rc<Names>,
+    /// Where the root and the state that was called last are, or were. Only for [`fetch`].
+    root_address: usize,
+    last_called: Cell<usize>,
+    pub names: Arc<Names>,
     pub db: RefCell<Variant>,
     pub waits: Waits,
     pub machine: Machine<Self>,
     pub root: Key,
     pub input_relay: Cell<Option<Key>>,
+    pub mutes: Mutes,
     pub given_agent: Cell<Option<Key>>,
     /// The hooks whose wrong parameters were reported.
     misfits: RefCell<Vec<(Key, StringName)>>,
 }
 
 impl Runtime {
-    pub fn new(root: Key, db: Variant) -> Rc<Self> {
+    /// How many cache lines hold the fields that every tick reads.
+    pub const HOT_LINES: usize = 6;
+
+    pub fn new(root: &Gd<Node>, db: Variant) -> Rc<Self> {
         Rc::new(Self {
             place: Cell::new(Place::OutsideTree),
             is_manual: Cell::new(false),
@@ -64,8 +73,11 @@ impl Runtime {
             db: RefCell::new(db),
             waits: Waits::default(),
             machine: Machine::default(),
-            root,
+            root: raw::key_of(root),
+            root_address: root.obj_sys().addr(),
+            last_called: Cell::new(0),
             input_relay: Cell::new(None),
+            mutes: Mutes::default(),
             given_agent: Cell::new(None),
             misfits: RefCell::default(),
         })
@@ -75,7 +87,7 @@ impl Runtime {
         raw::node(self.root)
     }
 
-    pub fn chart(&self) -> Rc<Chart<Rc<Guard>>> {
+    pub fn chart(&self) -> Rc<Chart<Arc<Guard>>> {
         self.machine.chart(self)
     }
 
@@ -102,6 +114,7 @@ impl Runtime {
     pub fn release(&self) {
         self.place.set(Place::OutsideTree);
         self.machine.release();
+        self.mutes.unmute_all();
         self.waits.cancel(|_| true);
         payload::Payload::new(self.db.take());
     }
@@ -139,6 +152,23 @@ impl Runtime {
         self.place.get() == Place::Processing
     }
 
+    /// Asks for what a tick with `hook` will reach from here.
+    #[inline]
+    pub fn fetch_surroundings(&self, hook: Hook) {
+        let (listeners, conditions) = self.machine.tick_addresses(hook);
+        if let Some(listeners) = listeners {
+            fetch::lines(listeners, 1);
+            fetch::object(self.last_called.get());
+            fetch::object(self.root_address);
+        }
+        if let Some(conditions) = conditions {
+            fetch::lines(conditions, 1);
+        }
+        if listeners.or(conditions).is_some() {
+            fetch::dictionary(&self.db.borrow());
+        }
+    }
+
     #[inline]
     pub fn physics_tick(&self, delta: f64) {
         if self.is_automatic() {
@@ -170,7 +200,7 @@ impl Runtime {
     #[inline]
     pub fn call(&self, state: Key, hook: &StringName, argument: Option<&Variant>) {
         let outer = self.calling.replace(Some(state));
-        if !raw::call(state, hook, argument) {
+        if !raw::call(state, hook, argument, &self.last_called) {
             self.report_misfit(state, hook);
         }
         self.calling.set(outer);

@@ -1,6 +1,6 @@
 //! Reads a machine's nodes into a chart. It runs no script.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use wits_core::brain::chart::{Builder, Chart, Kind, MAX_DEPTH, StateSpec};
@@ -11,7 +11,7 @@ use super::raw::{self, Names};
 use super::state::WitsState;
 use super::transition::WitsTransition;
 
-pub fn chart(root: Option<Gd<Node>>) -> Chart<Rc<Guard>> {
+pub fn chart(root: Option<Gd<Node>>) -> Chart<Arc<Guard>> {
     let Some(root) = root else {
         return Builder::new(StateSpec::default()).finish();
     };
@@ -46,10 +46,10 @@ pub fn has_state_signals(node: &Gd<Node>) -> bool {
 }
 
 struct Scan {
-    builder: Builder<Rc<Guard>>,
+    builder: Builder<Arc<Guard>>,
     on_edit: Callable,
     edits: [StringName; 3],
-    names: Rc<Names>,
+    names: Arc<Names>,
 }
 
 impl Scan {

@@ -1,4 +1,5 @@
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
@@ -78,35 +79,30 @@ impl WitsTransition {
 
     #[func]
     fn set_to(&mut self, to: GString) {
-        self.to = to;
-        self.edited();
+        self.edit(|own| own.to = to);
     }
 
     #[func]
     fn set_event(&mut self, event: GString) {
-        self.event = event;
-        self.edited();
+        self.edit(|own| own.event = event);
     }
 
     #[func]
     fn set_condition(&mut self, condition: GString) {
-        self.condition = condition;
-        self.edited();
+        self.edit(|own| own.condition = condition);
     }
 
     #[func]
     fn set_delay(&mut self, seconds: f64) {
         if report::in_range(&self.base(), "delay", seconds, 0.0, MAX_SECONDS) {
-            self.delay = seconds;
-            self.edited();
+            self.edit(|own| own.delay = seconds);
         }
     }
 
     #[func]
     fn set_delay_max(&mut self, seconds: f64) {
         if report::in_range(&self.base(), "delay_max", seconds, 0.0, MAX_SECONDS) {
-            self.delay_max = seconds;
-            self.edited();
+            self.edit(|own| own.delay_max = seconds);
         }
     }
 
@@ -149,7 +145,7 @@ impl INode for WitsTransition {
 }
 
 impl WitsTransition {
-    pub fn spec(&self) -> TransitionSpec<Rc<Guard>> {
+    pub fn spec(&self) -> TransitionSpec<Arc<Guard>> {
         let condition = self.condition.to_string();
         TransitionSpec {
             key: self.key(),
@@ -167,12 +163,19 @@ impl WitsTransition {
     }
 
     fn runtime(&self) -> Option<Rc<Runtime>> {
+        if !machine::is_own_thread(&self.base()) {
+            return None;
+        }
         let machine = self.base().get_parent()?.try_cast::<CustomStateMachine>();
         let machine = machine.or_else(|state| state.get_parent().ok_or(state)?.try_cast());
         Some(machine.ok()?.bind().runtime.clone())
     }
 
-    fn edited(&self) {
+    fn edit(&mut self, change: impl FnOnce(&mut Self)) {
+        if !machine::is_own_thread(&self.base()) {
+            return;
+        }
+        change(self);
         if let Some(runtime) = self.runtime() {
             runtime.machine.mark_stale();
         }

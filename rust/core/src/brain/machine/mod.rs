@@ -28,6 +28,10 @@ pub trait Host: Sized {
 
     /// Whether `payload` is anything but the default.
     fn is_given(payload: &Self::Payload) -> bool;
+    /// The text that `payload` is, if it is one.
+    fn text_in(_payload: &Self::Payload) -> Option<String> {
+        None
+    }
     /// Reads the structure anew. Must not call the machine.
     fn scan(&self) -> Chart<Self::Guard>;
     /// Must not call the machine.
@@ -82,6 +86,8 @@ pub struct Region<P> {
     pub payload: P,
 }
 
+/// The fields that every tick reads come first, to share cache lines.
+#[repr(C)]
 pub struct Machine<H: Host> {
     phase: Cell<Phase>,
     /// Whether the queue is being worked off.
@@ -267,7 +273,13 @@ impl<H: Host> Machine<H> {
         self.notify(host, Notice::Error(&Problem { key, message }));
     }
 
-    fn warn_of_event(&self, host: &H, chart: &Chart<H::Guard>, event: &Rc<str>) {
+    fn warn_of_event(
+        &self,
+        host: &H,
+        chart: &Chart<H::Guard>,
+        event: &Rc<str>,
+        payload: &H::Payload,
+    ) {
         if !self.run.borrow_mut().is_news(event) {
             return;
         }
@@ -275,7 +287,11 @@ impl<H: Host> Machine<H> {
         let mut known: Vec<_> = known.filter(|name| !name.is_empty()).collect();
         known.sort_unstable();
         known.dedup();
+        let is_swapped = H::text_in(payload).is_some_and(|text| known.contains(&text.as_str()));
         let mend = match known[..] {
+            _ if is_swapped => "Its payload names one: if a signal sent it, connect that signal \
+                                to relay_event."
+                .into(),
             [] => "Add a WitsTransition with that event.".into(),
             _ => format!("Its events are {}.", list(known)),
         };

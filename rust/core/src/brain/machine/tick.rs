@@ -41,6 +41,19 @@ impl<H: Host> Machine<H> {
         Some(elapsed)
     }
 
+    /// Where the listeners and the conditions of a tick with `hook` are, if it has any. A host with
+    /// many machines can have the processor fetch them early.
+    #[inline]
+    pub fn tick_addresses(&self, hook: Hook) -> (Option<usize>, Option<usize>) {
+        let run = self.run.borrow();
+        let listeners = run.listeners[hook as usize].as_ref();
+        let polls = hook == Hook::PhysicsProcess && !run.polled.is_empty();
+        (
+            listeners.map(|listeners| listeners.as_ptr().addr()),
+            polls.then(|| run.polled.as_ptr().addr()),
+        )
+    }
+
     /// Sets the time until a machine on a slower rate next acts.
     pub fn stagger(&self, seconds: f64) {
         self.run.borrow_mut().next_update = seconds;
@@ -71,7 +84,7 @@ impl<H: Host> Machine<H> {
     pub(super) fn handle_event(&self, host: &H, event: &Rc<str>, payload: &H::Payload) {
         let chart = self.running_chart();
         if !chart.knows_event(event) {
-            return self.warn_of_event(host, &chart, event);
+            return self.warn_of_event(host, &chart, event, payload);
         }
         let mut run = self.run.borrow_mut();
         let mut choice = Choice::default();

@@ -36,72 +36,6 @@ impl CustomStateMachine {
         find_state(&runtime, &this, &state).is_some_and(change)
     }
 
-    /// Offers the event `name` to the active states' transitions. The state that it leads to can
-    /// read `payload` as `fsm.payload`.
-    ///
-    /// A name that no transition knows gets one warning. A stopped machine ignores events.
-    #[func(gd_self)]
-    fn send_event(
-        this: Gd<Self>,
-        name: Variant,
-        #[opt(default = Optional::default())] payload: Optional,
-    ) {
-        // `signal.connect(fsm.send_event.bind("seen"))` puts the name after the signal's argument.
-        match (text_of(&name), text_of(&payload.0)) {
-            (None, Some(event)) => Self::deliver(&this, Some(event), name),
-            (event, _) => Self::deliver(&this, event, payload.0),
-        }
-    }
-
-    /// Sends an event when a signal is emitted. Its last argument is the event's name, and those
-    /// before it are the payload: one as itself, several as an array.
-    ///
-    /// In the editor, connect a signal to this method and add the name as an extra call argument. In
-    /// code, write `sensor.target_entered.connect(fsm.relay_event.bind("seen"))`.
-    #[func(gd_self)]
-    #[expect(clippy::too_many_arguments, reason = "gdext has no variadic methods")]
-    fn relay_event(
-        this: Gd<Self>,
-        a: Variant,
-        #[opt(default = Optional::default())] b: Optional,
-        #[opt(default = Optional::default())] c: Optional,
-        #[opt(default = Optional::default())] d: Optional,
-        #[opt(default = Optional::default())] e: Optional,
-        #[opt(default = Optional::default())] f: Optional,
-        #[opt(default = Optional::default())] g: Optional,
-        #[opt(default = Optional::default())] h: Optional,
-        #[opt(default = Optional::default())] i: Optional,
-        #[opt(default = Optional::default())] j: Optional,
-        #[opt(default = Optional::default())] k: Optional,
-        #[opt(default = Optional::default())] l: Optional,
-        #[opt(default = Optional::default())] m: Optional,
-    ) {
-        let all = [
-            a, b.0, c.0, d.0, e.0, f.0, g.0, h.0, i.0, j.0, k.0, l.0, m.0,
-        ];
-        let last = all.iter().rposition(|value| !value.is_nil()).unwrap_or(0);
-        let payload = match &all[..last] {
-            [] => Variant::nil(),
-            [only] => only.clone(),
-            several => VarArray::from(several).to_variant(),
-        };
-        Self::deliver(&this, text_of(&all[last]), payload);
-    }
-
-    /// Stores `value` in `db` under `key`.
-    #[func(gd_self)]
-    fn set_value(this: Gd<Self>, key: Variant, value: Variant) {
-        let Some(runtime) = Self::usable(&this) else {
-            return;
-        };
-        if runtime.machine.has_early_calls() {
-            let old = this.bind().get_db().get(&key).map(Payload::new);
-            let (key, new) = (Payload::new(key.clone()), Payload::new(value.clone()));
-            runtime.machine.replay_assignment(key, old, new);
-        }
-        runtime.assign(&key, &value);
-    }
-
     /// Starts the machine in its entry state. Does nothing while it runs.
     ///
     /// Like `stop()`, `restart()` and `tick()`, on a nested machine it acts on the outermost one.
@@ -187,11 +121,40 @@ impl CustomStateMachine {
 }
 
 impl CustomStateMachine {
+    /// A signal that is connected with a bound name puts that name after its own arguments.
+    pub(super) fn send_event(this: &Gd<Self>, given: &[&Variant]) {
+        match given {
+            [name, payload] if is_text(name) => Self::deliver(this, name, (*payload).clone()),
+            _ => Self::relay_event(this, given),
+        }
+    }
+
+    pub(super) fn relay_event(this: &Gd<Self>, given: &[&Variant]) {
+        let null = &Variant::nil();
+        let (name, rest) = given.split_last().unwrap_or((&null, &[]));
+        let payload = match rest {
+            [] => Variant::nil(),
+            [only] => (*only).clone(),
+            several => VarArray::from_iter(several.iter().copied().cloned()).to_variant(),
+        };
+        Self::deliver(this, name, payload);
+    }
+
+    pub(super) fn set_value(this: &Gd<Self>, key: &Variant, value: &Variant) {
+        let Some(runtime) = Self::usable(this) else {
+            return;
+        };
+        if runtime.machine.has_early_calls() {
+            let old = raw::find(&runtime.values(), key).map(Payload::new);
+            let (key, new) = (Payload::new(key.clone()), Payload::new(value.clone()));
+            runtime.machine.replay_assignment(key, old, new);
+        }
+        runtime.assign(key, value);
+    }
+
     /// The runtime, if this is a place where the machine may act.
     fn usable(this: &Gd<Self>) -> Option<Rc<Runtime>> {
-        if !godot::init::is_main_thread() && this.is_inside_tree() {
-            let message = "it was called from another thread. Use call_deferred.";
-            report::class_error("CustomStateMachine", message);
+        if !super::is_own_thread(this.upcast_ref()) {
             return None;
         }
         let runtime = this.bind().runtime.clone();
@@ -208,12 +171,16 @@ impl CustomStateMachine {
         this.is_instance_valid().then_some(runtime)
     }
 
-    fn deliver(this: &Gd<Self>, event: Option<String>, payload: Variant) {
+    fn deliver(this: &Gd<Self>, name: &Variant, payload: Variant) {
         let Some(runtime) = Self::awake(this) else {
             return;
         };
-        match event.as_deref().map(str::trim) {
-            Some("") | None => report::error(this, "an event needs a name, as a text."),
+        match text_of(name).as_deref().map(str::trim) {
+            Some("") | None => report::error(
+                this,
+                "an event needs a name, as a text. When you connect a signal, add the name as an \
+                 extra call argument, or with bind().",
+            ),
             Some(event) => runtime
                 .machine
                 .send_event(&runtime, event, Payload::new(payload)),
@@ -247,11 +214,14 @@ pub fn find_state(
     found.map_err(|message| report::error(from, message)).ok()
 }
 
-fn text_of(value: &Variant) -> Option<String> {
+pub fn text_of(value: &Variant) -> Option<String> {
+    is_text(value).then(|| value.to_string())
+}
+
+fn is_text(value: &Variant) -> bool {
     use VariantType as Type;
-    let is_text = matches!(
+    matches!(
         value.get_type(),
         Type::STRING | Type::STRING_NAME | Type::NODE_PATH
-    );
-    is_text.then(|| value.to_string())
+    )
 }

@@ -9,7 +9,8 @@ use crate::brain::raw;
 use crate::brain::runtime::Runtime;
 
 /// What a nested machine takes from the outermost one.
-const ROOT_SETTINGS: [&str; 5] = [
+const ROOT_SETTINGS: [&str; 6] = [
+    "filter_input",
     "autostart",
     "tick_mode",
     "update_interval",

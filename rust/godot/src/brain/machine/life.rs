@@ -48,6 +48,10 @@ impl CustomStateMachine {
     /// The node is bound meanwhile, so nothing here may run a script.
     pub(super) fn follow(&mut self, what: NodeNotification) {
         use NodeNotification as Notice;
+        if what == Notice::EXIT_TREE {
+            self.is_in_tree = false;
+            self.forget_address();
+        }
         let place = &self.runtime.place;
         match what {
             Notice::PARENTED => self.join_parent(),
@@ -88,7 +92,8 @@ impl CustomStateMachine {
         if !this.is_connected("child_entered_tree", &introduce) {
             this.connect("child_entered_tree", &introduce);
         }
-        if self.is_root() && this.is_inside_tree() {
+        self.is_in_tree = this.is_inside_tree();
+        if self.is_root() && self.is_in_tree {
             self.runtime.enter_tree();
             if this.is_node_ready() {
                 self.runtime.is_due.set(true);
@@ -118,7 +123,10 @@ impl CustomStateMachine {
     fn leave_nest(&mut self) {
         if self.runtime.machine.phase() != Phase::Released {
             let values = self.get_db().duplicate_shallow().to_variant();
-            self.move_to(&Runtime::new(self.key, values.clone()), &values);
+            self.move_to(
+                &Runtime::new(&self.to_gd().upcast(), values.clone()),
+                &values,
+            );
             self.share_pace();
         }
     }
@@ -126,6 +134,7 @@ impl CustomStateMachine {
     /// Moves this machine, and those inside it, to another runtime.
     fn move_to(&mut self, runtime: &Rc<Runtime>, values: &Variant) {
         let link = |machine: &mut Self| {
+            machine.forget_address();
             machine.runtime = runtime.clone();
             Payload::new(std::mem::replace(&mut machine.values, values.clone()));
         };
@@ -138,6 +147,7 @@ impl CustomStateMachine {
 
 impl Drop for CustomStateMachine {
     fn drop(&mut self) {
+        self.forget_address();
         // No further tick may come, and what is left must go before the scripts do.
         if self.is_root() {
             payload::drop_spent();

@@ -1,10 +1,13 @@
 //! `CustomStateMachine`: its properties and signals. Its methods are in the files beside this one.
 
 mod calls;
+mod direct;
 mod editor;
 mod life;
 mod queries;
+mod receiver;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use godot::classes::notify::NodeNotification;
@@ -17,7 +20,10 @@ use super::payload::Payload;
 use super::raw;
 use super::runtime::Runtime;
 use crate::report;
+pub use calls::text_of;
+pub use direct::register;
 pub use editor::{may_inspect, problems_of, refresh_warnings, sentences, suggest};
+pub use receiver::shut_down;
 
 /// The longest delay or tick: about thirty years.
 pub const MAX_SECONDS: f64 = 1e9;
@@ -74,6 +80,12 @@ pub struct CustomStateMachine {
     #[var(set)]
     update_interval: f64,
 
+    /// Switches off a state's own `_input`, `_unhandled_input`, `_unhandled_key_input` and
+    /// `_shortcut_input` while it is not active. Turn it off for states that listen all the time.
+    #[export]
+    #[var(set)]
+    pub(super) filter_input: bool,
+
     /// Makes the random delays repeat from run to run. With 0 the seed comes from `randi()`.
     #[export]
     #[var(set)]
@@ -112,10 +124,13 @@ pub struct CustomStateMachine {
     #[var(get, no_set)]
     payload: PhantomVar<Variant>,
 
-    /// The same dictionary as the runtime's, one step nearer to `get_value`.
+    /// The same dictionary as the runtime's. Any thread may read it, and it outlasts a release.
     values: Variant,
     pub(super) runtime: Rc<Runtime>,
     key: Key,
+    is_in_tree: bool,
+    /// Under which direct calls know this machine.
+    address: Cell<Option<usize>>,
     base: Base<Node>,
 }
 
@@ -159,6 +174,10 @@ impl CustomStateMachine {
 
     #[func]
     fn set_initial_values(&mut self, values: VarDictionary) {
+        if !super::save::is_finite(&values.to_variant()) {
+            let message = "initial_values contains itself, so it cannot be copied. Use set_value.";
+            return report::error(&self.base(), message);
+        }
         if !godot::init::is_editor_hint() {
             for (key, value) in values.duplicate_deep().iter_shared() {
                 Payload::new(raw::get(&self.values, &key));
@@ -193,14 +212,25 @@ impl CustomStateMachine {
 
     #[func]
     fn set_update_interval(&mut self, seconds: f64) {
-        if report::in_range(&self.base(), "update_interval", seconds, 0.0, MAX_SECONDS) {
+        if self.is_own_thread()
+            && report::in_range(&self.base(), "update_interval", seconds, 0.0, MAX_SECONDS)
+        {
             self.update_interval = seconds;
             self.share_pace();
         }
     }
 
     #[func]
+    fn set_filter_input(&mut self, filters: bool) {
+        self.filter_input = filters;
+        self._mark_stale();
+    }
+
+    #[func]
     fn set_random_seed(&mut self, seed: i64) {
+        if !self.is_own_thread() {
+            return;
+        }
         self.random_seed = seed;
         if self.is_root() {
             self.runtime.machine.reseed();
@@ -220,6 +250,9 @@ impl CustomStateMachine {
 
     #[func]
     fn set_db(&mut self, db: VarDictionary) {
+        if !self.is_own_thread() {
+            return;
+        }
         // A constant or typed dictionary would refuse later values.
         let is_strict = db.is_read_only() || super::save::is_typed(&db);
         let db = match is_strict {
@@ -256,6 +289,9 @@ impl CustomStateMachine {
 
     #[func]
     fn get_state_list(&self) -> VarDictionary {
+        if !self.is_own_thread() {
+            return VarDictionary::new();
+        }
         let chart = self.runtime.chart();
         let own = chart.index_of(self.key).into_iter();
         let children = own.flat_map(|own| &chart.states[own].children);
@@ -292,6 +328,7 @@ impl INode for CustomStateMachine {
             autostart: true,
             tick_mode: Self::TICK_AUTOMATIC,
             update_interval: 0.0,
+            filter_input: true,
             random_seed: 0,
             agent_path: NodePath::default(),
             db: PhantomVar::default(),
@@ -301,9 +338,11 @@ impl INode for CustomStateMachine {
             state_list: PhantomVar::default(),
             time_in_state: PhantomVar::default(),
             payload: PhantomVar::default(),
-            runtime: Runtime::new(key, values.clone()),
+            runtime: Runtime::new(&base.to_init_gd(), values.clone()),
             values,
             key,
+            is_in_tree: false,
+            address: Cell::new(None),
             base,
         }
     }
@@ -326,8 +365,13 @@ impl CustomStateMachine {
         self.runtime.root == self.key
     }
 
+    fn is_own_thread(&self) -> bool {
+        is_own_thread(&self.base())
+    }
+
     fn region(&self) -> Option<Region<Payload>> {
-        self.runtime.machine.region(self.key)
+        let region = || self.runtime.machine.region(self.key);
+        self.is_own_thread().then(region)?
     }
 
     fn share_pace(&self) {
@@ -337,4 +381,15 @@ impl CustomStateMachine {
             self.runtime.set_interval(self.update_interval);
         }
     }
+}
+
+/// Whether this thread may use `node`'s machine, with an error if not. The ticks share no lock
+/// with other threads.
+pub fn is_own_thread(node: &Node) -> bool {
+    let is_own = godot::init::is_main_thread() || !node.is_inside_tree();
+    if !is_own {
+        let message = "it was called from another thread. Use call_deferred or set_deferred.";
+        report::class_error(&node.get_class().to_string(), message);
+    }
+    is_own
 }

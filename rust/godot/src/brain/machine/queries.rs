@@ -10,12 +10,6 @@ use crate::brain::raw;
 
 #[godot_api(secondary)]
 impl CustomStateMachine {
-    /// The value in `db` under `key`, or null when there is none.
-    #[func]
-    fn get_value(&self, key: Variant) -> Variant {
-        raw::get(&self.values, &key)
-    }
-
     /// Whether `state` is active: a name, a path such as `Fight/Strike`, or the state's node. A
     /// nested machine is active whenever one of its states is.
     #[func(gd_self)]
@@ -31,7 +25,7 @@ impl CustomStateMachine {
     #[func]
     fn is_running(&self) -> bool {
         let machine = &self.runtime.machine;
-        machine.phase() == Phase::Running && machine.is_active(self.key)
+        self.is_own_thread() && machine.phase() == Phase::Running && machine.is_active(self.key)
     }
 
     /// The path to the innermost active state, such as `Fight/Strike`, or an empty text. With
@@ -44,6 +38,9 @@ impl CustomStateMachine {
     /// The path to each innermost active state: one for each parallel region.
     #[func]
     fn get_active_paths(&self) -> PackedStringArray {
+        if !self.is_own_thread() {
+            return PackedStringArray::new();
+        }
         let chart = self.runtime.chart();
         let path = |state: Key| {
             let (own, state) = (chart.index_of(self.key)?, chart.index_of(state)?);
@@ -64,6 +61,9 @@ impl CustomStateMachine {
     /// - `transition`: the path to the [WitsTransition] from the outermost machine, or empty.
     #[func]
     fn get_history(&self) -> Array<VarDictionary> {
+        if !self.is_own_thread() {
+            return Array::new();
+        }
         let changes = self.runtime.machine.history().into_iter().map(|change| {
             let transition = change.why.transition.map(|key| self.path_from_root(key));
             vdict! {
@@ -90,6 +90,9 @@ impl CustomStateMachine {
     /// problems}` in order of priority. `to` is empty when it names no state.
     #[func]
     fn get_graph(&self) -> VarDictionary {
+        if !self.is_own_thread() {
+            return VarDictionary::new();
+        }
         let chart = self.runtime.chart();
         let machine = &self.runtime.machine;
         let path = |state: Option<usize>| state.map_or("", |at| &*chart.states[at].path);

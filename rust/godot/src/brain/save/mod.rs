@@ -17,7 +17,7 @@ use super::payload::Payload;
 use super::runtime::Runtime;
 use decode::Decoder;
 use encode::Encoder;
-pub use types::is_typed;
+pub use types::{is_finite, is_typed};
 
 pub fn save(runtime: &Runtime) -> VarDictionary {
     runtime.machine.settle(runtime);

@@ -165,3 +165,20 @@ pub fn typed_dictionary(kinds: [VariantType; 2]) -> Variant {
 fn has_typed_dictionaries() -> bool {
     godot::init::GdextBuild::since_api("4.4")
 }
+
+/// Whether the engine can copy or compare `value`, which it would try for ever if it held itself twice.
+pub fn is_finite(value: &Variant) -> bool {
+    // The engine's own limit.
+    const DEPTH: usize = 100;
+    fn ends(value: &Variant, depth: usize) -> bool {
+        let inner = |item: &Variant| ends(item, depth - 1);
+        match value.get_type() {
+            VariantType::ARRAY => depth > 0 && items(value).iter().all(inner),
+            VariantType::DICTIONARY => {
+                depth > 0 && entries(value).iter().all(|(k, v)| inner(k) && inner(v))
+            }
+            _ => true,
+        }
+    }
+    ends(value, DEPTH)
+}

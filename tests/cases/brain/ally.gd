@@ -1,0 +1,2 @@
+extends Node
+## A script to type an array with.
