@@ -119,7 +119,7 @@ func test_a_sensor_that_is_wired_in_a_scene_sends_its_event():
 	for state in ["Idle", "Chase"]:
 		add(Node.new(), fsm).name = state
 	link(fsm, "Idle", "Chase", {event = "seen"})
-	var sensor = add(ClassDB.instantiate("WitsRangeSensor3D"), enemy)
+	var sensor: WitsRangeSensor3D = add(WitsRangeSensor3D.new(), enemy)
 	sensor.target_group = "prey"
 	sensor.target_entered.connect(fsm.send_event.bind("seen"), CONNECT_PERSIST)
 	for node in enemy.find_children("*", "", true, false):

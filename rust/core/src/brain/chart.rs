@@ -45,6 +45,8 @@ pub struct StateSpec {
     pub kind: Kind,
     pub entry: String,
     pub resumes: bool,
+    /// Whether the state itself signals its entry and exit.
+    pub has_signals: bool,
     /// By [`Hook`].
     pub hooks: [bool; 4],
 }

@@ -70,7 +70,7 @@ impl Host for Runtime {
             Notice::ReplaceValues(saved) => save::replace_values(self, saved, true),
             Notice::RepeatValues(saved) => save::repeat_values(self, saved),
             Notice::Error(problem) => {
-                if let Some(node) = raw::node::<Node>(problem.key) {
+                if let Some(node) = raw::node(problem.key) {
                     report::error(&node, &problem.message);
                 }
             }
@@ -82,11 +82,10 @@ impl Host for Runtime {
 impl Runtime {
     /// Gives the machine's child its `fsm` and `agent`, if it declares them.
     pub fn introduce(&self, child: Key, machine: Key) {
-        let object = |key: Key| raw::node::<Object>(key);
-        let read = |name: &StringName| object(child).map(|child| child.get(name));
+        let read = |name: &StringName| raw::node(child).map(|child| child.get(name));
         let id_in = |value: &Variant| raw::object(value).map(|found| raw::key_of(&found));
         let write = |name: &StringName, value: Option<Key>| {
-            if let (Some(mut child), Some(value)) = (object(child), value.and_then(object)) {
+            if let (Some(mut child), Some(value)) = (raw::node(child), value.and_then(raw::node)) {
                 child.set(name, &value.to_variant());
             }
         };
@@ -143,7 +142,7 @@ impl Runtime {
 /// Emits `own` on the state, then `relayed` on each machine around it.
 fn announce(chart: &Chart<Arc<Guard>>, state: usize, own: &StringName, relayed: &StringName) {
     let key = chart.key_of(state);
-    if raw::node(key).is_some_and(|node| scan::has_state_signals(&node)) {
+    if chart.states[state].spec.has_signals {
         emit(key, own, &[]);
     }
     for machine in chart.ancestors(state) {
@@ -153,7 +152,7 @@ fn announce(chart: &Chart<Arc<Guard>>, state: usize, own: &StringName, relayed: 
 }
 
 fn emit(source: Key, signal: &StringName, arguments: &[Variant]) {
-    if let Some(mut source) = raw::node::<Object>(source) {
+    if let Some(mut source) = raw::node(source) {
         source.emit_signal(signal, arguments);
     }
 }

@@ -35,7 +35,7 @@ pub fn is_wanted<G>(chart: &Chart<G>) -> bool {
 
 /// Adds the relay if it is needed. Call it from a tick, when every node takes children.
 pub fn attach(runtime: &Runtime) {
-    let has_relay = runtime.input_relay.get().and_then(raw::node::<Node>);
+    let has_relay = runtime.input_relay.get().and_then(raw::node);
     if has_relay.is_some() || !is_wanted(&runtime.chart()) {
         return;
     }

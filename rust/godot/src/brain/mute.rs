@@ -45,7 +45,7 @@ impl Mutes {
     }
 
     pub fn mute(&self, state: Key) {
-        let Some(mut node) = raw::node::<Node>(state).filter(|_| self.is_wanted.get()) else {
+        let Some(mut node) = raw::node(state).filter(|_| self.is_wanted.get()) else {
             return;
         };
         for (nth, (is_on, set)) in SWITCHES.into_iter().enumerate() {
@@ -70,7 +70,7 @@ impl Mutes {
 }
 
 fn restore(state: Key, muted: [bool; 4]) {
-    let Some(mut node) = raw::node::<Node>(state) else {
+    let Some(mut node) = raw::node(state) else {
         return;
     };
     for ((_, set), was_on) in SWITCHES.into_iter().zip(muted) {

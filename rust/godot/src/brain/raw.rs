@@ -20,6 +20,9 @@ pub struct Names {
     pub state_entered: StringName,
     pub state_exited: StringName,
     pub state_changed: StringName,
+    /// The signals of a node that make a chart stale, and the machine's method that hears them.
+    pub edits: [StringName; 3],
+    pub mark_stale: StringName,
     pub fsm: StringName,
     pub agent: StringName,
 }
@@ -44,6 +47,8 @@ pub fn names() -> Arc<Names> {
             state_entered: "state_entered".into(),
             state_exited: "state_exited".into(),
             state_changed: "state_changed".into(),
+            edits: ["renamed", "script_changed", "child_order_changed"].map(Into::into),
+            mark_stale: "_mark_stale".into(),
             fsm: "fsm".into(),
             agent: "agent".into(),
         })
@@ -63,9 +68,20 @@ pub fn key_of<T: GodotClass>(node: &Gd<T>) -> Key {
     node.instance_id_unchecked().to_i64().cast_unsigned()
 }
 
-/// The node `key`, if it lives and is a `T`.
-pub fn node<T: GodotClass>(key: Key) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(key.cast_signed())?).ok()
+/// The node `key`, if it lives. A checked cast would build the class's name as a text each time.
+pub fn node(key: Key) -> Option<Gd<Node>> {
+    // SAFETY: every key that the brain keeps is a node's, and the engine gives no id out twice.
+    unsafe { node_as(key) }
+}
+
+/// # Safety
+/// `key` is, or was, a `T`'s.
+pub unsafe fn node_as<T: Inherits<Node>>(key: Key) -> Option<Gd<T>> {
+    // SAFETY: the object is null or a live `T`, and a node has no reference count to raise.
+    unsafe {
+        let object = interface_fn!(object_get_instance_from_id)(key);
+        Gd::from_sys_init_opt(|slot| slot.cast::<sys::GDExtensionObjectPtr>().write(object))
+    }
 }
 
 /// The object in `value`, unless it was freed.

@@ -59,6 +59,7 @@ impl Runtime {
     /// How many cache lines hold the fields that every tick reads.
     pub const HOT_LINES: usize = 6;
 
+    /// `root` is a [`CustomStateMachine`], though perhaps one under construction.
     pub fn new(root: &Gd<Node>, db: Variant) -> Rc<Self> {
         Rc::new(Self {
             place: Cell::new(Place::OutsideTree),
@@ -84,7 +85,8 @@ impl Runtime {
     }
 
     pub fn root(&self) -> Option<Gd<CustomStateMachine>> {
-        raw::node(self.root)
+        // SAFETY: `new` took the key from a machine.
+        unsafe { raw::node_as(self.root) }
     }
 
     pub fn chart(&self) -> Rc<Chart<Arc<Guard>>> {
@@ -269,7 +271,7 @@ impl Runtime {
             "input" | "unhandled_input" => "event: InputEvent",
             _ => "",
         };
-        if let Some(state) = raw::node::<Node>(state) {
+        if let Some(state) = raw::node(state) {
             let mend = format!("Declare it as func {hook}({parameter}).");
             report::error(&state, format!("{hook} has the wrong parameters. {mend}"));
         }

@@ -34,7 +34,7 @@ impl CustomStateMachine {
         let chart = self.runtime.chart();
         let states = chart.states.iter().map(|state| state.spec.key);
         let keys = states.chain(chart.transitions.iter().map(|t| t.spec.key));
-        for node in keys.filter_map(raw::node::<Node>) {
+        for node in keys.filter_map(raw::node) {
             refresh_warnings(&node);
         }
     }
@@ -56,7 +56,7 @@ impl CustomStateMachine {
         }
         let states = children.iter().map(|&child| &chart.states[child].spec);
         for state in states.filter(|state| state.kind == Kind::Leaf) {
-            let inner = raw::node::<Node>(state.key).map(|node| node.get_children());
+            let inner = raw::node(state.key).map(|node| node.get_children());
             let is_like_state = |node: Gd<Node>| node.has_method(&self.runtime.names.enter_state);
             if inner.is_some_and(|inner| inner.iter_shared().any(is_like_state)) {
                 warnings.push(format!(

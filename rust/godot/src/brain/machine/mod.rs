@@ -295,7 +295,7 @@ impl CustomStateMachine {
         let chart = self.runtime.chart();
         let own = chart.index_of(self.key).into_iter();
         let children = own.flat_map(|own| &chart.states[own].children);
-        let nodes = children.filter_map(|&child| raw::node::<Node>(chart.key_of(child)));
+        let nodes = children.filter_map(|&child| raw::node(chart.key_of(child)));
         let mut list = VarDictionary::new();
         for node in nodes {
             list.set(&GString::from(&node.get_name()), &node);

@@ -135,7 +135,7 @@ impl CustomStateMachine {
 
 impl CustomStateMachine {
     fn path_from_root(&self, key: Key) -> GString {
-        let ends = self.runtime.root().zip(raw::node::<Node>(key));
+        let ends = self.runtime.root().zip(raw::node(key));
         let ends = ends.filter(|(root, node)| root.is_ancestor_of(node));
         ends.map(|(root, node)| GString::from(&root.get_path_to(&node)))
             .unwrap_or_default()
