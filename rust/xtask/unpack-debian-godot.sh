@@ -53,8 +53,8 @@ done
 cat >"$launcher.part" <<LAUNCHER
 #!/bin/sh
 export LIBGL_DRIVERS_PATH="$lib/dri" __EGL_VENDOR_LIBRARY_DIRS="$root/usr/share/glvnd/egl_vendor.d"
-# The editor probes Vulkan on any renderer, and the host's drivers crash on the unpacked libraries.
-export VK_DRIVER_FILES="$root/usr/share/vulkan/icd.d"
+# Mixing with the host's Mesa crashes: through Vulkan, which the editor always probes, or its cache.
+export VK_DRIVER_FILES="$root/usr/share/vulkan/icd.d" MESA_SHADER_CACHE_DIR="$prefix/shaders"
 exec "$editor" "\$@"
 LAUNCHER
 chmod +x "$launcher.part"

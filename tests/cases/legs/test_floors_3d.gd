@@ -70,6 +70,31 @@ func test_csg_walls_and_floors_are_baked():
 	check(grid.is_reachable(at(-3, 0), at(-0.45, 0)), "and can be reached")
 
 
+func test_hollow_walls_block_wherever_their_faces_fall_among_the_cells():
+	var random := RandomNumberGenerator.new()
+	random.seed = 4
+	for trial in 24:
+		level = add(Node3D.new())
+		var is_aligned := trial < 8
+		var thickness := 0.5 + trial * 0.5 if is_aligned else random.randf_range(0.05, 3.0)
+		for size in [Vector3(12, 0.1, 12), Vector3(thickness, 1.5 + trial % 3 * 2, 24)]:
+			var box := CSGBox3D.new()
+			box.size = size
+			box.use_collision = true
+			add(box, level)
+		var wall: Node3D = level.get_child(1)
+		wall.position.x = fmod(thickness / 2, 0.5) if is_aligned else random.randf()
+		wall.rotation.y = 0.0 if trial < 16 else random.randf_range(-0.5, 0.5)
+		grid = add(WitsNavGrid3D.new(), level)
+		await grid.baked
+		check(not grid.is_reachable(at(-5, 0), at(5, 0)), "trial %d" % trial)
+		for side in [-1, 1]:
+			var beside := wall.to_global(Vector3(side * (thickness / 2 + 0.75), 0, 0.25))
+			check(grid.is_walkable(beside), "trial %d grew" % trial)
+		await ticks()
+		level.free()
+
+
 func test_a_grid_map_is_baked_with_or_without_collision():
 	for with_shapes in [true, false]:
 		var map := add_grid_map(["..#..", ". #..", "....."], with_shapes)

@@ -39,7 +39,11 @@ func test_the_first_enemy_patrols_chases_and_gives_up():
 	player.position = Vector3(-7, 0.6, -3)
 	await until(brain.is_in_state.bind("Chase"), 0.2)
 	await until(func(): return guard.position.distance_to(player.position) < 1.5, 4.0)
-	player.position = Vector3(11, 0.6, 7)
+	player.position = Vector3(2, 0.6, 3)
+	for tick in 170:
+		await ticks()
+		check(absf(guard.position.x) > 4 or absf(guard.position.z) > 0.5, "it is in the wall")
+	player.position = Vector3(11, 0.6, 100)
 	await until(brain.is_in_state.bind("Patrol"), 4.0)
 
 

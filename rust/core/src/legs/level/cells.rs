@@ -101,6 +101,43 @@ impl Cells {
         }
     }
 
+    /// Makes a wall of the cell behind each face that a row or a column runs into, from either end.
+    ///
+    /// A hollow shape, such as CSG, overlaps no cell inside it. `first_face` is given a line, and
+    /// returns where that first enters a shape.
+    pub fn find_faces(&mut self, first_face: &mut impl FnMut(Vec2, Vec2) -> Option<Vec2>) {
+        // In cells. Deeper than the margin that `Lattice::hull` leaves.
+        const DEPTH: f32 = 0.03;
+        let Block { start, end } = self.block;
+        for (along, across) in [(0, 1), (1, 0)] {
+            let ends = [start[along] as f32 - 1.0, end[along] as f32];
+            for lane in start[across]..end[across] {
+                let world = |lattice: &Lattice, at: f32| {
+                    // Off the centres, where the edges of a mesh's triangles tend to lie.
+                    let mut local = Vec2::splat(lane as f32 + 0.013);
+                    local[along] = at;
+                    lattice.to_world(local)
+                };
+                for (mut at, to, sign) in [(ends[0], ends[1], 1.0), (ends[1], ends[0], -1.0)] {
+                    // The count bounds it where coordinates are too large for small steps.
+                    for _ in 0..=2 * (end[along] - start[along] + 2) {
+                        let line = [at, to].map(|at| world(&self.lattice, at));
+                        let is_left = (to - at) * sign > DEPTH;
+                        let Some(face) = is_left.then(|| first_face(line[0], line[1])).flatten()
+                        else {
+                            break;
+                        };
+                        let behind = self.lattice.to_local(face)[along] + DEPTH * sign;
+                        let mut cell = IVec2::splat(lane);
+                        cell[along] = behind.round() as i32;
+                        self.set_kind(cell, Kind::Wall);
+                        at = cell[along] as f32 + (0.5 - DEPTH / 2.0) * sign;
+                    }
+                }
+            }
+        }
+    }
+
     pub fn is_floor_at(&self, point: Vec2) -> bool {
         self.is_floor(self.lattice.cell_at(point))
     }

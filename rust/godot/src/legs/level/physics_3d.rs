@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use glam::{Vec2, Vec3};
 use godot::classes::{
-    BoxShape3D, CsgShape3D, PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D,
-    StaticBody3D,
+    BoxShape3D, CsgShape3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
+    PhysicsShapeQueryParameters3D, StaticBody3D,
 };
 use godot::prelude::*;
 use wits_core::legs::level::{Cells, Kind};
@@ -67,6 +67,21 @@ impl Sieve {
         }
     }
 
+    /// The first hit of `ray` on the level.
+    fn cast(
+        &mut self,
+        space: &mut Gd<PhysicsDirectSpaceState3D>,
+        ray: &mut Gd<PhysicsRayQueryParameters3D>,
+    ) -> Option<VarDictionary> {
+        let mut last = None;
+        let found = self.any_static(1, |excluded| {
+            excluded.inspect(|excluded| ray.set_exclude(excluded));
+            last = Some(space.intersect_ray(&*ray)).filter(|hit| !hit.is_empty());
+            Vec::from_iter(last.clone())
+        });
+        last.filter(|_| found)
+    }
+
     fn is_level(&mut self, hit: &VarDictionary) -> bool {
         let collider = hit.get(&self.keys[0]).unwrap_or_default();
         // A body that was made on the server has no object.
@@ -108,6 +123,18 @@ pub fn read(grid: &Gd<Node3D>, options: &Options, height: f32, cells: &mut Cells
     });
     let mut ray = PhysicsRayQueryParameters3D::new_gd();
     ray.set_collision_mask(options.collision_mask);
+    ray.set_hit_back_faces(false);
+    let inset = (high - low) / 50.0;
+    for level in [low + inset, low.midpoint(high), high - inset] {
+        cells.find_faces(&mut |from, to| {
+            ray.set_from(lifted(from, level));
+            ray.set_to(lifted(to, level));
+            let hit = sieve.cast(&mut space, &mut ray)?;
+            let at: Vector3 = hit.get("position")?.try_to().ok()?;
+            Some(Vec2::new(at.x, at.z))
+        });
+    }
+    ray.set_hit_back_faces(true);
     ray.set_hit_from_inside(true);
     for cell in cells.block().cells() {
         if cells.kind(cell) != Kind::Pit {
@@ -117,11 +144,7 @@ pub fn read(grid: &Gd<Node3D>, options: &Options, height: f32, cells: &mut Cells
         let at = (cells.lattice()).to_world(cell.as_vec2() + Vec2::new(0.013, 0.029));
         ray.set_from(lifted(at, low));
         ray.set_to(lifted(at, 2.0 * height - low));
-        let has_floor = sieve.any_static(1, |excluded| {
-            excluded.inspect(|excluded| ray.set_exclude(excluded));
-            Vec::from_iter(Some(space.intersect_ray(&ray)).filter(|hit| !hit.is_empty()))
-        });
-        if has_floor {
+        if sieve.cast(&mut space, &mut ray).is_some() {
             cells.set_kind(cell, Kind::Floor);
         }
     }
