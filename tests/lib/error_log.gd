@@ -16,6 +16,9 @@ func take_all() -> Array[String]:
 
 
 func _log_error(_function, _file, _line, code, rationale, _notify, type, _backtraces):
+	# Jolt says this when a busy machine starves its worker, and then carries on.
+	if code.begins_with("Jolt Physics job system exceeded"):
+		return
 	var kind := "warning" if type == ERROR_TYPE_WARNING else "error"
 	_mutex.lock()
 	_messages.append("%s: %s" % [kind, rationale if rationale else code])

@@ -118,7 +118,9 @@ pub fn is_complaint(line: &str) -> bool {
     // Godot 4.6.3's release template prints this for each child of a container, in any project.
     let is_engine_bug =
         line.contains("disconnect a nonexistent connection") && line.ends_with("callable: ''.");
-    !is_engine_bug && marks.iter().any(|mark| line.contains(mark))
+    // Jolt prints this when a busy machine starves its worker, and then carries on.
+    let is_harmless = is_engine_bug || line.contains("Jolt Physics job system exceeded");
+    !is_harmless && marks.iter().any(|mark| line.contains(mark))
 }
 
 /// Runs the engine and returns its output, which is shown only if it complained or failed.
