@@ -20,6 +20,55 @@ class Scripted:
 		pass
 
 
+class Foreign:
+	extends Node
+	var fsm: AnimationTree
+
+	func process():
+		pass
+
+
+class Sleeper:
+	extends Node
+	var fsm: CustomStateMachine
+
+	func enter_state():
+		await get_tree().physics_frame
+		fsm.change_state("B")
+
+
+func test_a_wrongly_declared_member_gets_one_error():
+	var fsm := build([])
+	fsm.add_child(Foreign.new())
+	spawn(fsm)
+	check_error("var fsm: CustomStateMachine")
+	await ticks(3)
+	check_error("func process(delta: float)")
+
+
+func test_a_state_that_resumes_after_its_exit_may_still_change_state():
+	var fsm := build(["A", "B"])
+	var sleeper: Sleeper = add(Sleeper.new(), fsm)
+	spawn(fsm).change_state(sleeper)
+	fsm.change_state("A")
+	await ticks()
+	check_trace("-A +A -A +B")
+
+
+func test_a_state_may_remove_and_free_itself():
+	var fsm := spawn(build(["A", "B"]))
+	fsm.change_state("B")
+	var doomed := fsm.current_state
+	doomed.on.update = func():
+		fsm.remove_child(doomed)
+		doomed.queue_free()
+	await ticks(2)
+	check_trace("-A +B -B +A")
+	fsm.current_state.free()
+	await ticks()
+	check_equal([fsm.current_state, fsm.state_list], [null, {}])
+
+
 func test_the_entry_state_sees_its_enemy_ready():
 	var fsm := build(["A"])
 	var seen := []

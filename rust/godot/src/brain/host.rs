@@ -119,6 +119,21 @@ impl Runtime {
         }
     }
 
+    /// The engine drops a value of the wrong type in silence. A state that comes from another
+    /// machine often still declares `fsm` with that machine's class.
+    fn check_introduction(&self, state: Key) {
+        let name = &self.names.fsm;
+        let read = |node: Gd<Node>| raw::find(&node.to_variant(), &name.to_variant());
+        let is_refused = raw::node(state)
+            .and_then(read)
+            .is_some_and(|fsm| fsm.is_nil());
+        if is_refused {
+            let message = "its fsm cannot hold the machine. \
+                           Declare it as var fsm: CustomStateMachine.";
+            self.report_once(state, name, message);
+        }
+    }
+
     fn agent(&self) -> Option<Key> {
         self.root()?.bind().get_agent().as_ref().map(raw::key_of)
     }
@@ -127,6 +142,7 @@ impl Runtime {
         for state in &chart.states {
             if let Some(parent) = state.parent {
                 self.introduce(state.spec.key, chart.key_of(parent));
+                self.check_introduction(state.spec.key);
             }
         }
         self.given_agent.set(self.agent());

@@ -131,6 +131,7 @@ pub fn get(dictionary: &Variant, key: &Variant) -> Variant {
     find(dictionary, key).unwrap_or_default()
 }
 
+/// `dictionary[key]`, if there is one. It also reads an object's property.
 #[inline]
 pub fn find(dictionary: &Variant, key: &Variant) -> Option<Variant> {
     let mut result = MaybeUninit::<Variant>::uninit();

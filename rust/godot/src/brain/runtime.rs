@@ -51,7 +51,7 @@ pub struct Runtime {
     pub input_relay: Cell<Option<Key>>,
     pub mutes: Mutes,
     pub given_agent: Cell<Option<Key>>,
-    /// The hooks whose wrong parameters were reported.
+    /// The states' members that were reported as wrongly declared.
     misfits: RefCell<Vec<(Key, StringName)>>,
 }
 
@@ -261,19 +261,28 @@ impl Runtime {
 
     #[cold]
     fn report_misfit(&self, state: Key, hook: &StringName) {
-        let misfit = (state, hook.clone());
-        if self.misfits.borrow().contains(&misfit) {
-            return;
-        }
-        self.misfits.borrow_mut().push(misfit);
         let parameter = match &*hook.to_string() {
             "process" | "physics_process" => "delta: float",
             "input" | "unhandled_input" => "event: InputEvent",
             _ => "",
         };
+        let mend = format!("Declare it as func {hook}({parameter}).");
+        self.report_once(
+            state,
+            hook,
+            format!("{hook} has the wrong parameters. {mend}"),
+        );
+    }
+
+    /// Reports a mistake in how `state` declares `member`.
+    pub fn report_once(&self, state: Key, member: &StringName, message: impl Display) {
+        let misfit = (state, member.clone());
+        if self.misfits.borrow().contains(&misfit) {
+            return;
+        }
+        self.misfits.borrow_mut().push(misfit);
         if let Some(state) = raw::node(state) {
-            let mend = format!("Declare it as func {hook}({parameter}).");
-            report::error(&state, format!("{hook} has the wrong parameters. {mend}"));
+            report::error(&state, message);
         }
     }
 }

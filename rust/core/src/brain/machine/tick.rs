@@ -76,9 +76,11 @@ impl<H: Host> Machine<H> {
                 }
             }
             if !call(state) {
-                return;
+                break;
             }
         }
+        // A state that took itself out may be freed before the next tick, and would miss its exit.
+        self.settle(host);
     }
 
     pub(super) fn handle_event(&self, host: &H, event: &Rc<str>, payload: &H::Payload) {

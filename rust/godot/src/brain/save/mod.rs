@@ -116,6 +116,9 @@ fn write_values(runtime: &Runtime, save: &Save, decoder: &mut Decoder) {
 fn read(runtime: &Runtime, saved: &Variant) -> Result<Save, String> {
     match saved.get_type() {
         VariantType::DICTIONARY => {}
+        VariantType::NIL => {
+            return Err("it is null. Check that its file exists, and holds valid JSON.".into());
+        }
         VariantType::STRING => return Err("it is a text. Parse it with JSON.parse_string.".into()),
         other => {
             let name = types::name(other);

@@ -118,7 +118,7 @@ pub fn label(key: &Variant) -> String {
     use VariantType as T;
     match key.get_type() {
         T::STRING | T::STRING_NAME | T::INT => format!("\"{:.80}\"", key.to_string()),
-        other => format!("a {} key", name(other)),
+        other => format!("a key of type {}", name(other)),
     }
 }
 
