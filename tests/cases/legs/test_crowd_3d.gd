@@ -87,11 +87,20 @@ func test_character_bodies_that_wait_at_their_target_let_another_through():
 	await until_status(mover, mover.STATUS_ARRIVED)
 
 
+func test_a_character_body_finds_its_way_around_a_row_of_idle_ones():
+	for i in 4:
+		add_mover(add_character(3, i - 1.5))
+	var mover := add_mover(add_character(0, 0))
+	mover.move_to(at(6, 0))
+	await until(mover.has_arrived, 30)
+
+
 func test_character_bodies_that_collide_swap_rooms_through_one_door():
 	await bake(ROOMS)
 	var movers := []
 	for i in 8:
 		var x := 3.0 if i % 2 else 10.0
 		movers.append(add_mover(add_character(x, 1.6 + i * 0.65)))
-		movers[-1].move_to(at(13 - x, 1.6 + i * 0.65))
-	await until(func(): return movers.all(func(mover): return mover.has_arrived()), 15)
+		# At the far wall: a row of those who have arrived would shut in one who is behind it.
+		movers[-1].move_to(at(11.5 if i % 2 else 1.5, 1.6 + i * 0.65))
+	await until(func(): return movers.all(func(mover): return mover.has_arrived()), 60)

@@ -2,6 +2,7 @@
 
 mod chase;
 mod crowd;
+mod detour;
 mod pilot;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -9,6 +10,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use chase::{Chase, FEWEST_SHARERS, MOST_SHARED_CELLS};
 pub use crowd::{Body, Crowd};
 use crowd::{Claim, Steering};
+use detour::Detour;
 use pilot::{Course, Pilot};
 pub use pilot::{Goal, Ground, Plan, Planner, STOREY};
 
@@ -94,6 +96,7 @@ pub struct Agent {
     /// How long it has been squeezing, and the claim, its own or another's, that it shows.
     claim_age: f32,
     claim: Claim,
+    detour: Detour,
     dozes: u8,
     in_line_for: f32,
     /// Seconds spent lately pressing on those who wait at its goal.
@@ -119,6 +122,7 @@ impl Agent {
             squeeze_for: 0.0,
             claim_age: 0.0,
             claim: Claim::default(),
+            detour: Detour::default(),
             dozes: 0,
             in_line_for: 0.0,
             circling_for: 0.0,
@@ -248,6 +252,10 @@ impl Agent {
                 let done = self.velocity == Vec3::ZERO || self.in_line_for > PATIENCE_IN_A_JAM;
                 return (done && matches!(goal, Goal::Point(_))).then(|| self.tell(event))?;
             }
+            if tick.solid && steering.velocity != velocity {
+                self.detour
+                    .consider(self.held_for, velocity, self.settings.radius);
+            }
             let own = self.claim_age;
             (self.claim, velocity) = match steering.make_room {
                 // The loss keeps a claim from going round in a ring for ever.
@@ -268,6 +276,8 @@ impl Agent {
         } else {
             self.place_in_line = None;
         }
+        let aside = self.detour.velocity(self.settings.speed, tick.delta);
+        velocity = aside.unwrap_or(velocity);
         let pushed = velocity != wanted.xz();
         velocity = velocity.clamp_length_max(self.settings.speed);
         (wanted.x, wanted.z) = velocity.into();
@@ -364,6 +374,7 @@ impl Agent {
         (self.status, self.anchor) = (status, Vec3::INFINITY);
         (self.pace, self.held_for, self.squeeze_for) = (0.0, 0.0, 0.0);
         (self.claim_age, self.claim) = (0.0, Claim::default());
+        self.detour = Detour::default();
     }
 
     fn tell(&mut self, event: Event) -> Option<Event> {
