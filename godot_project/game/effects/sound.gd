@@ -11,7 +11,7 @@ func _ready() -> void:
 
 
 func sound() -> void:
-	# A headless run is far faster than the mixer, and would pile up unfinished sounds.
-	if DisplayServer.get_name() != "headless":
+	# A run without audio can be far faster than the mixer, and would pile up unfinished sounds.
+	if AudioServer.get_driver_name() != "Dummy":
 		pitch_scale = 0.92 + 0.02 * (Engine.get_physics_frames() % 9)
 		play()

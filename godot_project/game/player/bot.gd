@@ -1,17 +1,25 @@
 extends Node
 ## Plays the game for --autoplay: it tours the level, fights what it meets and dodges some blows.
 
+const RADIUS := 0.45
+
 @export var player: Player
 @export var grid: WitsNavGrid3D
 ## It walks to each child in turn. Their metadata can have it "slash" there, or "wait" for some
 ## seconds without fighting, or only "until_spotted", which gives the enemies time to show off.
 @export var tour: Node3D
-@export_range(0.0, 1.0) var dodge_chance := 0.3
+@export_range(0.0, 1.0) var dodge_chance := 0.6
 
 var _stop := 0
 var _waited := 0.0
 var _think_in := 0.0
 var _seconds := 0.0
+var _last_place := Vector3.ZERO
+var _last_moved := 0.0
+
+
+func _ready() -> void:
+	player.hurt.connect(_stop_waiting)
 
 
 func _physics_process(delta: float) -> void:
@@ -20,12 +28,15 @@ func _physics_process(delta: float) -> void:
 	if _think_in <= 0.0 and grid.is_baked():
 		_think_in = 0.1
 		_think()
+		_get_unstuck()
 
 
 func _think() -> void:
 	var stop: Node3D = tour.get_child(_stop) if _stop < tour.get_child_count() else null
-	var heart := _nearest(&"hearts", 7.0)
-	var pot := _nearest(&"pots", 7.0)
+	# It looks for health only part of the time, so that it cannot dither over it for ever.
+	var detour := 7.0 if fmod(_seconds, 20.0) < 14.0 else 0.0
+	var heart := _nearest(&"hearts", detour)
+	var pot := _nearest(&"pots", detour)
 	var enemy := _nearest(&"enemies", 7.0 if stop else INF)
 	if stop and stop.has_meta(&"wait"):
 		_visit(stop)
@@ -50,8 +61,25 @@ func _visit(stop: Node3D) -> void:
 		player.slash(stop.global_position + stop.get_meta(&"slash"))
 	_waited += 0.1
 	if _waited > stop.get_meta(&"wait", 0.0) or (stop.has_meta(&"until_spotted") and _is_spotted()):
+		_stop_waiting()
+
+
+func _stop_waiting() -> void:
+	if _waited > 0.0:
 		_waited = 0.0
 		_stop += 1
+
+
+## Pots and enemies are not on the grid, so its paths can lead straight into one. It flails free.
+func _get_unstuck() -> void:
+	if _waited > 0.0 or player.position.distance_to(_last_place) > 2.0:
+		_last_place = player.position
+		_last_moved = _seconds
+	elif _seconds - _last_moved > 4.0:
+		player.heading = Vector3.FORWARD.rotated(Vector3.UP, randf() * TAU)
+		if randf() < 0.2:
+			player.dash()
+		player.slash(player.position + player.heading)
 
 
 func _is_spotted() -> bool:
@@ -62,7 +90,10 @@ func _is_spotted() -> bool:
 
 
 func _attack(victim: Node3D) -> void:
-	if _distance_to(victim) > 2.3:
+	var is_walled_off: bool = (
+		victim is Enemy and not victim.has_clear_line(victim.position, player.position)
+	)
+	if _distance_to(victim) > 2.3 or is_walled_off:
 		_walk_to(victim.global_position)
 	elif fmod(_seconds, 2.5) < 1.8:
 		player.heading = Vector3.ZERO
@@ -84,13 +115,11 @@ func _dodge() -> bool:
 
 func _walk_to(goal: Vector3) -> void:
 	player.heading = Vector3.ZERO
-	for point: Vector3 in grid.get_point_path(player.position, goal, 0.45, true):
+	for point: Vector3 in grid.get_point_path(_footing(player), goal, RADIUS, true):
 		var way := (point - player.position).slide(Vector3.UP)
 		if way.length() > 0.45:
 			player.heading = way.normalized()
 			break
-	if player.is_on_wall() and player.get_real_velocity().length() < 1.0:
-		player.slash(player.position + player.heading)
 
 
 ## The member of [param group] with the shortest walk, if that is under [param limit].
@@ -98,12 +127,15 @@ func _nearest(group: StringName, limit: float) -> Node3D:
 	var nearest: Node3D = null
 	for node: Node3D in get_tree().get_nodes_in_group(group):
 		if _distance_to(node) < limit:
-			var spot := grid.get_closest_point(node.global_position)
-			var walk := grid.get_walking_distance(grid.get_closest_point(player.position), spot)
+			var walk := grid.get_walking_distance(_footing(player), _footing(node), RADIUS)
 			if walk < limit:
 				limit = walk
 				nearest = node
 	return nearest
+
+
+func _footing(node: Node3D) -> Vector3:
+	return grid.get_closest_point(node.global_position, RADIUS)
 
 
 func _distance_to(node: Node3D) -> float:

@@ -1,7 +1,7 @@
 extends "game_case.gd"
 
 const THRONE := Vector3(-7, 0, -13)
-const OPEN_FLOOR := Vector3(-5.5, 0, -3.5)
+const OPEN_FLOOR := Vector3(-6.5, 0, -3.0)
 
 var used := []
 
