@@ -17,6 +17,7 @@ mod sensor;
 mod settings;
 mod shared;
 mod sight_class;
+mod sight_properties;
 mod sight_sensors;
 mod tickers;
 mod transform;

@@ -10,6 +10,7 @@ use super::dimension::AXIS_DIRECTIONS;
 use super::sensor::{Handle, Question, forward_of};
 use super::settings::{Configurable, Settings};
 use super::sight_class::sight_class;
+use super::sight_properties::sight_properties;
 use super::wiring;
 use crate::space::{Space, Space2D, Space3D};
 
