@@ -159,3 +159,19 @@ func test_a_hit_may_free_the_hit_box_and_the_attacker():
 		blade.active = true
 		await ticks(2)
 		check(not is_instance_valid(player))
+
+
+func test_the_level_is_never_taken_for_the_attacker():
+	for s in stages():
+		var trap = s.body(5.7, 0, "WitsHitBox")
+		var hits := record_signal(s.sensor("Hit", {}, s.body(5)).hit_received)
+		var archer = s.body(-9)
+		await ticks(3)
+		for step in [func(): pass, trap.set_attacker.bind(archer), func(): archer.free()]:
+			step.call()
+			trap.active = true
+			await ticks(2)
+			trap.active = false
+		var ahead = s.at(1).normalized()
+		check_equal(hits.map(func(hit): return hit[3]), [ahead, -ahead, ahead])
+		check_equal([hits[0][0], hits[2][0]], [null, null])

@@ -33,7 +33,7 @@ macro_rules! hit_box {
             #[var(set, get = is_active)]
             active: bool,
             /// Who deals the hits, and is never hit by them. When empty, it is the nearest body or
-            /// area above the hit box, or the parent.
+            /// area above the hit box, or else the parent unless the victim is under that too.
             #[export]
             #[var(set = _set_attacker, get)]
             attacker: PhantomVar<Option<Gd<Node>>>,
@@ -62,9 +62,12 @@ macro_rules! hit_box {
 
             #[func]
             fn set_active(&mut self, value: bool) {
-                if value != std::mem::replace(&mut self.active, value) {
-                    self.swing = Swing::default();
-                    self.follow_swing();
+                if value != self.active {
+                    self.set_if(Ok(()), |own| {
+                        own.active = value;
+                        own.swing = Swing::default();
+                        own.follow_swing();
+                    });
                 }
             }
 
@@ -155,8 +158,17 @@ fn aim<S: Dimension>(
 ) -> Option<(Gd<Node>, Hit)> {
     let collider = node_of::<Node>(collider).filter(|node| node.is_inside_tree())?;
     let receiver = receiver::find::<S>(&collider).filter(|_| blade.is_inside_tree())?;
-    let attacker = Agent::of::<S>(blade, attacker).node();
     let victim = ancestry(&collider).find(|node| holds(node, &receiver))?;
+    let attacker = match attacker {
+        Some(_) => live(attacker),
+        None => {
+            // A trap or an arrow lies in the level, which holds the victim too and attacks nobody.
+            let above = Agent::of::<S>(blade, None);
+            above
+                .node()
+                .filter(|node| above.is_certain || !holds(node, &victim))
+        }
+    };
     if holds(&victim, blade) || attacker.as_ref().is_some_and(|own| holds(&victim, own)) {
         return None;
     }
