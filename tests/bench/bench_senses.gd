@@ -20,6 +20,8 @@ func run():
 	_compare("Sight, 20 targets", Field.Sensors.WITS, 20, 5.0)
 	_compare("Sight, 500 targets", Field.Sensors.WITS, 500, 2.5)
 	_compare("Sight on a grid, 500 targets", Field.Sensors.WITS_ON_GRID, 500, 10.0)
+	# A grid that was not baked in time would hide everything, at no cost.
+	_check_sightings("10,000 agents", Field.Sensors.WITS_ON_GRID, Field.Sensors.WITS, 500, 10)
 	for kind in [Field.Sensors.WITS, Field.Sensors.WITS_ON_GRID]:
 		var walls := "" if kind == Field.Sensors.WITS else " on a grid"
 		var case := "Sight%s per agent, 1,000 against 10,000" % walls
@@ -46,9 +48,13 @@ func _cost(kind: int, targets: int, size: int) -> float:
 
 
 func _compare(case: String, kind: int, targets: int, goal: float):
-	var ours: Dictionary = _sightings[[kind, targets, 1]]
-	var theirs: Dictionary = _sightings[[Field.Sensors.AREAS, targets, 1]]
+	_check_sightings(case, kind, Field.Sensors.AREAS, targets, 1)
+	var label := "%s (%d sightings)" % [case, _sightings[[kind, targets, 1]].size()]
+	report(label, _cost(Field.Sensors.AREAS, targets, 1), _cost(kind, targets, 1), "ms", goal)
+
+
+func _check_sightings(case: String, kind: int, other: int, targets: int, size: int):
+	var ours: Dictionary = _sightings[[kind, targets, size]]
+	var theirs: Dictionary = _sightings[[other, targets, size]]
 	if ours != theirs:
 		push_error("%s: %d sightings differ from %d" % [case, ours.size(), theirs.size()])
-	var label := "%s (%d sightings)" % [case, ours.size()]
-	report(label, _cost(Field.Sensors.AREAS, targets, 1), _cost(kind, targets, 1), "ms", goal)

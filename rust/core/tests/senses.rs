@@ -1,10 +1,12 @@
 //! The batch against brute force, and the promises of memory and scheduling.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use wits_core::legs::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 use wits_core::senses::*;
 
 /// A round pillar at the origin.
@@ -115,6 +117,31 @@ proptest! {
     }
 
     #[test]
+    fn the_index_drops_no_target_whose_aim_point_is_in_view(
+        (view, eye, yaw) in (view(), place(), -3.2_f32..3.2),
+        bodies in prop::collection::vec((place(), -3.0_f32..3.0), 0..300),
+        aims in prop::collection::vec(prop::array::uniform3(-4.0_f32..4.0), 0..3),
+    ) {
+        let all: Vec<_> = (0..).zip(bodies).map(|(id, (point, shift))| Target {
+            centre: point + Vec3::new(shift, 1.0, 0.0),
+            ..target(id, point)
+        }).collect();
+        let mut targets = Targets::default();
+        targets.rebuild(all.clone(), 10.0);
+        let mut watcher = Watcher::default();
+        watcher.view = View::new(&view);
+        watcher.eye = Eye::new(eye, Vec3::X.rotate_y(yaw), Vec3::Y);
+        watcher.aim_points = aims.into_iter().map(Vec3::from).collect();
+        let in_view = all.iter().filter(|target| watcher.could_see(target));
+        let expected: Vec<_> = in_view.map(|target| target.id).collect();
+        let job = Job { watcher: &mut watcher, targets: &targets, occluder: None };
+        gather_all([job].into_iter(), false);
+        watcher.commit(&targets, &mut Vec::new(), drop);
+        let seen: Vec<_> = watcher.memory.noticed().map(|(id, _)| id).collect();
+        prop_assert_eq!(seen, expected);
+    }
+
+    #[test]
     fn a_ray_budget_starves_no_sensor(
         costs in prop::collection::vec(1_usize..20, 1..60),
         budget in 1_usize..40,
@@ -142,4 +169,70 @@ fn equal_intervals_spread_over_the_ticks() {
         let expected = if tick == 0 { 600..=600 } else { 95..=105 };
         assert!(expected.contains(&due.count()), "tick {tick}");
     }
+}
+
+#[test]
+fn packed_walls_hide_what_the_map_hides() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut clear = 0;
+    for round in 0..40 {
+        let shear = Vec2::new((round % 2) as f32, 2.0);
+        let lattice = Lattice::new(Vec2::new(3.0, -1.0), Vec2::X * 2.0, shear, false).unwrap();
+        let size = IVec2::new(random.i32(1..200), random.i32(1..200));
+        let block = Block::around([IVec2::splat(-7), size - 8]);
+        let mut cells = Cells::filled(lattice, block, Kind::Floor);
+        for cell in block.cells() {
+            if random.usize(..10 + round * 5) == 0 {
+                cells.set_kind(cell, [Kind::Wall, Kind::Pit][random.usize(..2)]);
+            }
+        }
+        let style = Style {
+            rough: round % 3 == 0,
+            ..Style::default()
+        };
+        let map = Arc::new(NavMap::new(cells, style));
+        let mut walls = MapWalls::new(Arc::clone(&map));
+        walls.expect(1_000_000);
+        for line in 0..1000 {
+            let mut point = || Vec2::new(random.f32(), random.f32()) * (size + 4).as_vec2() - 9.5;
+            let (from, to) = (point(), point());
+            let ends = match line % 5 {
+                0 => [from, Vec2::new(to.x, from.y)],
+                1 => [from, Vec2::new(from.x, to.y)],
+                2 => [from.round(), from.round() + (to.x / 8.0).round()],
+                _ => [from, to],
+            };
+            let [from, to] = ends
+                .map(|end| lattice.to_world(end))
+                .map(|p| Vec3::new(p.x, 0.0, p.y));
+            let expected = map.has_line_of_sight(from, to);
+            assert_eq!(
+                walls.is_clear(from, to),
+                expected,
+                "round {round}: {ends:?}"
+            );
+            clear += usize::from(expected);
+        }
+    }
+    assert!((10_000..35_000).contains(&clear), "{clear}");
+}
+
+#[test]
+fn threads_are_used_only_while_they_are_quicker() {
+    let mut pace = Pace::default();
+    let mut threaded_ticks = |sensors, alone, together| {
+        let mut count = 0;
+        for _ in 0..600 {
+            pace.run(sensors, |threads| {
+                count += u32::from(threads);
+                if threads { together } else { alone }
+            });
+        }
+        count
+    };
+    assert_eq!(threaded_ticks(1000, 0.004, 0.002), 0);
+    assert!(threaded_ticks(5000, 0.004, 0.002) > 590);
+    assert!(threaded_ticks(5000, 0.004, 0.009) <= 5);
+    assert!(threaded_ticks(5000, 0.004, 0.002) > 470);
+    assert_eq!(threaded_ticks(5000, 0.0005, 0.005), 1);
 }

@@ -20,6 +20,8 @@ func test_handlers_that_do_anything_keep_signals_and_polling_in_step():
 			var sensor = instance_from_id(id)
 			if sensor.can_process():
 				check_equal(sensor.get_targets().size(), balances[id])
+		# Its handlers would go on to meddle with the next stage's nodes.
+		s.level.free()
 
 
 func _spawn(s, balances: Dictionary):

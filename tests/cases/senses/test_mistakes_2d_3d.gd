@@ -110,3 +110,19 @@ func test_a_saved_scene_keeps_its_links():
 	scene.pack(agent)
 	var copy = s.put(scene.instantiate())
 	check_equal(copy.get_child(0).agent, copy)
+
+
+func test_another_thread_gets_one_error_and_changes_nothing():
+	for s in stages():
+		var player = s.target(3)
+		var sensor = s.sensor()
+		var blade = s.body(0, 9, "WitsHitBox")
+		await ticks(3)
+		for work in [sensor.set_radius.bind(1.0), sensor.get_targets, blade.set_active.bind(true)]:
+			var thread := Thread.new()
+			thread.start(work)
+			thread.wait_to_finish()
+			check_error("main thread")
+		await ticks(2)
+		check_equal([sensor.radius, blade.active], [10 * s.unit, false])
+		check_equal(sensor.get_targets(), [player])

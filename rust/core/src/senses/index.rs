@@ -2,9 +2,47 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 const MAX_SIDE: usize = 512;
+/// The points that are tested together, without a branch.
+const BLOCK: usize = 16;
+/// Up to this many points, testing them all is quicker than finding their cells.
+const FEW: usize = 2 * BLOCK;
+
+/// A ball, less what is well outside a cone.
+#[derive(Clone, Copy, Debug)]
+pub struct Sector {
+    pub centre: Vec3,
+    pub radius: f32,
+    /// Within this distance the cone does not matter.
+    pub close_radius: f32,
+    pub forward: Vec3,
+    /// Of half the cone's angle.
+    pub cosine: f32,
+    /// How far a point is moved forward before the cone is tested.
+    pub slack: f32,
+}
+
+impl Sector {
+    /// One bit for each of the points that it holds.
+    #[inline(always)]
+    fn test(&self, [xs, ys, zs]: [&[f32]; 3]) -> u32 {
+        let mut inside = 0;
+        for at in (0..BLOCK).step_by(4) {
+            let x = Vec4::from_slice(&xs[at..]) - self.centre.x;
+            let y = Vec4::from_slice(&ys[at..]) - self.centre.y;
+            let z = Vec4::from_slice(&zs[at..]) - self.centre.z;
+            let square = x * x + y * y + z * z;
+            let within = |radius: f32| square.cmple(Vec4::splat(radius * radius));
+            let ahead = x * self.forward.x + y * self.forward.y + z * self.forward.z + self.slack;
+            // Squares that keep their signs spare a square root.
+            let aside = (ahead * ahead.abs()).cmplt(square * (self.cosine * self.cosine.abs()));
+            inside |= (within(self.radius) & (!aside | within(self.close_radius))).bitmask() << at;
+        }
+        inside
+    }
+}
 
 /// A grid over the ground plane that is rebuilt in linear time, without allocating.
 ///
@@ -15,19 +53,27 @@ pub struct Index {
     cells_per_unit: f32,
     /// A power of two.
     side: usize,
-    /// Where each cell begins in `entries`, row by row, and then where the last one ends.
+    /// Where each cell begins in `numbers`, row by row, and then where the last one ends.
     starts: Vec<u32>,
-    entries: Vec<(Vec3, u32)>,
+    numbers: Vec<u32>,
+    /// The X, Y and Z for each of `numbers`, and a spare block.
+    axes: [Vec<f32>; 3],
 }
 
 impl Index {
     /// `reach` is the usual radius of a query. It affects speed only.
     pub fn rebuild(&mut self, points: impl ExactSizeIterator<Item = Vec3> + Clone, reach: f32) {
         self.cells_per_unit = reach.max(1e-3).recip();
-        self.side = (points.len() * 4).isqrt().next_power_of_two().min(MAX_SIDE);
+        self.side = match points.len() {
+            ..=FEW => 1,
+            count => (count * 4).isqrt().next_power_of_two().min(MAX_SIDE),
+        };
         self.starts.clear();
         self.starts.resize(self.side * self.side + 2, 0);
-        self.entries.resize(points.len(), (Vec3::ZERO, 0));
+        self.numbers.resize(points.len(), 0);
+        for axis in &mut self.axes {
+            axis.resize(points.len() + BLOCK, 0.0);
+        }
         // Counting two slots ahead, and filling one ahead, leaves each cell's start in its own slot.
         for point in points.clone() {
             let cell = self.cell(point);
@@ -38,42 +84,64 @@ impl Index {
         }
         for (number, point) in (0..).zip(points) {
             let slot = self.cell(point) + 1;
-            self.entries[self.starts[slot] as usize] = (point, number);
+            let at = self.starts[slot] as usize;
+            self.numbers[at] = number;
+            for (axis, coordinate) in self.axes.iter_mut().zip(point.to_array()) {
+                axis[at] = coordinate;
+            }
             self.starts[slot] += 1;
         }
     }
 
     /// Calls `visit` once with the number of each point within `radius` of `centre`.
     #[inline]
-    pub fn within(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(usize)) {
-        if self.entries.is_empty() {
-            return;
-        }
-        let limit = radius * radius;
-        let (mut near, mut count) = ([0_u32; 32], 0);
-        let mut scan = |cells: Range<usize>| {
-            let span = self.starts[cells.start] as usize..self.starts[cells.end] as usize;
-            for &(point, number) in &self.entries[span] {
-                // Whether a point is near cannot be predicted, so it is counted and not branched on.
-                near[count] = number;
-                count += usize::from(point.distance_squared(centre) <= limit);
-                if count == near.len() {
-                    near.iter().for_each(|&number| visit(number as usize));
-                    count = 0;
-                }
-            }
+    pub fn within(&self, centre: Vec3, radius: f32, visit: impl FnMut(usize)) {
+        let ball = Sector {
+            centre,
+            radius,
+            close_radius: radius,
+            forward: Vec3::ZERO,
+            cosine: 0.0,
+            slack: 0.0,
         };
-        let columns = self.lines(centre.x, radius);
-        for row in self.lines(centre.z, radius) {
+        self.inside(&ball, visit);
+    }
+
+    /// Calls `visit` once with the number of each point in `sector`.
+    #[inline]
+    pub fn inside(&self, sector: &Sector, mut visit: impl FnMut(usize)) {
+        if self.side <= 1 {
+            return self.scan(0..self.numbers.len(), sector, &mut visit);
+        }
+        let span = |from: usize, to: usize| self.starts[from] as usize..self.starts[to] as usize;
+        let columns = self.lines(sector.centre.x, sector.radius);
+        for row in self.lines(sector.centre.z, sector.radius) {
             let row = (row & (self.side - 1)) * self.side;
-            scan(row + columns.start..row + columns.end.min(self.side));
+            let unwrapped = span(row + columns.start, row + columns.end.min(self.side));
+            self.scan(unwrapped, sector, &mut visit);
             if columns.end > self.side {
-                scan(row..row + columns.end - self.side);
+                self.scan(span(row, row + columns.end - self.side), sector, &mut visit);
             }
         }
-        near[..count]
-            .iter()
-            .for_each(|&number| visit(number as usize));
+    }
+
+    #[inline(always)]
+    fn scan(&self, span: Range<usize>, sector: &Sector, visit: &mut impl FnMut(usize)) {
+        let [xs, ys, zs] = &self.axes;
+        let mut start = span.start;
+        while start < span.end {
+            let block = [
+                &xs[start..][..BLOCK],
+                &ys[start..][..BLOCK],
+                &zs[start..][..BLOCK],
+            ];
+            let mut inside = sector.test(block) & ((1 << BLOCK.min(span.end - start)) - 1);
+            while inside != 0 {
+                visit(self.numbers[start + inside.trailing_zeros() as usize] as usize);
+                inside &= inside - 1;
+            }
+            start += BLOCK;
+        }
     }
 
     /// The rows or columns that a query touches. The end may lie past the side, and then wraps.

@@ -89,8 +89,14 @@ impl Memory {
         if seen.is_empty() && self.in_sight.is_empty() {
             return;
         }
-        let gone = |id| seen.binary_search_by_key(&id, |seen| seen.id).is_err();
-        self.lose(gone, &mut changed);
+        let (before, after) = (self.in_sight.iter(), seen.iter());
+        if !before
+            .map(|contact| contact.id)
+            .eq(after.map(|seen| seen.id))
+        {
+            let gone = |id| seen.binary_search_by_key(&id, |seen| seen.id).is_err();
+            self.lose(gone, &mut changed);
+        }
         for (place, sighting) in seen.iter().enumerate() {
             if self.in_sight.get(place).is_none_or(|c| c.id != sighting.id) {
                 let contact = self.recall(sighting.id);

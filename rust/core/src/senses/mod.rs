@@ -6,6 +6,7 @@
 mod hearing;
 mod hits;
 mod index;
+mod map_walls;
 mod memory;
 mod schedule;
 mod view;
@@ -13,11 +14,12 @@ mod watcher;
 
 pub use hearing::{Ears, Noise};
 pub use hits::{Invulnerability, Swing, hit_direction};
-pub use index::Index;
+pub use index::{Index, Sector};
+pub use map_walls::MapWalls;
 pub use memory::{Change, LastKnown, Memory, MemoryRules, Sighting};
-pub use schedule::{Timer, share_rays};
+pub use schedule::{Pace, Timer, share_rays};
 pub use view::{Eye, View, ViewSettings};
-pub use watcher::{Job, Occluder, Sightline, Target, Targets, Watcher, gather_all};
+pub use watcher::{IdSet, Job, Occluder, Sightline, Target, Targets, Watcher, gather_all};
 
 /// Names a target. The caller chooses the numbers.
 pub type Id = i64;

@@ -88,3 +88,39 @@ pub fn share_rays<T: Copy + Ord>(
     }
     spent
 }
+
+/// Below this many sensors, waking the workers costs more than they save.
+const CROWD: usize = 2000;
+/// Nor are they woken for a scan that takes fewer seconds than this.
+const LONG_SCAN: f64 = 1e-3;
+/// The ticks after which the way that lost is timed again.
+const REMATCH: u32 = 120;
+
+/// Gives a scan to the workers only while that proves quicker. They lose when the processor is
+/// busy, or when they are at work on long paths.
+#[derive(Debug, Default)]
+pub struct Pace {
+    /// Seconds for one sensor, without the workers.
+    alone: f64,
+    /// The ticks left without the workers.
+    rest: u32,
+    wins: u32,
+}
+
+impl Pace {
+    /// Calls `scan`, which is told whether to use threads and returns the seconds that it took.
+    pub fn run(&mut self, sensors: usize, scan: impl FnOnce(bool) -> f64) {
+        let expected = self.alone * sensors as f64;
+        let threads = sensors >= CROWD && self.rest == 0 && expected >= LONG_SCAN;
+        let took = scan(threads);
+        if !threads {
+            self.alone = took / sensors.max(1) as f64;
+            self.rest = self.rest.saturating_sub(1);
+        } else if took >= expected {
+            self.rest = REMATCH;
+        } else {
+            self.wins = (self.wins + 1) % REMATCH;
+            self.rest = u32::from(self.wins == 0);
+        }
+    }
+}

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use super::Sector;
+
 /// Keeps a point on the very edge of a cone inside it, whatever the rounding.
 const EDGE: f32 = 1e-6;
 
@@ -65,6 +67,8 @@ impl Default for ViewSettings {
 #[derive(Clone, Copy, Debug)]
 pub struct View {
     bounds: [Bounds; 2],
+    /// Of a round cone that holds the whole view.
+    outer_cosine: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,8 +84,28 @@ struct Bounds {
 impl View {
     pub fn new(settings: &ViewSettings) -> Self {
         let keep = Bounds::new(settings, settings.radius_margin, settings.fov_margin);
+        let flattening = if keep.sine >= 0.0 && keep.cosine > 0.0 {
+            (1.0 - keep.sine * keep.sine).max(0.0).sqrt()
+        } else {
+            1.0
+        };
         Self {
             bounds: [Bounds::new(settings, 0.0, 0.0), keep],
+            outer_cosine: keep.cosine * flattening - 1e-3,
+        }
+    }
+
+    /// Holds each point in reach that is within `spread` of a point in the cone.
+    #[inline]
+    pub fn sector(&self, eye: &Eye, spread: f32) -> Sector {
+        Sector {
+            centre: eye.position,
+            radius: self.reach(),
+            close_radius: (self.bounds[1].close_radius + spread) * 1.001,
+            forward: eye.forward,
+            cosine: self.outer_cosine,
+            // A step changes both how far ahead a point is and how far away.
+            slack: 2.0 * spread,
         }
     }
 

@@ -25,6 +25,8 @@ pub struct Target {
 pub struct Targets {
     list: Vec<Target>,
     index: Index,
+    /// The furthest that a centre is from its position.
+    spread: f32,
 }
 
 impl Targets {
@@ -36,6 +38,7 @@ impl Targets {
         debug_assert!(self.list.is_sorted_by_key(|target| target.id));
         let points = self.list.iter().map(|target| target.position);
         self.index.rebuild(points, reach);
+        self.spread = longest(self.list.iter().map(|t| t.centre - t.position));
     }
 
     pub fn len(&self) -> usize {
@@ -44,6 +47,34 @@ impl Targets {
 
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
+    }
+}
+
+#[inline]
+fn longest(offsets: impl Iterator<Item = Vec3>) -> f32 {
+    offsets.map(Vec3::length_squared).fold(0.0, f32::max).sqrt()
+}
+
+/// A set that mostly says no without a search.
+#[derive(Default)]
+pub struct IdSet {
+    /// Bit `id % 64` of each member.
+    sieve: u64,
+    sorted: Vec<Id>,
+}
+
+impl IdSet {
+    pub fn new(mut ids: Vec<Id>) -> Self {
+        ids.sort_unstable();
+        Self {
+            sieve: ids.iter().fold(0, |sieve, id| sieve | 1 << (id & 63)),
+            sorted: ids,
+        }
+    }
+
+    #[inline]
+    fn contains(&self, id: Id) -> bool {
+        self.sieve & 1 << (id & 63) != 0 && self.sorted.binary_search(&id).is_ok()
     }
 }
 
@@ -61,7 +92,7 @@ pub trait Occluder: Sync {
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool;
 }
 
-/// A range, cone, ray or sight sensor. A scan is `gather`, perhaps `occlude`, then `commit`.
+/// A range, cone, ray or sight sensor. A scan is [`gather_all`], perhaps `occlude`, then `commit`.
 #[derive(Default)]
 pub struct Watcher {
     pub eye: Eye,
@@ -73,26 +104,36 @@ pub struct Watcher {
     pub aim_points: Vec<Vec3>,
     /// The body whose parts are never sensed.
     pub agent: Option<Id>,
-    /// More that are never sensed, sorted.
-    pub own: Vec<Id>,
+    /// More that are never sensed.
+    pub own: IdSet,
     /// Places in the list of targets.
     candidates: Vec<u32>,
 }
 
 impl Watcher {
-    /// Finds the targets that pass every test but the walls.
-    #[inline]
-    pub fn gather(&mut self, targets: &Targets) {
-        let mut candidates = std::mem::take(&mut self.candidates);
-        candidates.clear();
-        if self.eye.position.is_finite() {
-            let (centre, reach) = (self.eye.position, self.view.reach());
-            targets.index.within(centre, reach, |place| {
-                if self.could_see(&targets.list[place]) {
-                    candidates.push(place as u32);
-                }
-            });
+    /// Finds the targets that pass every test but the physics rays.
+    #[inline(always)]
+    fn gather(&mut self, targets: &Targets, occluder: Option<&dyn Occluder>) {
+        self.candidates.clear();
+        let eye = self.eye.position;
+        if !eye.is_finite() {
+            return;
         }
+        let spread = match &self.aim_points[..] {
+            [] => targets.spread,
+            offsets => longest(offsets.iter().copied()),
+        };
+        let sector = self.view.sector(&self.eye, spread);
+        (targets.index).inside(&sector, |place| self.candidates.push(place as u32));
+        if self.candidates.is_empty() {
+            return;
+        }
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.retain(|&place| {
+            let target = &targets.list[place as usize];
+            let is_clear = |walls: &dyn Occluder| self.aims(target).any(|a| walls.is_clear(eye, a));
+            self.could_see(target) && occluder.is_none_or(is_clear)
+        });
         candidates.sort_unstable();
         self.candidates = candidates;
     }
@@ -129,15 +170,16 @@ impl Watcher {
         changed: impl FnMut(Change),
     ) {
         scratch.clear();
-        scratch.extend(self.candidates.drain(..).map(|place| {
+        for &place in &self.candidates {
             let target = &targets.list[place as usize];
-            Sighting {
+            scratch.push(Sighting {
                 id: target.id,
                 position: target.position,
                 distance: target.position.distance(self.eye.position),
                 visibility: target.visibility,
-            }
-        }));
+            });
+        }
+        self.candidates.clear();
         self.memory.update(scratch, self.view.radius(), changed);
         self.timer.served();
     }
@@ -177,7 +219,7 @@ impl Watcher {
 
     #[inline]
     fn is_own(&self, target: &Target) -> bool {
-        self.agent == Some(target.body) || self.own.binary_search(&target.id).is_ok()
+        self.agent == Some(target.body) || self.own.contains(target.id)
     }
 }
 
@@ -188,26 +230,19 @@ pub struct Job<'a> {
     pub occluder: Option<&'a dyn Occluder>,
 }
 
-impl Job<'_> {
-    #[inline]
-    fn run(&mut self) {
-        self.watcher.gather(self.targets);
-        if let Some(occluder) = self.occluder.filter(|_| self.watcher.has_candidates()) {
-            let is_clear = |line: Sightline| occluder.is_clear(line.from, line.to);
-            self.watcher.occlude(self.targets, is_clear);
-        }
-    }
-}
-
 /// Gathers for every job and applies its occluder, if it has one. The result is the same with
 /// and without `threads`.
 pub fn gather_all<'a>(jobs: impl Iterator<Item = Job<'a>>, threads: bool) {
     match threads.then(crate::pool::get).flatten() {
         Some(pool) => {
             let mut jobs: Vec<_> = jobs.collect();
-            let run = |chunk: &mut [Job]| chunk.iter_mut().for_each(Job::run);
+            let run = |chunk: &mut [Job]| {
+                for job in chunk {
+                    job.watcher.gather(job.targets, job.occluder);
+                }
+            };
             pool.install(|| jobs.par_chunks_mut(CHUNK).for_each(run));
         }
-        None => jobs.for_each(|mut job| job.run()),
+        None => jobs.for_each(|job| job.watcher.gather(job.targets, job.occluder)),
     }
 }

@@ -3,9 +3,10 @@
 use glam::Vec3;
 use godot::classes::{PhysicsBody2D, PhysicsBody3D};
 use godot::prelude::*;
-use wits_core::senses::{Id, Target};
+use wits_core::senses::{Id, IdSet, Target};
 
-use super::dimension::{Dimension, cast};
+use super::dimension::{Dimension, cast, frame_of};
+use super::direct::Live;
 
 /// The metadata in which a target keeps its visibility factor.
 pub const VISIBILITY: &str = "wits_visibility";
@@ -32,16 +33,15 @@ impl Agent {
         live(self.id)
     }
 
-    /// The sorted ids of `sensor`, the nodes above it and the agent's parts.
-    pub fn own_ids(&self, sensor: &Gd<Node>) -> Vec<Id> {
+    /// The ids of `sensor`, the nodes above it and the agent's parts.
+    pub fn own_ids(&self, sensor: &Gd<Node>) -> IdSet {
         let mut ids: Vec<_> = ancestry(sensor).map(|node| id_of(&node)).collect();
         let mut parts = Vec::from_iter(self.node().filter(|_| self.is_certain));
         while let Some(part) = parts.pop() {
             ids.push(id_of(&part));
             parts.extend(part.get_children().iter_shared());
         }
-        ids.sort_unstable();
-        ids
+        IdSet::new(ids)
     }
 }
 
@@ -59,7 +59,7 @@ impl<S: Dimension> Body<S> {
     pub fn of(node: Gd<S::Node>) -> Self {
         let plain = node.clone().upcast::<Node>();
         let middle =
-            find_middle::<S>(&plain).map(|at| S::frame(&node).inverse().transform_point3(at));
+            find_middle::<S>(&plain).map(|at| frame_of::<S>(&node).inverse().transform_point3(at));
         Self {
             node,
             id: id_of(&plain),
@@ -70,9 +70,11 @@ impl<S: Dimension> Body<S> {
         }
     }
 
-    /// The node must be inside the tree. `visibility` is the name [`VISIBILITY`], if it matters.
-    pub fn read(&self, visibility: Option<&StringName>) -> Target {
-        let frame = S::frame(&self.node);
+    /// `live` is its node, inside the tree. `visibility` is the name [`VISIBILITY`], if it matters.
+    #[inline]
+    pub fn read(&self, live: &Live<S::Node>, visibility: Option<&StringName>) -> Target {
+        let frame = S::frame(live);
+        let visibility = visibility.filter(|name| live.has_meta(name));
         Target {
             id: self.id,
             body: self.collider,
@@ -84,9 +86,7 @@ impl<S: Dimension> Body<S> {
 
     fn visibility(&self, name: &StringName) -> f32 {
         let node = self.node.upcast_ref::<Node>();
-        if !node.has_meta(name) {
-            return 1.0;
-        }
+
         let factor = node.get_meta(name).try_to_relaxed::<f64>().unwrap_or(1.0);
         if factor.is_nan() {
             1.0
@@ -147,7 +147,7 @@ fn find_middle<S: Dimension>(target: &Gd<Node>) -> Option<Vec3> {
         let mut nodes = nodes.iter_shared();
         nodes.find_map(|node| {
             let local = middle(&node).filter(|_| node.is_inside_tree())?;
-            Some(S::frame(&cast(&node)?).transform_point3(local))
+            Some(frame_of::<S>(&cast(&node)?).transform_point3(local))
         })
     };
     let children = target.get_children();

@@ -8,6 +8,8 @@ use crate::report;
 
 /// The limit on distances, coordinates and times. Its square still fits an `f32`.
 pub const LARGEST: f64 = 1e9;
+pub const MAIN_THREAD_ONLY: &str =
+    "inside the tree, it works on the main thread only. Use call_deferred.";
 const MAX_AIM_POINTS: usize = 32;
 const MAX_GROUPS: usize = 64;
 

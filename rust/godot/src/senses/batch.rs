@@ -1,8 +1,10 @@
 //! Scans every range, cone, ray and sight sensor of one dimension together.
 
+use std::time::Instant;
+
 use godot::prelude::*;
 use slotmap::{DenseSlotMap, SlotMap, new_key_type};
-use wits_core::senses::{Change, Job, Sighting, Timer, gather_all, share_rays};
+use wits_core::senses::{Change, Job, Pace, Sighting, Timer, gather_all, share_rays};
 
 use super::agent::{id_of, node_of};
 use super::dimension::Dimension;
@@ -13,9 +15,6 @@ use super::settings::Settings;
 use super::shared::{self, with_registry};
 use super::wiring;
 
-/// Below this many sensors, waking the workers costs more than they save.
-const CROWD: usize = 2000;
-
 new_key_type! {
     pub struct SensorKey;
     pub struct RosterKey;
@@ -25,6 +24,7 @@ pub struct Batch<S: Dimension> {
     pub sensors: DenseSlotMap<SensorKey, Sensor<S>>,
     rosters: SlotMap<RosterKey, Roster<S>>,
     timers_made: u32,
+    pace: Pace,
     /// The sensors that need rays, with how long each has waited.
     ray_queue: Vec<(u32, SensorKey)>,
     sightings: Vec<Sighting>,
@@ -76,6 +76,7 @@ impl<S: Dimension> Batch<S> {
             sensors: DenseSlotMap::default(),
             rosters: SlotMap::default(),
             timers_made: 0,
+            pace: Pace::default(),
             ray_queue: Vec::new(),
             sightings: Vec::new(),
             news: News::default(),
@@ -141,16 +142,15 @@ impl<S: Dimension> Batch<S> {
 
     /// Lets time pass, and reads the eyes of the sensors that are due. Returns how many are.
     fn advance(&mut self, delta: f64) -> usize {
-        let mut due = 0;
+        let (mut due, tick) = (0, shared::tick());
         for (key, sensor) in &mut self.sensors {
             sensor.is_due = false;
-
             if !sensor.can_process {
                 continue;
             }
             let record = self.news.recorder(key, id_of(&sensor.node));
             sensor.watcher.memory.advance(delta, record);
-            if !sensor.settings.enabled || !sensor.knows_walls() {
+            if !sensor.scan.enabled || !sensor.knows_walls(tick) {
                 continue;
             }
             let demand = &mut self.rosters[sensor.roster].demand;
@@ -175,7 +175,11 @@ impl<S: Dimension> Batch<S> {
                 occluder: roster.grid.as_ref().map(|grid| grid as _),
             }
         });
-        gather_all(jobs, due >= CROWD);
+        self.pace.run(due, |threads| {
+            let start = Instant::now();
+            gather_all(jobs, threads);
+            start.elapsed().as_secs_f64()
+        });
     }
 
     /// Casts the rays, and ends each scan.
@@ -188,7 +192,7 @@ impl<S: Dimension> Batch<S> {
                 && roster.grid.is_none()
                 && sensor.ray_mask().is_some();
             let watcher = &mut sensor.watcher;
-            if !sensor.settings.enabled {
+            if !sensor.scan.enabled {
                 watcher.memory.look_away(&mut record);
             } else if !roster.departed.is_empty() {
                 let has_left = |id| roster.departed.binary_search(&id).is_ok();
@@ -200,7 +204,7 @@ impl<S: Dimension> Batch<S> {
                 watcher.commit(&roster.targets, &mut self.sightings, &mut record);
             }
             drop(record);
-            if sensor.settings.wiring.machine.is_some() {
+            if sensor.scan.has_machine {
                 self.news.outdated.push(key);
             }
         }
@@ -214,7 +218,7 @@ impl<S: Dimension> Batch<S> {
         });
         shared::count_rays(spent);
         for roster in self.rosters.values_mut() {
-            (roster.grid, roster.physics) = (None, None);
+            roster.physics = None;
         }
         self.news.outdated.retain(|&key| {
             let sensor = &self.sensors[key];
@@ -232,7 +236,7 @@ fn cast_rays<S: Dimension>(sensor: &mut Sensor<S>, roster: &mut Roster<S>) -> us
         sensor.watcher.occlude(&roster.targets, |_| false);
         return 0;
     };
-    let rays = (sensor.rays).get_or_insert_with(|| Rays::new(mask, sensor.agent));
+    let rays = (sensor.rays).get_or_insert_with(|| Box::new(Rays::new(mask, sensor.agent)));
     // Gaining a target takes a clear ray each way. Keeping it takes one, in turns.
     let keeping = rays.next_way();
     sensor.watcher.occlude(&roster.targets, |sightline| {

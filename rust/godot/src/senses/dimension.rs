@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::thread::LocalKey;
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use godot::classes::{
     CollisionObject2D, CollisionObject3D, CollisionPolygon2D, CollisionShape2D, CollisionShape3D,
     ConvexPolygonShape2D, ConvexPolygonShape3D, GeometryInstance3D, PhysicsDirectSpaceState2D,
@@ -12,8 +12,8 @@ use godot::classes::{
 use godot::prelude::*;
 use wits_core::senses::Eye;
 
+use super::direct::Live;
 use super::shared::Registry;
-use super::transform;
 use crate::space::{Space, Space2D, Space3D};
 
 pub trait Dimension: Space + Sized {
@@ -30,8 +30,8 @@ pub trait Dimension: Space + Sized {
     const AXES: [i64; 4];
 
     fn registry() -> &'static LocalKey<RefCell<Registry<Self>>>;
-    /// The global transform of a node inside the tree, in the core's axes. NaN once it is freed.
-    fn frame(node: &Gd<Self::Node>) -> Affine3A;
+    /// The global transform of a node inside the tree, in the core's axes.
+    fn frame(node: &Live<Self::Node>) -> Affine3A;
     fn world(viewport: &Gd<Viewport>) -> Option<InstanceId>;
     fn physics(viewport: &Gd<Viewport>) -> Option<Self::Physics>;
 
@@ -58,9 +58,8 @@ pub trait RayQuery<Physics> {
     fn create() -> Self;
     fn mask(&mut self, mask: u32);
     fn exclude(&mut self, rids: &[Rid]);
-    fn hit_from_inside(&mut self, hit: bool);
-    fn start(&mut self, from: Vec3);
-    fn cast(&mut self, physics: &mut Physics, to: Vec3) -> VarDictionary;
+    /// Replaces `hit` with what the ray met, which is empty for nothing.
+    fn cast(&self, physics: &Physics, ends: [Vec3; 2], from_inside: bool, hit: &mut VarDictionary);
 }
 
 macro_rules! ray_query {
@@ -78,17 +77,15 @@ macro_rules! ray_query {
                 self.set_exclude(&rids.iter().copied().collect());
             }
 
-            fn hit_from_inside(&mut self, hit: bool) {
-                self.set_hit_from_inside(hit);
-            }
-
-            fn start(&mut self, from: Vec3) {
-                self.set_from($space::from_core(from));
-            }
-
-            fn cast(&mut self, physics: &mut Gd<$physics>, to: Vec3) -> VarDictionary {
-                self.set_to($space::from_core(to));
-                physics.intersect_ray(&*self)
+            fn cast(
+                &self,
+                physics: &Gd<$physics>,
+                ends: [Vec3; 2],
+                from_inside: bool,
+                hit: &mut VarDictionary,
+            ) {
+                let ends = ends.map($space::from_core);
+                Live::with(physics, |live| live.cast_ray(self, ends, from_inside, hit));
             }
         }
     };
@@ -119,11 +116,11 @@ impl Dimension for Space2D {
         &REGISTRY
     }
 
-    fn frame(node: &Gd<Node2D>) -> Affine3A {
-        transform::global_2d(node).map_or(Affine3A::NAN, |place| {
-            let [x, z, origin] = [place.a, place.b, place.origin].map(|v| Self::to_core(v).into());
-            Affine3A::from_cols(x, Vec3A::Y, z, origin)
-        })
+    #[inline]
+    fn frame(node: &Live<Node2D>) -> Affine3A {
+        let place = node.global_transform();
+        let [x, z, origin] = [place.a, place.b, place.origin].map(|v| Self::to_core(v).into());
+        Affine3A::from_cols(x, Vec3A::Y, z, origin)
     }
 
     fn world(viewport: &Gd<Viewport>) -> Option<InstanceId> {
@@ -169,11 +166,17 @@ impl Dimension for Space3D {
         &REGISTRY
     }
 
-    fn frame(node: &Gd<Node3D>) -> Affine3A {
-        transform::global_3d(node).map_or(Affine3A::NAN, |place| {
-            let [x, y, z] = place.basis.to_cols().map(|v| Self::to_core(v).into());
-            Affine3A::from_cols(x, y, z, Self::to_core(place.origin).into())
-        })
+    #[inline]
+    fn frame(node: &Live<Node3D>) -> Affine3A {
+        let place = node.global_transform();
+        let [x, y, z] = &place.basis.rows;
+        let wide = |v: &Vector3| Vec3A::new(v.x, v.y, v.z);
+        // `Basis::to_cols` goes through memory, and stalls the processor.
+        let matrix3 = Mat3A::from_cols(wide(x), wide(y), wide(z)).transpose();
+        Affine3A {
+            matrix3,
+            translation: wide(&place.origin),
+        }
     }
 
     fn world(viewport: &Gd<Viewport>) -> Option<InstanceId> {
@@ -201,8 +204,13 @@ impl Dimension for Space3D {
     }
 }
 
-pub fn eye<S: Dimension>(node: &Gd<S::Node>, forward: Vec3) -> Eye {
-    let frame = S::frame(node);
+/// [`Dimension::frame`], or NaN once the node is freed.
+pub fn frame_of<S: Dimension>(node: &Gd<S::Node>) -> Affine3A {
+    Live::with(node, S::frame).unwrap_or(Affine3A::NAN)
+}
+
+#[inline]
+pub fn eye(frame: Affine3A, forward: Vec3) -> Eye {
     Eye::new(
         frame.translation.into(),
         frame.transform_vector3(forward),

@@ -4,6 +4,7 @@ mod agent;
 mod arguments;
 mod batch;
 mod dimension;
+mod direct;
 mod grid_walls;
 mod hearing;
 mod hearing_sensor;
@@ -20,7 +21,7 @@ mod sight_class;
 mod sight_properties;
 mod sight_sensors;
 mod tickers;
-mod transform;
+
 mod wiring;
 
 use crate::space::{Space2D, Space3D};

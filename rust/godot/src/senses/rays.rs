@@ -5,8 +5,9 @@ use godot::classes::Viewport;
 use godot::prelude::*;
 use wits_core::senses::Id;
 
-use super::agent::{Agent, holds, node_of};
+use super::agent::{Agent, node_of};
 use super::dimension::{Dimension, RayQuery};
+use super::direct::Kinship;
 
 /// How many of the two ends' own colliders one line may pass through.
 const MAX_SKIPS: usize = 16;
@@ -15,6 +16,9 @@ const MAX_SKIPS: usize = 16;
 pub struct Physics<S: Dimension> {
     state: S::Physics,
     collider_key: Variant,
+    /// What the latest ray met.
+    hit: VarDictionary,
+    kinship: Kinship,
     pub rays_cast: usize,
 }
 
@@ -23,6 +27,8 @@ impl<S: Dimension> Physics<S> {
         Some(Self {
             state: S::physics(viewport)?,
             collider_key: "collider_id".to_variant(),
+            hit: VarDictionary::new(),
+            kinship: Kinship::new(),
             rays_cast: 0,
         })
     }
@@ -54,14 +60,8 @@ pub struct Rays<S: Dimension> {
     agent: Agent,
     /// The agent's own collider, followed during one line by the others that it skips.
     excluded: Vec<Rid>,
-    start: Vec3,
-    hits_from_inside: bool,
-    is_inward: bool,
-}
 
-struct Hit {
-    collider: Id,
-    details: VarDictionary,
+    is_inward: bool,
 }
 
 impl<S: Dimension> Rays<S> {
@@ -75,8 +75,7 @@ impl<S: Dimension> Rays<S> {
             query,
             agent,
             excluded,
-            start: Vec3::ZERO,
-            hits_from_inside: false,
+
             is_inward: false,
         }
     }
@@ -114,19 +113,17 @@ impl<S: Dimension> Rays<S> {
             ends.reverse();
         }
         for _ in 0..MAX_SKIPS {
-            let Some(hit) = self.cast(physics, ends, outward) else {
+            let Some(collider) = self.cast(physics, ends, outward) else {
                 return true;
             };
-            let on_target = is_on_target(hit.collider, line);
+            let on_target = is_on_target(physics, collider, line);
             if on_target && outward {
                 return true;
             }
-            let passed = if on_target {
-                Some(hit)
-            } else {
-                self.own_collider(physics, hit, line)
-            };
-            let Some(rid) = passed.and_then(|hit| hit.details.get("rid")?.try_to().ok()) else {
+            if !on_target && self.meet_own_collider(physics, collider, line) != Some(true) {
+                return false;
+            }
+            let Some(rid) = physics.hit.get("rid").and_then(|rid| rid.try_to().ok()) else {
                 return false;
             };
             self.excluded.push(rid);
@@ -135,45 +132,37 @@ impl<S: Dimension> Rays<S> {
         false
     }
 
-    fn cast(&mut self, physics: &mut Physics<S>, ends: [Vec3; 2], inside: bool) -> Option<Hit> {
-        if self.hits_from_inside != inside {
-            self.hits_from_inside = inside;
-            self.query.hit_from_inside(inside);
-        }
-        if self.start != ends[0] {
-            self.start = ends[0];
-            self.query.start(ends[0]);
-        }
+    /// Returns the collider that the ray met.
+    fn cast(&self, physics: &mut Physics<S>, ends: [Vec3; 2], inside: bool) -> Option<Id> {
         physics.rays_cast += 1;
-        let details = self.query.cast(&mut physics.state, ends[1]);
-        if details.is_empty() {
+        self.query
+            .cast(&physics.state, ends, inside, &mut physics.hit);
+        if physics.hit.is_empty() {
             return None;
         }
-        let collider = details.get_or_nil(&physics.collider_key);
-        let collider = collider.try_to().unwrap_or_default();
-        Some(Hit { collider, details })
+        let collider = physics.hit.get_or_nil(&physics.collider_key);
+        Some(collider.try_to().unwrap_or_default())
     }
 
-    /// The agent's collider that is in the way, if `hit` is not a wall.
-    fn own_collider(&mut self, physics: &mut Physics<S>, hit: Hit, line: &Line) -> Option<Hit> {
-        let agent = self.agent.node()?;
-        let collider = node_of::<Node>(hit.collider)?;
-        if self.agent.is_certain {
-            return holds(&agent, &collider).then_some(hit);
+    /// Whether the agent is in the way, and not a wall. If so, the latest hit is on its collider.
+    fn meet_own_collider(&self, physics: &mut Physics<S>, met: Id, line: &Line) -> Option<bool> {
+        let id = self.agent.id?.to_i64();
+        let is_part = met == id || physics.kinship.is_under(met, id);
+        if self.agent.is_certain || !is_part {
+            return Some(is_part);
         }
         // Of a plain parent's colliders, only one around the eye is taken for the agent's.
-        if !agent.is_ancestor_of(&collider) || is_level(&agent, line) {
+        if met == id || is_level(&self.agent.node()?, line) {
             return None;
         }
         let around = self.cast(physics, [line.eye, line.eye + S::LIFT], true)?;
-        (agent.is_ancestor_of(&node_of::<Node>(around.collider)?)).then_some(around)
+        Some(physics.kinship.is_under(around, id))
     }
 }
 
-fn is_on_target(collider: Id, line: &Line) -> bool {
+fn is_on_target<S: Dimension>(physics: &Physics<S>, collider: Id, line: &Line) -> bool {
     line.target.is_some_and(|[target, body]| {
-        let nodes = || node_of::<Node>(target).zip(node_of::<Node>(collider));
-        collider == target || collider == body || nodes().is_some_and(|(t, c)| t.is_ancestor_of(&c))
+        collider == target || collider == body || physics.kinship.is_under(collider, target)
     })
 }
 

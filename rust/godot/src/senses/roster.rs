@@ -6,6 +6,7 @@ use wits_core::senses::{Id, Target, Targets, Watcher};
 
 use super::agent::{Body, VISIBILITY, id_of, is_in_any};
 use super::dimension::{Dimension, cast};
+use super::direct::Live;
 use super::grid_walls::GridWalls;
 use super::rays::Physics;
 use super::shared;
@@ -29,11 +30,14 @@ pub struct Demand {
     minds_visibility: bool,
     total_reach: f32,
     reaches: u32,
+    scans: usize,
 }
 
 impl Demand {
     /// Counts a sensor that scans this tick.
+    #[inline]
     pub fn add(&mut self, watcher: &Watcher) {
+        self.scans += 1;
         self.minds_visibility |= watcher.minds_visibility;
         if watcher.view.reach().is_finite() {
             self.total_reach += watcher.view.reach();
@@ -49,7 +53,7 @@ pub struct Roster<S: Dimension> {
     pub targets: Targets,
     /// The targets of the last tick that are targets no more, sorted.
     pub departed: Vec<Id>,
-    /// Takes the place of physics. Held only during a tick.
+    /// Takes the place of physics.
     pub grid: Option<GridWalls>,
     /// Fetched for the first ray of a tick.
     pub physics: Option<Physics<S>>,
@@ -92,26 +96,34 @@ impl<S: Dimension> Roster<S> {
         let Some(viewport) = self.viewport().filter(|_| demand.is_wanted) else {
             return;
         };
-        self.grid = GridWalls::of(self.wants.grid);
+        self.grid = GridWalls::of(self.wants.grid, self.grid.take(), demand.scans);
         let listed = viewport.get_tree().get_nodes_in_group(&self.wants.group);
-        if listed != self.listed || !self.members.iter().all(|m| m.body.node.is_instance_valid()) {
+        if listed != self.listed
+            || !self
+                .members
+                .iter()
+                .all(|m| Live::with(&m.body.node, |_| ()).is_some())
+        {
             self.relist(listed);
         }
         let visibility = (demand.minds_visibility).then(|| StringName::from(VISIBILITY));
         for (turn, member) in (shared::tick()..).zip(&mut self.members) {
-            let node = member.body.node.upcast_ref::<Node>();
-            let was_target = member.is_target;
-            member.is_target = !node.is_queued_for_deletion()
-                && is_in_world_of::<S>(node, &viewport)
-                && !is_in_any(node, &self.wants.ignored_groups);
-            if member.is_target {
-                if turn % RESHAPE_TICKS == 0 {
-                    member.body = Body::of(member.body.node.clone());
-                }
-                self.scratch.push(member.body.read(visibility.as_ref()));
-            } else if was_target {
+            if member.is_target && turn % RESHAPE_TICKS == 0 {
+                member.body = Body::of(member.body.node.clone());
+            }
+            let (body, ignored) = (&member.body, &self.wants.ignored_groups);
+            let target = Live::with(&body.node, |live| {
+                let node = || body.node.upcast_ref::<Node>();
+                let is_target = !live.is_queued_for_deletion()
+                    && (live.is_in(&viewport) || is_in_world_of::<S>(node(), &viewport))
+                    && (ignored.is_empty() || !is_in_any(node(), ignored));
+                is_target.then(|| body.read(live, visibility.as_ref()))
+            });
+            let target = target.flatten();
+            if std::mem::replace(&mut member.is_target, target.is_some()) && target.is_none() {
                 self.departed.push(member.body.id);
             }
+            self.scratch.extend(target);
         }
         self.departed.sort_unstable();
         let reach = demand.total_reach / demand.reaches.max(1) as f32;
@@ -122,8 +134,7 @@ impl<S: Dimension> Roster<S> {
     pub fn drop_the_doomed(&mut self) -> bool {
         self.departed.clear();
         for member in self.members.iter_mut().filter(|member| member.is_target) {
-            let node = &member.body.node;
-            if node.is_instance_valid() && node.upcast_ref::<Node>().is_queued_for_deletion() {
+            if Live::with(&member.body.node, Live::is_queued_for_deletion) == Some(true) {
                 member.is_target = false;
                 self.departed.push(member.body.id);
             }

@@ -1,14 +1,17 @@
 //! One range, cone, ray or sight sensor: its state, and the questions that scripts ask of it.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
 use wits_core::senses::{Id, LastKnown, Memory, Occluder, Target, Timer, View, Watcher};
 
 use super::agent::{Agent, Body, VISIBILITY, id_of, is_in_any, node_of};
-use super::arguments::{self, Subject};
+use super::arguments::{self, MAIN_THREAD_ONLY, Subject};
 use super::batch::{RosterKey, SensorKey};
-use super::dimension::{AXIS_DIRECTIONS, Dimension, eye};
+use super::dimension::{AXIS_DIRECTIONS, Dimension, eye, frame_of};
+use super::direct::Live;
 use super::grid_walls::GridWalls;
 use super::rays::{Line, Physics, Rays, Way};
 use super::roster::is_in_world_of;
@@ -28,8 +31,19 @@ pub struct Sensor<S: Dimension> {
     pub told: Option<Id>,
     pub agent: Agent,
     /// Made for its first ray.
-    pub rays: Option<Rays<S>>,
-    pub settings: Settings,
+    pub rays: Option<Box<Rays<S>>>,
+    pub scan: Scan,
+    /// Kept apart, so that more sensors fit in the processor's cache.
+    pub settings: Box<Settings>,
+}
+
+/// The settings that every tick reads.
+#[derive(Default)]
+pub struct Scan {
+    pub enabled: bool,
+    pub has_machine: bool,
+    forward: Vec3,
+    ray_mask: u32,
 }
 
 impl<S: Dimension> Sensor<S> {
@@ -46,7 +60,8 @@ impl<S: Dimension> Sensor<S> {
             told: None,
             agent: Agent::default(),
             rays: None,
-            settings: Settings::default(),
+            scan: Scan::default(),
+            settings: Box::default(),
         }
     }
 
@@ -55,8 +70,14 @@ impl<S: Dimension> Sensor<S> {
     }
 
     pub fn configure(&mut self, settings: Settings) {
-        let old = std::mem::replace(&mut self.settings, settings);
+        let old = std::mem::replace(&mut *self.settings, settings);
         let (settings, watcher) = (&self.settings, &mut self.watcher);
+        self.scan = Scan {
+            enabled: settings.enabled,
+            has_machine: settings.wiring.machine.is_some(),
+            forward: settings.forward,
+            ray_mask: settings.occlusion_mask.unwrap_or(0),
+        };
         watcher.view = View::new(&settings.view);
         watcher.aim_points.clone_from(&settings.aim_points);
         watcher.minds_visibility = settings.memory.is_some();
@@ -85,19 +106,27 @@ impl<S: Dimension> Sensor<S> {
         self.rays = None;
     }
 
+    /// Only for a sensor that is in the batch.
+    #[inline]
     pub fn look(&mut self) {
-        self.watcher.eye = eye::<S>(&self.node, self.settings.forward);
+        let frame = if HAS_STRAYS.load(Ordering::Relaxed) {
+            frame_of::<S>(&self.node)
+        } else {
+            // SAFETY: a node takes its sensor out of the batch before it is freed, or else drops its seat.
+            S::frame(&unsafe { Live::trusted(&self.node) })
+        };
+        self.watcher.eye = eye(frame, self.scan.forward);
     }
 
     /// The mask, if it casts physics rays.
     pub fn ray_mask(&self) -> Option<u32> {
-        self.settings.occlusion_mask.filter(|&mask| mask != 0)
+        Some(self.scan.ray_mask).filter(|&mask| mask != 0)
     }
 
     /// Whether physics has stepped since it entered the tree. Until then, walls that came with it
     /// may have no colliders.
-    pub fn knows_walls(&self) -> bool {
-        self.ray_mask().is_none() || shared::tick() > self.entered_at + 1
+    pub fn knows_walls(&self, tick: u64) -> bool {
+        self.ray_mask().is_none() || tick > self.entered_at + 1
     }
 
     pub fn nearest(&self) -> Option<Gd<S::Node>> {
@@ -112,7 +141,9 @@ impl<S: Dimension> Sensor<S> {
             Subject::Node(node) => {
                 let viewport = self.plain().get_viewport()?;
                 let is_here = is_in_world_of::<S>(node.upcast_ref(), &viewport);
-                let target = is_here.then(|| Body::<S>::of(node).read(Some(&VISIBILITY.into())));
+                let body = is_here.then(|| Body::<S>::of(node))?;
+                let target =
+                    Live::with(&body.node, |live| body.read(live, Some(&VISIBILITY.into())));
                 target.filter(|target| target.position.is_finite() && target.centre.is_finite())
             }
             Subject::Point(position) => Some(Target {
@@ -142,7 +173,7 @@ impl<S: Dimension> Sensor<S> {
     }
 
     fn has_line_to(&mut self, target: &Target) -> bool {
-        if let Some(grid) = GridWalls::of(self.settings.grid) {
+        if let Some(grid) = GridWalls::of(self.settings.grid, None, 0) {
             let eye = self.watcher.eye.position;
             return self.watcher.aims(target).any(|aim| grid.is_clear(eye, aim));
         }
@@ -151,14 +182,14 @@ impl<S: Dimension> Sensor<S> {
         };
         let has_stepped =
             shared::tick() > self.entered_at && !Engine::singleton().is_in_physics_frame();
-        if !self.knows_walls() && !has_stepped {
+        if !self.knows_walls(shared::tick()) && !has_stepped {
             return false;
         }
         let viewport = self.plain().get_viewport();
         let Some(mut physics) = viewport.and_then(|viewport| Physics::of(&viewport)) else {
             return false;
         };
-        let rays = (self.rays).get_or_insert_with(|| Rays::new(mask, self.agent));
+        let rays = (self.rays).get_or_insert_with(|| Box::new(Rays::new(mask, self.agent)));
         self.watcher.aims(target).any(|aim| {
             let line = Line {
                 eye: self.watcher.eye.position,
@@ -181,14 +212,27 @@ pub enum Question {
 /// A node's hold on its sensor, which lives in the batch while the node is inside the tree.
 pub enum Handle<S: Dimension> {
     Unused,
-    Active(SensorKey),
+    Active(SensorKey, Seat),
     /// Keeps its memory through a reparenting or a stay in a pool.
     Parked(Box<Sensor<S>>),
 }
 
+/// Whether the batch may hold a sensor whose node is freed. It takes a node that left the tree
+/// while the batch was out of reach, as from another thread.
+static HAS_STRAYS: AtomicBool = AtomicBool::new(false);
+
+/// A place in the batch. It is forgotten when it is given up, so a dropped one is a stray.
+pub struct Seat;
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        HAS_STRAYS.store(true, Ordering::Relaxed);
+    }
+}
+
 impl<S: Dimension> Handle<S> {
     pub fn enter(&mut self, node: Gd<S::Node>, settings: Settings) {
-        if godot::init::is_editor_hint() {
+        if godot::init::is_editor_hint() || matches!(self, Self::Active(..)) {
             return;
         }
         with_registry::<S, _>(|registry| {
@@ -201,21 +245,21 @@ impl<S: Dimension> Handle<S> {
             sensor.can_process = sensor.plain().can_process();
             sensor.entered_at = shared::tick();
             sensor.watcher.timer.restart();
-            *self = Self::Active(registry.batch.insert(sensor));
+            *self = Self::Active(registry.batch.insert(sensor), Seat);
         });
         crate::driver::wake();
     }
 
     pub fn exit(&mut self) {
-        if let Self::Active(key) = *self
+        if let Self::Active(key, _) = *self
             && let Some(Some(sensor)) = with_registry::<S, _>(|all| all.batch.remove(key))
         {
-            *self = Self::Parked(Box::new(sensor));
+            std::mem::forget(std::mem::replace(self, Self::Parked(Box::new(sensor))));
         }
     }
 
     pub fn configure(&self, settings: impl FnOnce() -> Settings) {
-        if let Self::Active(key) = *self {
+        if let Self::Active(key, _) = *self {
             with_registry::<S, _>(|registry| registry.batch.configure(key, settings()));
         }
     }
@@ -302,12 +346,16 @@ impl<S: Dimension> Handle<S> {
     fn read<R: Default>(&self, look_up: impl FnOnce(&Sensor<S>) -> R) -> R {
         match self {
             Self::Parked(sensor) => look_up(sensor),
+            Self::Active(..) if !godot::init::is_main_thread() => {
+                report::class_error("A Wits sensor", MAIN_THREAD_ONLY);
+                R::default()
+            }
             _ => (self.if_active(|sensor| look_up(sensor))).unwrap_or_default(),
         }
     }
 
     fn if_active<R>(&self, work: impl FnOnce(&mut Sensor<S>) -> R) -> Option<R> {
-        let Self::Active(key) = *self else {
+        let Self::Active(key, _) = *self else {
             return None;
         };
         with_registry::<S, _>(|registry| registry.batch.sensors.get_mut(key).map(work))?
@@ -316,6 +364,6 @@ impl<S: Dimension> Handle<S> {
 
 pub fn forward_of<S: Dimension>(node: &Gd<S::Node>, axis: i64) -> S::Vector {
     let is_placed = node.upcast_ref::<Node>().is_inside_tree();
-    let eye = is_placed.then(|| eye::<S>(node, AXIS_DIRECTIONS[axis as usize]));
+    let eye = is_placed.then(|| eye(frame_of::<S>(node), AXIS_DIRECTIONS[axis as usize]));
     S::from_core(eye.unwrap_or_default().forward)
 }

@@ -8,6 +8,7 @@ use wits_core::senses::{MemoryRules, ViewSettings};
 use super::arguments;
 use super::dimension::Dimension;
 use super::wiring::{self, TargetWiring};
+use crate::report;
 
 /// The default leaves out the tests that a class does not have.
 #[derive(Default)]
@@ -89,6 +90,10 @@ pub trait Configurable: WithBaseField + Inherits<Node> {
     /// Stores a value that passed its check, or reports why it did not.
     fn set_if(&mut self, check: Result<(), String>, store: impl FnOnce(&mut Self)) {
         let mut node = self.node();
+        if !godot::init::is_main_thread() && node.is_inside_tree() {
+            // Its path cannot be read from this thread.
+            return report::class_error(&node.get_class().to_string(), arguments::MAIN_THREAD_ONLY);
+        }
         if arguments::accept(&node, check).is_none() {
             return;
         }
