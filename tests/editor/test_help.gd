@@ -3,6 +3,8 @@ extends "editor_case.gd"
 
 const Classes := preload("../lib/classes.gd")
 
+const RAW_MARKUP := r".{0,30}(`|\[/?(code|br|b|url|member|method|param)\b).{0,30}"
+
 
 func test_the_help_describes_every_class_and_member():
 	# With no help cache yet, Godot leaves out the help of extensions until they are reloaded.
@@ -13,6 +15,8 @@ func test_the_help_describes_every_class_and_member():
 	for title in Classes.public():
 		var page := await help_page(title)
 		check(page.contains("Description"), title + " has no page")
+		var raw := RegEx.create_from_string(RAW_MARKUP).search(page)
+		check(raw == null, "%s shows %s" % [title, raw.get_string() if raw else ""])
 		var lines := Array(page.split("\n", false)).filter(func(line): return line.strip_edges())
 		var missing := []
 		for index in lines.size():

@@ -26,26 +26,6 @@ func test_the_scene_dock_warns_when_a_rename_breaks_a_transition_until_it_is_und
 	await until(func(): return _warnings_shown().is_empty(), 5.0)
 
 
-func test_the_help_page_of_every_class_shows_no_raw_markup():
-	var script_editor := EditorInterface.get_script_editor()
-	var internal := ["WitsDriver", "WitsEditorPlugin", "WitsInputRelay", "WitsLastCall", "WitsWait"]
-	for type in ClassDB.get_class_list():
-		var is_ours := type.begins_with("Wits") or type == "CustomStateMachine"
-		if not is_ours or type in internal:
-			continue
-		script_editor.goto_help("class_name:" + type)
-		await frames()
-		var text := ""
-		for page in script_editor.find_children(type, "EditorHelp", true, false):
-			text = page.find_children("*", "RichTextLabel", true, false)[0].get_parsed_text()
-		check(text.contains(type), type + " has a page")
-		var raw := RegEx.create_from_string(
-			r".{0,30}(`|\[/?(code|br|b|url|member|method|param)\b).{0,30}"
-		)
-		var found := raw.search(text)
-		check(found == null, "%s shows %s" % [type, found.get_string() if found else ""])
-
-
 func _dropdown(property: String) -> OptionButton:
 	for row in EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false):
 		if row.get_edited_property() == property:

@@ -63,7 +63,14 @@ pub fn describe<T: Inherits<Object>>(source: &Gd<T>) -> String {
 /// The names from the scene's root down to `node`. Unlike `get_path`, it works outside the tree.
 pub fn path_of(node: &Gd<Node>) -> String {
     let mut line: Vec<_> = std::iter::successors(Some(node.clone()), |n| n.get_parent()).collect();
-    if line.len() > 1 && line.last().is_some_and(|top| top.is_class("Window")) {
+    // In the editor, the scene hangs deep inside the editor's own nodes.
+    let edited = node
+        .is_inside_tree()
+        .then(|| node.get_tree().get_edited_scene_root())
+        .flatten();
+    if let Some(top) = line.iter().position(|node| Some(node) == edited.as_ref()) {
+        line.truncate(top + 1);
+    } else if line.len() > 1 && line.last().is_some_and(|top| top.is_class("Window")) {
         line.pop();
     }
     let names = line.iter().rev().map(|node| node.get_name().to_string());

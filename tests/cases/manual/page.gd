@@ -76,15 +76,15 @@ func _compile(source: String) -> GDScript:
 
 
 func _apply(node: Node, settings: String):
-	var setting := RegEx.create_from_string('(\\w+) = ((?:"[^"]*"|.)+?)(?=, \\w+ = |$)')
+	var setting := RegEx.create_from_string('([\\w:]+) = ((?:"[^"]*"|.)+?)(?=, [\\w:]+ = |$)')
 	for found in setting.search_all(settings):
 		var property := found.get_string(1)
 		var text := found.get_string(2)
 		var value = node.get_node(text.substr(1)) if text[0] == "$" else _evaluate(node, text)
 		if property == "group":
 			node.add_to_group(value)
-		elif property in node:
-			node.set(property, value)
+		elif property.get_slice(":", 0) in node:
+			node.set_indexed(property, value)
 		else:
 			problems.append("%s has no property %s" % [node.name, property])
 

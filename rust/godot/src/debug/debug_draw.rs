@@ -30,6 +30,7 @@ thread_local! {
 pub struct WitsDebugDraw {
     /// Whether it draws.
     #[export]
+    #[var(get = is_enabled)]
     #[init(val = true)]
     enabled: bool,
     /// A key that switches [member enabled]: any `KEY_` constant, or `KEY_NONE` for no key.
@@ -107,6 +108,11 @@ pub struct WitsDebugDraw {
 
 #[godot_api]
 impl WitsDebugDraw {
+    #[func]
+    fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
     /// Sets [member toggle_key].
     #[func]
     fn set_toggle_key(&mut self, value: i64) {

@@ -22,6 +22,7 @@ macro_rules! cover_point {
         pub struct $class {
             /// Whether the point can be found and claimed. A running claim goes on.
             #[export]
+            #[var(get = is_enabled)]
             #[init(val = true)]
             enabled: bool,
 
@@ -121,6 +122,11 @@ macro_rules! cover_point {
             #[func(gd_self)]
             fn is_hidden_from(this: Gd<Self>, threat: Variant) -> bool {
                 cover::is_hidden_from(&this, &threat)
+            }
+
+            #[func]
+            fn is_enabled(&self) -> bool {
+                self.enabled
             }
 
             /// Sets [member occlusion_mask].

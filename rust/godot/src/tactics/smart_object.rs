@@ -26,6 +26,7 @@ macro_rules! smart_object {
         pub struct $class {
             /// Whether the object can be found, claimed and used. A running use goes on.
             #[export]
+            #[var(get = is_enabled)]
             #[init(val = true)]
             enabled: bool,
 
@@ -161,6 +162,11 @@ macro_rules! smart_object {
             #[func]
             fn get_cooldown_left(&self) -> f64 {
                 self.claims.cooldown_left()
+            }
+
+            #[func]
+            fn is_enabled(&self) -> bool {
+                self.enabled
             }
 
             /// Sets [member slots]. Running claims go on.

@@ -3,13 +3,13 @@
 mod batch;
 mod body;
 mod classes;
+mod number;
 mod planners;
 mod targets;
 mod ways;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{CharacterBody2D, CharacterBody3D};
@@ -19,6 +19,7 @@ use wits_core::legs::mover::{Agent, Settings, Status};
 
 pub(super) use batch::{physics_tick, shut_down};
 
+use self::number::Number;
 use super::dimension::{Dimension, complain, wrong_type};
 use super::flow_field::{SharedFlow, WitsFlowField};
 use super::graph::WitsGraphPathfinder;
@@ -55,6 +56,7 @@ struct Mover {
     dimension: Dimension,
     node: InstanceId,
     agent: Agent,
+    _number: Number,
     order: Order,
     /// The last order, kept after it has ended, and the seconds since it was given.
     last_order: Order,
@@ -80,7 +82,7 @@ struct Mover {
 
 impl Mover {
     fn new(dimension: Dimension, node: InstanceId) -> SharedMover {
-        static NEXT_ID: AtomicU32 = AtomicU32::new(0);
+        let number = Number::next();
         let (speed, stop_distance, radius) = match dimension {
             Dimension::Two => (100.0, 4.0, 8.0),
             Dimension::Three => (4.0, 0.25, 0.5),
@@ -97,7 +99,8 @@ impl Mover {
         Rc::new(RefCell::new(Self {
             dimension,
             node,
-            agent: Agent::new(NEXT_ID.fetch_add(1, Ordering::Relaxed), settings),
+            agent: Agent::new(number.get(), settings),
+            _number: number,
             order: Order::None,
             last_order: Order::None,
             order_age: f32::INFINITY,
