@@ -3,29 +3,29 @@ extends EditorPlugin
 # The library attaches this script to its own plugin as that enters the tree, too late for
 # _enter_tree. On a project's first start nothing is imported yet, so preload only scripts here.
 
-const Dock := preload("graph/dock.gd")
-const ExportFilter := preload("export_filter.gd")
-const Gizmos := preload("gizmos/gizmos.gd")
-const Sessions := preload("debugger/sessions.gd")
-const StateScripts := preload("state_scripts.gd")
+const WitsDock := preload("graph/dock.gd")
+const WitsExportFilter := preload("export_filter.gd")
+const WitsGizmos := preload("gizmos/gizmos.gd")
+const WitsSessions := preload("debugger/sessions.gd")
+const WitsStateScripts := preload("state_scripts.gd")
 
 const TEMPLATE_ITEM := "Add Wits State to Script Templates"
 
-var _gizmos: Gizmos
-var _dock: Dock
-var _sessions := Sessions.new()
-var _export_filter := ExportFilter.new()
+var _gizmos: WitsGizmos
+var _dock: WitsDock
+var _sessions := WitsSessions.new()
+var _export_filter := WitsExportFilter.new()
 var _scene_menu: RefCounted
 
 
 func _ready() -> void:
-	_gizmos = Gizmos.new()
+	_gizmos = WitsGizmos.new()
 	_gizmos.plugin = self
 	add_child(_gizmos)
-	var scripts := StateScripts.new()
+	var scripts := WitsStateScripts.new()
 	scripts.plugin = self
 	add_child(scripts)
-	_dock = Dock.new(self, scripts)
+	_dock = WitsDock.new(self, scripts)
 	add_debugger_plugin(_sessions)
 	add_export_plugin(_export_filter)
 	add_tool_menu_item(TEMPLATE_ITEM, scripts.install_template)

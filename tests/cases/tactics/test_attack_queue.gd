@@ -85,7 +85,7 @@ func test_those_waiting_get_distinct_places_that_follow_the_target():
 			check_near(place_of.call(enemy).distance_to(target.position), 3 * metre, 0.01)
 			for other in enemies.slice(0, enemies.find(enemy)):
 				check(place_of.call(enemy).distance_to(place_of.call(other)) > 2 * metre)
-		queue.ring_speed_degrees = 90
+		queue.ring_speed = 90
 		await ticks(60)
 		check_near(place_of.call(enemies[0]), at(-4, 5), 0.01, "a quarter turn")
 

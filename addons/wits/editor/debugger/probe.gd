@@ -5,9 +5,9 @@ extends Node
 # Asked: list; watch [id, or 0 for none]; poll.
 # Sent: hello; agents [ids, paths]; chart [id, chart]; report [id, report]; gone [id].
 
-const Chart := preload("../graph/chart.gd")
-const Senses := preload("senses.gd")
-const Words := preload("words.gd")
+const WitsChart := preload("../graph/chart.gd")
+const WitsSenseReport := preload("senses.gd")
+const WitsWords := preload("words.gd")
 
 const CHANNEL := &"wits"
 const REPORT_MSEC := 100
@@ -17,7 +17,7 @@ const MOST_VALUES := 200
 var _listed := PackedInt64Array([0])
 var _watched := 0
 var _chart := {}
-var _senses: Senses
+var _senses: WitsSenseReport
 var _last_change := 0
 var _next_report := 0
 var _next_survey := 0
@@ -44,7 +44,7 @@ func _on_message(message: String, data: Array) -> bool:
 		"watch":
 			_watched = data[0]
 			_chart = {}
-			_senses = Senses.new()
+			_senses = WitsSenseReport.new()
 			_last_change = 0
 			set_process(_watched != 0)
 			_report(true)
@@ -104,7 +104,7 @@ func _is_news(change: Dictionary) -> bool:
 
 func _survey(machine: CustomStateMachine) -> void:
 	_senses.find(machine.agent if is_instance_valid(machine.agent) else machine)
-	var chart := Chart.of(machine, false)
+	var chart := WitsChart.of(machine, false)
 	if chart != _chart:
 		_chart = chart
 		_send("chart", [_watched, chart])
@@ -117,8 +117,8 @@ static func _values_of(machine: CustomStateMachine) -> Array:
 		if rows.size() == MOST_VALUES:
 			rows.append(["…", "%d more" % (values.size() - MOST_VALUES)])
 			break
-		var title: String = key if key is String or key is StringName else Words.of(key)
-		rows.append([title.left(Words.LONGEST), Words.of(values[key])])
+		var title: String = key if key is String or key is StringName else WitsWords.of(key)
+		rows.append([title.left(WitsWords.LONGEST), WitsWords.of(values[key])])
 	return rows
 
 

@@ -1,7 +1,7 @@
 extends RefCounted
 # Says what an agent's sensors sense, and what its mover does.
 
-const Words := preload("words.gd")
+const WitsWords := preload("words.gd")
 
 const MOST_PARTS := 32
 const MOST_TARGETS := 8
@@ -86,10 +86,10 @@ static func _targets_of(sensor: Node) -> PackedStringArray:
 
 
 func _on_hit(attacker: Variant, damage: float, _at: Variant, _way: Variant, id: int) -> void:
-	var by := " by " + Words.of(attacker) if is_instance_valid(attacker) else ""
+	var by := " by " + WitsWords.of(attacker) if is_instance_valid(attacker) else ""
 	_news[id] = ["hit%s for %s" % [by, String.num(damage, 2)], Time.get_ticks_msec()]
 
 
 func _on_noise(_at: Variant, _strength: float, source: Variant, tag: StringName, id: int) -> void:
-	var from := " from " + Words.of(source) if is_instance_valid(source) else ""
+	var from := " from " + WitsWords.of(source) if is_instance_valid(source) else ""
 	_news[id] = ["heard %s%s" % [tag if tag else &"a noise", from], Time.get_ticks_msec()]

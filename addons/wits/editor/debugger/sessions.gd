@@ -2,14 +2,14 @@
 extends EditorDebuggerPlugin
 # Gives each debugger session a Wits tab, and hands it the game's messages.
 
-const Tab := preload("tab.gd")
+const WitsTab := preload("tab.gd")
 
 var _tabs := {}
 
 
 func _setup_session(session_id: int) -> void:
 	var session := get_session(session_id)
-	_tabs[session_id] = Tab.new(session)
+	_tabs[session_id] = WitsTab.new(session)
 	session.add_session_tab(_tabs[session_id])
 
 

@@ -2,21 +2,21 @@
 extends VSplitContainer
 # The debugger's Wits tab. probe.gd is the game's end, and lists the messages.
 
-const Chart := preload("../graph/chart.gd")
-const ChartView := preload("../graph/chart_view.gd")
-const StateScripts := preload("../state_scripts.gd")
-const Table := preload("table.gd")
+const WitsChart := preload("../graph/chart.gd")
+const WitsChartView := preload("../graph/chart_view.gd")
+const WitsStateScripts := preload("../state_scripts.gd")
+const WitsTable := preload("table.gd")
 
 const LIST_SECONDS := 1.0
 const MOST_LISTED := 500
 const MOST_CHANGES := 100
 
-var view := ChartView.new()
+var view := WitsChartView.new()
 var agents := ItemList.new()
 var filter := LineEdit.new()
-var values := Table.new(["Value", ""], [3, 4])
-var senses := Table.new(["Senses", ""], [3, 7])
-var changes := Table.new(["Time", "Change", "Cause"], [2, 7, 6])
+var values := WitsTable.new(["Value", ""], [3, 4])
+var senses := WitsTable.new(["Senses", ""], [3, 7])
+var changes := WitsTable.new(["Time", "Change", "Cause"], [2, 7, 6])
 var status := Label.new()
 
 var _session: EditorDebuggerSession
@@ -83,7 +83,7 @@ func watch(id: int) -> void:
 	_change_rows = []
 	_last_edge = ""
 	_active = []
-	for table: Table in [values, senses, changes]:
+	for table: WitsTable in [values, senses, changes]:
 		table.show_rows([])
 	view.show_chart({})
 	view.fit()
@@ -212,7 +212,7 @@ func _note_change(change: Dictionary) -> void:
 	_change_rows.push_front(["%.1f s" % change.time, route, cause])
 	_last_edge = change.transition
 	if change.cause == "change_state" and change.from and change.to:
-		var edge := Chart.call_edge(change.from, change.to, "A script called change_state.")
+		var edge := WitsChart.call_edge(change.from, change.to, "A script called change_state.")
 		_seen.get_or_add(_watched, {})[edge.id] = edge
 		_last_edge = edge.id
 
@@ -220,4 +220,4 @@ func _note_change(change: Dictionary) -> void:
 func _open_state(path: String) -> void:
 	for state: Dictionary in _chart.get("states", []):
 		if state.path == path and ResourceLoader.exists(state.script):
-			StateScripts.open(load(state.script))
+			WitsStateScripts.open(load(state.script))

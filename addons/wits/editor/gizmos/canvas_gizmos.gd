@@ -2,15 +2,15 @@
 extends RefCounted
 # Ranges, cones and the grid preview in the 2D view.
 
-const GridPreview := preload("grid_preview.gd")
-const Handle := preload("handle.gd")
-const Reach := preload("reach.gd")
+const WitsGridPreview := preload("grid_preview.gd")
+const WitsHandle := preload("handle.gd")
+const WitsReach := preload("reach.gd")
 
 # Pixels from a handle within which a press takes it, at an editor scale of 1.
 const GRAB_DISTANCE := 9.0
 
 var _undo: EditorUndoRedoManager
-var _dragged: Handle
+var _dragged: WitsHandle
 var _before: float
 
 
@@ -25,11 +25,11 @@ func _init(undo: EditorUndoRedoManager) -> void:
 	_undo = undo
 
 
-func draw_grid(overlay: Control, preview: GridPreview) -> void:
+func draw_grid(overlay: Control, preview: WitsGridPreview) -> void:
 	overlay.draw_set_transform_matrix((preview.grid as Node2D).get_viewport_transform())
 	for part: String in preview.parts:
 		var points: PackedVector2Array = preview.parts[part]
-		var color: Color = GridPreview.COLORS[part]
+		var color: Color = WitsGridPreview.COLORS[part]
 		if part != "edges":
 			_fill(overlay, points, color)
 		elif not points.is_empty():
@@ -38,17 +38,17 @@ func draw_grid(overlay: Control, preview: GridPreview) -> void:
 
 
 func draw_sensor(overlay: Control, sensor: Node2D, has_handles: bool) -> void:
-	var reach := Reach.new(sensor)
+	var reach := WitsReach.new(sensor)
 	var strength := 1.0 if has_handles else 0.5
 	var width := 0.75 * EditorInterface.get_editor_scale()
-	_fill(overlay, _pixels(sensor, reach.triangles()), Color(Reach.COLOR, 0.15 * strength))
+	_fill(overlay, _pixels(sensor, reach.triangles()), Color(WitsReach.COLOR, 0.15 * strength))
 	overlay.draw_multiline(
-		_pixels(sensor, reach.edges()), Color(Reach.COLOR, strength), width, true
+		_pixels(sensor, reach.edges()), Color(WitsReach.COLOR, strength), width, true
 	)
 	if not has_handles:
 		return
 	var icon := overlay.get_theme_icon(&"EditorHandle", &"EditorIcons")
-	for handle in Handle.all_of(sensor):
+	for handle in WitsHandle.all_of(sensor):
 		overlay.draw_texture(icon, _pixels(sensor, [handle.point])[0] - icon.get_size() / 2.0)
 	if _dragged:
 		_draw_value(overlay)
@@ -83,7 +83,7 @@ func cancel() -> void:
 
 func _grab(sensor: Node2D, pixel: Vector2) -> bool:
 	var nearest := GRAB_DISTANCE * EditorInterface.get_editor_scale()
-	for handle in Handle.all_of(sensor):
+	for handle in WitsHandle.all_of(sensor):
 		var distance := _pixels(sensor, [handle.point])[0].distance_to(pixel)
 		if distance < nearest:
 			nearest = distance
@@ -109,7 +109,7 @@ func _fill(overlay: Control, corners: PackedVector2Array, color: Color) -> void:
 
 
 func _to_screen(sensor: Node2D) -> Transform2D:
-	return sensor.get_viewport_transform() * Reach.frame_2d(sensor)
+	return sensor.get_viewport_transform() * WitsReach.frame_2d(sensor)
 
 
 func _pixels(sensor: Node2D, points: PackedVector3Array) -> PackedVector2Array:

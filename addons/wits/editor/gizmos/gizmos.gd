@@ -3,16 +3,16 @@ extends Node
 # The gizmos' share of the plugin, whose child this is. plugin.gd forwards its virtuals here.
 # It follows the selection and the edits, and has the 2D and 3D views drawn again.
 
-const CanvasGizmos := preload("canvas_gizmos.gd")
-const GridPreview := preload("grid_preview.gd")
-const Reach := preload("reach.gd")
-const SpatialGizmos := preload("spatial_gizmos.gd")
+const WitsCanvasGizmos := preload("canvas_gizmos.gd")
+const WitsGridPreview := preload("grid_preview.gd")
+const WitsReach := preload("reach.gd")
+const WitsSpatialGizmos := preload("spatial_gizmos.gd")
 
 var plugin: EditorPlugin
-var preview := GridPreview.new()
+var preview := WitsGridPreview.new()
 
-var _canvas: CanvasGizmos
-var _spatial: SpatialGizmos
+var _canvas: WitsCanvasGizmos
+var _spatial: WitsSpatialGizmos
 # The only selected node, if there is just one.
 var _selected: Node
 # What the selected sensor's gizmo was drawn from. No signal tells of a drag of its parent.
@@ -22,8 +22,8 @@ var _is_stale := false
 
 func _enter_tree() -> void:
 	var undo := plugin.get_undo_redo()
-	_canvas = CanvasGizmos.new(undo)
-	_spatial = SpatialGizmos.new(undo, preview)
+	_canvas = WitsCanvasGizmos.new(undo)
+	_spatial = WitsSpatialGizmos.new(undo, preview)
 	plugin.add_node_3d_gizmo_plugin(_spatial)
 
 
@@ -44,7 +44,7 @@ func _process(delta: float) -> void:
 	var sensor := _selected_sensor()
 	var shape := []
 	if sensor:
-		shape = Reach.PROPERTIES.map(sensor.get) + [sensor.get(&"global_transform")]
+		shape = WitsReach.PROPERTIES.map(sensor.get) + [sensor.get(&"global_transform")]
 	if _is_stale:
 		_redraw()
 	elif shape != _drawn_from:
@@ -66,16 +66,16 @@ func edit(_object: Object) -> void:
 func draw_over_canvas(overlay: Control) -> void:
 	if not is_instance_valid(_selected):
 		return
-	if preview.grid == _selected and CanvasGizmos.is_on_canvas(_selected):
+	if preview.grid == _selected and WitsCanvasGizmos.is_on_canvas(_selected):
 		_canvas.draw_grid(overlay, preview)
 	for sensor in _sensors(_selected, "2D"):
-		if CanvasGizmos.is_on_canvas(sensor):
+		if WitsCanvasGizmos.is_on_canvas(sensor):
 			_canvas.draw_sensor(overlay, sensor as Node2D, sensor == _selected)
 
 
 func take_canvas_input(event: InputEvent) -> bool:
 	var sensor := _selected_sensor() as Node2D
-	if not CanvasGizmos.is_on_canvas(sensor) or not _canvas.take_input(event, sensor):
+	if not WitsCanvasGizmos.is_on_canvas(sensor) or not _canvas.take_input(event, sensor):
 		return false
 	plugin.update_overlays()
 	return true
@@ -90,13 +90,13 @@ func _on_selection_changed() -> void:
 	var nodes := EditorInterface.get_selection().get_selected_nodes()
 	_canvas.cancel()
 	_selected = nodes[0] if nodes.size() == 1 else null
-	preview.show_grid(_selected if GridPreview.is_grid(_selected) else null)
+	preview.show_grid(_selected if WitsGridPreview.is_grid(_selected) else null)
 	_is_stale = true
 
 
 func _selected_sensor() -> Node:
 	var lives := is_instance_valid(_selected) and _selected.is_inside_tree()
-	return _selected if lives and Reach.has_reach(_selected) else null
+	return _selected if lives and WitsReach.has_reach(_selected) else null
 
 
 func _redraw() -> void:
@@ -110,7 +110,7 @@ func _redraw() -> void:
 
 func _sensors(top: Node, dimension: String) -> Array[Node]:
 	var found: Array[Node] = []
-	for kind in Reach.CLASSES:
+	for kind in WitsReach.CLASSES:
 		found += _among(top, kind + dimension)
 	return found
 

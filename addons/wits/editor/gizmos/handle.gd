@@ -3,7 +3,7 @@ extends RefCounted
 # One handle of a sensor, in 2D or 3D. Its points are in the sensor's view space: X is ahead, Y
 # to the side and Z up, in world units.
 
-const Handle := preload("handle.gd")
+const WitsHandle := preload("handle.gd")
 
 # Angle handles sit inside the rim, so that a narrow cone's do not cover the radius handle.
 const ANGLE_REACH := 0.8
@@ -16,9 +16,9 @@ var point: Vector3
 var opening: Vector3
 
 
-static func all_of(node: Node) -> Array[Handle]:
+static func all_of(node: Node) -> Array[WitsHandle]:
 	var radius: float = node.get(&"radius")
-	var handles: Array[Handle] = [Handle.new(node, &"radius", Vector3.RIGHT * radius)]
+	var handles: Array[WitsHandle] = [WitsHandle.new(node, &"radius", Vector3.RIGHT * radius)]
 	if &"fov_degrees" not in node:
 		return handles
 	var angles := {&"fov_degrees": Vector3.UP}
@@ -27,13 +27,13 @@ static func all_of(node: Node) -> Array[Handle]:
 		angles[&"vertical_fov_degrees"] = Vector3.BACK
 	var close: float = node.get(&"close_radius")
 	if close > 0.0:
-		handles.append(Handle.new(node, &"close_radius", Vector3.LEFT * close))
+		handles.append(WitsHandle.new(node, &"close_radius", Vector3.LEFT * close))
 	for angle: StringName in angles:
 		var degrees: float = node.get(angle)
 		var tip := Vector2.from_angle(deg_to_rad(degrees) / 2.0) * radius * ANGLE_REACH
 		var axis: Vector3 = angles[angle]
 		for side: Vector3 in [axis, -axis]:
-			handles.append(Handle.new(node, angle, Vector3.RIGHT * tip.x + side * tip.y, side))
+			handles.append(WitsHandle.new(node, angle, Vector3.RIGHT * tip.x + side * tip.y, side))
 	return handles
 
 

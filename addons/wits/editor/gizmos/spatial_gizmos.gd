@@ -2,19 +2,19 @@
 extends EditorNode3DGizmoPlugin
 # Ranges, cones and the grid preview in the 3D view.
 
-const GridPreview := preload("grid_preview.gd")
-const Handle := preload("handle.gd")
-const Reach := preload("reach.gd")
+const WitsGridPreview := preload("grid_preview.gd")
+const WitsHandle := preload("handle.gd")
+const WitsReach := preload("reach.gd")
 
 # Keeps the grid's lines from flickering in the floor.
 const LIFT := Vector3(0.0, 0.02, 0.0)
 
 var _undo: EditorUndoRedoManager
-var _preview: GridPreview
+var _preview: WitsGridPreview
 var _materials := {}
 
 
-func _init(undo: EditorUndoRedoManager, preview: GridPreview) -> void:
+func _init(undo: EditorUndoRedoManager, preview: WitsGridPreview) -> void:
 	_undo = undo
 	_preview = preview
 	create_handle_material("handles")
@@ -25,7 +25,7 @@ func _get_gizmo_name() -> String:
 
 
 func _has_gizmo(node: Node3D) -> bool:
-	return Reach.has_reach(node) or GridPreview.is_grid(node)
+	return WitsReach.has_reach(node) or WitsGridPreview.is_grid(node)
 
 
 func _redraw(gizmo: EditorNode3DGizmo) -> void:
@@ -34,12 +34,12 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	if not node.is_inside_tree() or node.global_basis.determinant() == 0.0:
 		return
 	var to_local := node.global_transform.affine_inverse()
-	if Reach.has_reach(node):
-		_draw_reach(gizmo, to_local * Reach.frame_3d(node))
+	if WitsReach.has_reach(node):
+		_draw_reach(gizmo, to_local * WitsReach.frame_3d(node))
 	elif node == _preview.grid:
 		for part: String in _preview.parts:
 			var points: PackedVector3Array = _preview.parts[part]
-			var color: Color = GridPreview.COLORS[part]
+			var color: Color = WitsGridPreview.COLORS[part]
 			var kind := Mesh.PRIMITIVE_LINES if part == "edges" else Mesh.PRIMITIVE_TRIANGLES
 			# Wall cells lie inside the walls.
 			var material := _material(color, part == "walls")
@@ -58,7 +58,7 @@ func _set_handle(
 	gizmo: EditorNode3DGizmo, id: int, _secondary: bool, camera: Camera3D, pixel: Vector2
 ) -> void:
 	var handle := _handle(gizmo, id)
-	var to_view := Reach.frame_3d(gizmo.get_node_3d()).affine_inverse()
+	var to_view := WitsReach.frame_3d(gizmo.get_node_3d()).affine_inverse()
 	var from := to_view * camera.project_ray_origin(pixel)
 	var along := to_view.basis * camera.project_ray_normal(pixel)
 	# An angle turns in its own plane. A length slides along X, in the plane that faces the camera.
@@ -83,23 +83,23 @@ func _commit_handle(
 		handle.commit(_undo, before)
 
 
-func _handle(gizmo: EditorNode3DGizmo, id: int) -> Handle:
-	return Handle.all_of(gizmo.get_node_3d())[id]
+func _handle(gizmo: EditorNode3DGizmo, id: int) -> WitsHandle:
+	return WitsHandle.all_of(gizmo.get_node_3d())[id]
 
 
 func _draw_reach(gizmo: EditorNode3DGizmo, frame: Transform3D) -> void:
 	var sensor := gizmo.get_node_3d()
-	var reach := Reach.new(sensor)
+	var reach := WitsReach.new(sensor)
 	var is_selected := sensor in EditorInterface.get_selection().get_selected_nodes()
-	var edge := _material(Color(Reach.COLOR, 1.0 if is_selected else 0.4), is_selected)
+	var edge := _material(Color(WitsReach.COLOR, 1.0 if is_selected else 0.4), is_selected)
 	_add(gizmo, Mesh.PRIMITIVE_LINES, frame * reach.edges(), edge)
 	if not is_selected:
 		return
-	var fill := _material(Color(Reach.COLOR, 0.15))
+	var fill := _material(Color(WitsReach.COLOR, 0.15))
 	_add(gizmo, Mesh.PRIMITIVE_TRIANGLES, frame.translated(LIFT) * reach.triangles(), fill)
-	_add(gizmo, Mesh.PRIMITIVE_LINES, frame * reach.cage(), _material(Color(Reach.COLOR, 0.5)))
+	_add(gizmo, Mesh.PRIMITIVE_LINES, frame * reach.cage(), _material(Color(WitsReach.COLOR, 0.5)))
 	var points := PackedVector3Array()
-	for handle in Handle.all_of(sensor):
+	for handle in WitsHandle.all_of(sensor):
 		points.append(frame * handle.point)
 	gizmo.add_handles(points, get_material("handles", gizmo), [])
 

@@ -2,7 +2,7 @@
 extends GraphElement
 # A state's title or an arrow's label. It draws itself, so its size is known before any frame.
 
-enum Look { STATE, GROUP, ANY, LABEL }
+enum WitsLook { STATE, GROUP, ANY, LABEL }
 
 const ICON := 16.0
 const LONGEST_LINE := 30
@@ -10,7 +10,7 @@ const LONGEST_LINE := 30
 const WRAP_AT := 14
 const MOST_LINES := 5
 
-var look := Look.STATE
+var look := WitsLook.STATE
 # A state's path, or a label's edge id.
 var key := ""
 var lines := PackedStringArray()
@@ -36,19 +36,19 @@ func _draw() -> void:
 	var accent := get_theme_color("accent_color", "Editor")
 	var ink := get_theme_color("font_color", "Editor")
 	var base := get_theme_color("base_color", "Editor")
-	var is_faint := look in [Look.ANY, Look.LABEL]
+	var is_faint := look in [WitsLook.ANY, WitsLook.LABEL]
 	var box := StyleBoxFlat.new()
 	box.bg_color = base.lerp(ink, 0.03 if is_faint else 0.16)
-	box.border_color = base.lerp(ink, 0.25 if look == Look.LABEL else 0.45)
+	box.border_color = base.lerp(ink, 0.25 if look == WitsLook.LABEL else 0.45)
 	if is_faulty:
 		box.border_color = get_theme_color("warning_color", "Editor")
 	if is_lit:
-		box.bg_color = base.lerp(accent, 0.25 if look != Look.STATE else 0.6)
+		box.bg_color = base.lerp(accent, 0.25 if look != WitsLook.STATE else 0.6)
 	if is_lit or selected:
 		box.border_color = accent
 	box.set_border_width_all(2 if selected else 1)
-	box.set_corner_radius_all(16 if look == Look.ANY else 6)
-	if look == Look.GROUP:
+	box.set_corner_radius_all(16 if look == WitsLook.ANY else 6)
+	if look == WitsLook.GROUP:
 		box.corner_radius_bottom_left = 0
 		box.corner_radius_bottom_right = 0
 	draw_style_box(box, Rect2(Vector2.ZERO, size))
@@ -69,7 +69,7 @@ func _draw() -> void:
 func set_text(text: String) -> void:
 	lines.clear()
 	for line: String in text.split("\n", false):
-		lines.append_array(_wrap(line) if look == Look.LABEL else PackedStringArray([line]))
+		lines.append_array(_wrap(line) if look == WitsLook.LABEL else PackedStringArray([line]))
 	if lines.size() > MOST_LINES:
 		lines.resize(MOST_LINES)
 		lines[-1] += " …"
@@ -108,17 +108,19 @@ static func _wrap(line: String) -> PackedStringArray:
 
 
 func _margin() -> Vector2:
-	return Vector2(5, 2) if look == Look.LABEL else Vector2(10, 4 if look == Look.GROUP else 7)
+	return (
+		Vector2(5, 2) if look == WitsLook.LABEL else Vector2(10, 4 if look == WitsLook.GROUP else 7)
+	)
 
 
 # The editor's font for graphs, which stays sharp at any zoom.
 func _font() -> Font:
-	var is_bold := look in [Look.STATE, Look.GROUP]
+	var is_bold := look in [WitsLook.STATE, WitsLook.GROUP]
 	return get_theme_font("main_bold_msdf" if is_bold else "main_msdf", "EditorFonts")
 
 
 func _font_size() -> int:
-	return 13 if look == Look.LABEL else 15
+	return 13 if look == WitsLook.LABEL else 15
 
 
 func _line_height() -> float:

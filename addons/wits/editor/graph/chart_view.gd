@@ -12,9 +12,9 @@ signal edge_menu_requested(edge: Dictionary)
 # `from` is a machine's path, empty for the root, when the drag began on its "Any state".
 signal transition_drawn(from: String, to: String)
 
-const Arrows := preload("arrows.gd")
-const Card := preload("card.gd")
-const Layout := preload("layout.gd")
+const WitsArrows := preload("arrows.gd")
+const WitsCard := preload("card.gd")
+const WitsLayout := preload("layout.gd")
 
 const DRAG_THRESHOLD := 6.0
 const MENU_HEIGHT := 34.0
@@ -35,15 +35,15 @@ var state_cards := {}
 var any_cards := {}
 var edge_cards := {}
 
-var _layout := Layout.new()
+var _layout := WitsLayout.new()
 var _boxes := {}
 var _arrows := {}
 var _edges := {}
-var _pressed: Card
+var _pressed: WitsCard
 var _press_position := Vector2.ZERO
 var _pointer := Vector2.ZERO
 var _is_dragging := false
-var _hovered: Card
+var _hovered: WitsCard
 # The zoom and scroll of the last fit. The view fits itself until the user changes them.
 var _fitted := Vector3.INF
 
@@ -74,8 +74,8 @@ func _draw() -> void:
 	var accent := get_theme_color("accent_color", "Editor")
 	draw_set_transform(-scroll_offset, 0.0, Vector2(zoom, zoom))
 	for path: String in state_cards:
-		var card: Card = state_cards[path]
-		if card.look == Card.Look.GROUP:
+		var card: WitsCard = state_cards[path]
+		if card.look == WitsCard.WitsLook.GROUP:
 			var frame := StyleBoxFlat.new()
 			frame.bg_color = Color(accent if card.is_lit else ink, 0.05)
 			frame.border_color = accent if card.is_lit or card.selected else Color(ink, 0.35)
@@ -85,16 +85,16 @@ func _draw() -> void:
 	var plain := get_theme_color("base_color", "Editor").lerp(ink, 0.65)
 	for id: String in _arrows:
 		var edge: Dictionary = _edges[id]
-		var card: Card = edge_cards[id]
+		var card: WitsCard = edge_cards[id]
 		var is_near: bool = _hovered == card or (_hovered and _hovered.key in [edge.from, edge.to])
 		var color := accent if card.is_lit or card.selected or is_near else plain
-		Arrows.draw(self, Arrows.bend(_arrows[id].points), color, edge.kind == "script")
+		WitsArrows.draw(self, WitsArrows.bend(_arrows[id].points), color, edge.kind == "script")
 	if _is_dragging:
 		var start := Rect2(_pressed.position_offset, _pressed.size).get_center()
 		var target := _find_target()
 		if target:
 			draw_rect(get_state_rect(target).grow(3.0), accent, false, 2.0)
-		Arrows.draw(self, [start, _pointer], accent, false)
+		WitsArrows.draw(self, [start, _pointer], accent, false)
 
 
 # Does nothing when it shows that chart already.
@@ -111,7 +111,7 @@ func show_chart(new_chart: Dictionary) -> void:
 	for edge: Dictionary in edges:
 		_add_edge(edge)
 	_layout.arrange()
-	for card: Card in _boxes:
+	for card: WitsCard in _boxes:
 		_place(card, _layout.boxes[_boxes[card]].title)
 	for id: String in _arrows:
 		_place(edge_cards[id], _arrows[id].label)
@@ -165,12 +165,12 @@ func _keep_fitted() -> void:
 
 
 func _clear() -> void:
-	for card: Card in _boxes.keys() + edge_cards.values():
+	for card: WitsCard in _boxes.keys() + edge_cards.values():
 		remove_child(card)
 		card.queue_free()
 	for table: Dictionary in [state_cards, any_cards, edge_cards, _boxes, _arrows, _edges]:
 		table.clear()
-	_layout = Layout.new()
+	_layout = WitsLayout.new()
 	_pressed = null
 	_hovered = null
 	_is_dragging = false
@@ -178,7 +178,9 @@ func _clear() -> void:
 
 func _add_state(state: Dictionary) -> void:
 	var path: String = state.path
-	var card := _add_card(Card.Look.GROUP if state.has_states else Card.Look.STATE, path)
+	var card := _add_card(
+		WitsCard.WitsLook.GROUP if state.has_states else WitsCard.WitsLook.STATE, path
+	)
 	card.set_text(path.get_file() + (" (parallel)" if state.is_parallel else ""))
 	var notes := PackedStringArray([path])
 	if state.is_entry:
@@ -194,9 +196,9 @@ func _add_state(state: Dictionary) -> void:
 	state_cards[path] = card
 
 
-func _add_any_state(machine: String) -> Card:
+func _add_any_state(machine: String) -> WitsCard:
 	if machine not in any_cards:
-		var card := _add_card(Card.Look.ANY, machine)
+		var card := _add_card(WitsCard.WitsLook.ANY, machine)
 		card.set_text("Any state")
 		card.tooltip_text = "Transitions from here apply in every state of this machine."
 		_boxes[card] = _layout.add_box(_box_of(machine), card.measure())
@@ -211,7 +213,7 @@ func _add_edge(edge: Dictionary) -> void:
 		return
 	var starts_inside := from.is_empty() or to.begins_with(from + "/")
 	var source: int = _boxes[_add_any_state(from) if starts_inside else state_cards[from]]
-	var card := _add_card(Card.Look.LABEL, edge.id)
+	var card := _add_card(WitsCard.WitsLook.LABEL, edge.id)
 	card.set_text(edge.text)
 	card.leading_icon = EDGE_ICONS[edge.kind]
 	_annotate(card, [edge.hint], edge.warning)
@@ -222,8 +224,8 @@ func _add_edge(edge: Dictionary) -> void:
 	_arrows[edge.id] = arrow
 
 
-func _add_card(look: Card.Look, key: String) -> Card:
-	var card := Card.new()
+func _add_card(look: WitsCard.WitsLook, key: String) -> WitsCard:
+	var card := WitsCard.new()
 	card.look = look
 	card.key = key
 	card.gui_input.connect(_on_card_input.bind(card))
@@ -233,7 +235,7 @@ func _add_card(look: Card.Look, key: String) -> Card:
 	return card
 
 
-func _annotate(card: Card, notes: PackedStringArray, warning: String) -> void:
+func _annotate(card: WitsCard, notes: PackedStringArray, warning: String) -> void:
 	if warning:
 		card.is_faulty = true
 		card.trailing_icons.append("NodeWarning")
@@ -241,7 +243,7 @@ func _annotate(card: Card, notes: PackedStringArray, warning: String) -> void:
 	card.tooltip_text = "\n".join(notes)
 
 
-func _place(card: Card, rect: Rect2) -> void:
+func _place(card: WitsCard, rect: Rect2) -> void:
 	card.position_offset = rect.position
 	card.size = rect.size
 
@@ -250,19 +252,19 @@ func _box_of(path: String) -> int:
 	return _boxes[state_cards[path]] if path else 0
 
 
-func _hover(card: Card) -> void:
+func _hover(card: WitsCard) -> void:
 	_hovered = card
 	queue_redraw()
 
 
-func _on_card_input(event: InputEvent, card: Card) -> void:
+func _on_card_input(event: InputEvent, card: WitsCard) -> void:
 	var mouse := event as InputEventMouse
 	if mouse == null:
 		return
 	_pointer = card.position_offset + mouse.position
 	var button := event as InputEventMouseButton
 	if button == null:
-		if card == _pressed and is_editable and card.look != Card.Look.LABEL:
+		if card == _pressed and is_editable and card.look != WitsCard.WitsLook.LABEL:
 			_is_dragging = _is_dragging or _pointer.distance_to(_press_position) > DRAG_THRESHOLD
 			queue_redraw()
 	elif button.button_index == MOUSE_BUTTON_LEFT:
@@ -277,18 +279,18 @@ func _on_card_input(event: InputEvent, card: Card) -> void:
 		card.accept_event()
 		if _is_dragging:
 			_end_drag()
-		elif card.look == Card.Look.LABEL:
+		elif card.look == WitsCard.WitsLook.LABEL:
 			edge_menu_requested.emit(_edges[card.key])
 		else:
 			state_menu_requested.emit(card.key)
 
 
-func _release(card: Card) -> void:
+func _release(card: WitsCard) -> void:
 	var target := _find_target()
 	var is_home := Rect2(card.position_offset, card.size).has_point(_pointer)
 	var was_dragging := _is_dragging
 	_end_drag()
-	if is_home and card.look == Card.Look.LABEL:
+	if is_home and card.look == WitsCard.WitsLook.LABEL:
 		edge_clicked.emit(_edges[card.key])
 	elif is_home:
 		state_clicked.emit(card.key)
@@ -307,7 +309,7 @@ func _end_drag() -> void:
 func _find_target() -> String:
 	var found := ""
 	for path: String in state_cards:
-		var card: Card = state_cards[path]
+		var card: WitsCard = state_cards[path]
 		var is_around := (_pressed.key + "/").begins_with(path + "/")
 		var area := Rect2(card.position_offset, card.size) if is_around else get_state_rect(path)
 		if card != _pressed and area.has_point(_pointer):

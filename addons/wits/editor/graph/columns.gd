@@ -11,7 +11,7 @@ const PIN_GAP := 11.0
 const EFFORT := 60000.0
 
 
-class Cell:
+class WitsCell:
 	var column := 0
 	var rect := Rect2()
 	# The height, from the top, over which lines may attach.
@@ -21,8 +21,8 @@ class Cell:
 	var wish := 0.0
 
 
-class Joint:
-	var cells: Array[Cell] = []
+class WitsJoint:
+	var cells: Array[WitsCell] = []
 	# Where the line meets each cell, from its top.
 	var pins: Array[float] = [0.0, 0.0]
 	var is_fixed: Array[bool] = [false, false]
@@ -40,8 +40,8 @@ var _sides := {}
 var _spans: Array[Vector2] = []
 
 
-func add(column: int, cell_size: Vector2, band: float, is_on_line: bool) -> Cell:
-	var cell := Cell.new()
+func add(column: int, cell_size: Vector2, band: float, is_on_line: bool) -> WitsCell:
+	var cell := WitsCell.new()
 	cell.column = column
 	cell.rect.size = cell_size
 	cell.band = band
@@ -55,10 +55,10 @@ func add(column: int, cell_size: Vector2, band: float, is_on_line: bool) -> Cell
 
 
 # Joins cells of neighbouring columns. A pin that is NAN is left to the layout.
-func join(a: Cell, b: Cell, pin_a := NAN, pin_b := NAN) -> Joint:
+func join(a: WitsCell, b: WitsCell, pin_a := NAN, pin_b := NAN) -> WitsJoint:
 	if a.column > b.column:
 		return join(b, a, pin_b, pin_a)
-	var joint := Joint.new()
+	var joint := WitsJoint.new()
 	joint.cells = [a, b]
 	joint.is_fixed = [not is_nan(pin_a), not is_nan(pin_b)]
 	joint.pins = [
@@ -72,7 +72,7 @@ func join(a: Cell, b: Cell, pin_a := NAN, pin_b := NAN) -> Joint:
 
 func arrange() -> void:
 	_order()
-	for cell: Cell in _sides:
+	for cell: WitsCell in _sides:
 		_spread_pins(cell, 0)
 		_spread_pins(cell, 1)
 	for sweep: int in 24:
@@ -82,7 +82,7 @@ func arrange() -> void:
 
 
 # From left to right: one cell, the edges of both columns, the other cell.
-func get_points(joint: Joint) -> PackedVector2Array:
+func get_points(joint: WitsJoint) -> PackedVector2Array:
 	var left := joint.cells[0]
 	var right := joint.cells[1]
 	return [
@@ -105,7 +105,7 @@ func _order() -> void:
 	for sweep: int in clampi(int(EFFORT / pairs), 3, 48):
 		for column: Array in _columns:
 			if sweep > 0 and sweep % 4 == 0:
-				for cell: Cell in column:
+				for cell: WitsCell in column:
 					cell.wish = random.randf()
 				column.sort_custom(_by_wish)
 			_stack(column)
@@ -123,12 +123,12 @@ func _order() -> void:
 
 
 func _sort(column: Array, side: int) -> void:
-	for cell: Cell in column:
+	for cell: WitsCell in column:
 		var joints: Array = _sides[cell][side]
 		var middle := cell.rect.get_center().y
 		# Its present place breaks a tie.
 		cell.wish = middle * 0.001 if joints else middle
-		for joint: Joint in joints:
+		for joint: WitsJoint in joints:
 			cell.wish += joint.y(side) / joints.size()
 	column.sort_custom(_by_wish)
 	_stack(column)
@@ -140,7 +140,7 @@ func _stack(column: Array) -> void:
 		y += _gap_above(column, index)
 		column[index].rect.position.y = y
 		y += column[index].rect.size.y
-	for cell: Cell in column:
+	for cell: WitsCell in column:
 		cell.rect.position.y -= y / 2.0
 
 
@@ -148,7 +148,7 @@ func _count_crossings() -> int:
 	var count := 0
 	for gap: Array in _gaps:
 		var ends := PackedVector2Array()
-		for joint: Joint in gap:
+		for joint: WitsJoint in gap:
 			var these := Vector2(joint.y(0), joint.y(1))
 			for those: Vector2 in ends:
 				count += int((these.x - those.x) * (these.y - those.y) < 0.0)
@@ -156,10 +156,12 @@ func _count_crossings() -> int:
 	return count
 
 
-func _spread_pins(cell: Cell, side: int) -> void:
+func _spread_pins(cell: WitsCell, side: int) -> void:
 	var own := 1 - side
-	var loose: Array = _sides[cell][side].filter(func(j: Joint) -> bool: return not j.is_fixed[own])
-	loose.sort_custom(func(a: Joint, b: Joint) -> bool: return a.y(side) < b.y(side))
+	var loose: Array = _sides[cell][side].filter(
+		func(j: WitsJoint) -> bool: return not j.is_fixed[own]
+	)
+	loose.sort_custom(func(a: WitsJoint, b: WitsJoint) -> bool: return a.y(side) < b.y(side))
 	var step := minf(PIN_GAP, cell.band / maxi(loose.size(), 1))
 	for index: int in loose.size():
 		loose[index].pins[own] = cell.band / 2.0 + (index - (loose.size() - 1) / 2.0) * step
@@ -172,7 +174,7 @@ func _level(column: Array) -> void:
 	var offsets: Array[float] = []
 	var offset := 0.0
 	for index: int in column.size():
-		var cell: Cell = column[index]
+		var cell: WitsCell = column[index]
 		offset += _gap_above(column, index)
 		offsets.append(offset)
 		var pull := _pull_on(cell)
@@ -189,10 +191,10 @@ func _level(column: Array) -> void:
 
 
 # The weighted sum of the tops that the cell's lines ask for, and the sum of the weights.
-func _pull_on(cell: Cell) -> Vector2:
+func _pull_on(cell: WitsCell) -> Vector2:
 	var pull := Vector2(-cell.rect.size.y / 2.0, 1.0) * 0.02
 	for side: int in 2:
-		for joint: Joint in _sides[cell][side]:
+		for joint: WitsJoint in _sides[cell][side]:
 			var weight := 6.0 if cell.is_on_line and joint.cells[side].is_on_line else 1.0
 			pull += Vector2(joint.y(side) - joint.pins[1 - side], 1.0) * weight
 	return pull
@@ -200,13 +202,13 @@ func _pull_on(cell: Cell) -> Vector2:
 
 func _measure() -> void:
 	var top := INF if _sides else 0.0
-	for cell: Cell in _sides:
+	for cell: WitsCell in _sides:
 		top = minf(top, cell.rect.position.y)
 	for index: int in _columns.size():
 		var width := 0.0
-		for cell: Cell in _columns[index]:
+		for cell: WitsCell in _columns[index]:
 			width = maxf(width, cell.rect.size.x)
-		for cell: Cell in _columns[index]:
+		for cell: WitsCell in _columns[index]:
 			var x := size.x + (width - cell.rect.size.x) / 2.0
 			cell.rect.position = Vector2(x, cell.rect.position.y - top).round()
 			size.y = maxf(size.y, cell.rect.end.y)
@@ -222,5 +224,5 @@ static func _gap_above(column: Array, index: int) -> float:
 	return LINE_GAP if column[index].is_on_line and column[index - 1].is_on_line else BOX_GAP
 
 
-static func _by_wish(a: Cell, b: Cell) -> bool:
+static func _by_wish(a: WitsCell, b: WitsCell) -> bool:
 	return a.wish < b.wish

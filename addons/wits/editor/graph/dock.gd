@@ -2,20 +2,20 @@
 extends VBoxContainer
 # The State Graph panel. It follows the selection, and turns gestures into edits.
 
-const Chart := preload("chart.gd")
-const ChartView := preload("chart_view.gd")
-const Edits := preload("edits.gd")
-const StateScripts := preload("../state_scripts.gd")
+const WitsChart := preload("chart.gd")
+const WitsChartView := preload("chart_view.gd")
+const WitsEdits := preload("edits.gd")
+const WitsStateScripts := preload("../state_scripts.gd")
 
 # Scripts, names and properties change without any one signal, so the panel looks again this often.
 const REFRESH_SECONDS := 0.4
 
-var view := ChartView.new()
+var view := WitsChartView.new()
 var machine: Node
 
 var _plugin: EditorPlugin
-var _scripts: StateScripts
-var _edits: Edits
+var _scripts: WitsStateScripts
+var _edits: WitsEdits
 var _menu := PopupMenu.new()
 var _menu_actions: Array[Callable] = []
 var _name_dialog := ConfirmationDialog.new()
@@ -23,10 +23,10 @@ var _name_field := LineEdit.new()
 var _on_named := Callable()
 
 
-func _init(plugin: EditorPlugin, scripts: StateScripts) -> void:
+func _init(plugin: EditorPlugin, scripts: WitsStateScripts) -> void:
 	_plugin = plugin
 	_scripts = scripts
-	_edits = Edits.new(plugin.get_undo_redo())
+	_edits = WitsEdits.new(plugin.get_undo_redo())
 	name = "State Graph"
 	custom_minimum_size.y = 260.0 * EditorInterface.get_editor_scale()
 	view.is_editable = true
@@ -56,8 +56,8 @@ func refresh() -> void:
 	if not _has_machine():
 		close.call_deferred()
 	elif is_visible_in_tree():
-		machine = Chart.root_of(machine)
-		view.show_chart(Chart.of(machine, true))
+		machine = WitsChart.root_of(machine)
+		view.show_chart(WitsChart.of(machine, true))
 		var paths: Array[String] = []
 		for node: Node in EditorInterface.get_selection().get_selected_nodes():
 			if machine.is_ancestor_of(node):
@@ -78,7 +78,7 @@ func _has_machine() -> bool:
 
 func _follow_selection() -> void:
 	var selected := EditorInterface.get_selection().get_selected_nodes()
-	var root := Chart.root_of(selected[0]) if selected else null
+	var root := WitsChart.root_of(selected[0]) if selected else null
 	if root:
 		var is_new := not _has_machine() or root != machine
 		machine = root
@@ -123,7 +123,7 @@ func _transition_of(edge: Dictionary) -> Node:
 
 
 func _select(node: Node) -> void:
-	if node and Edits.is_editable(node):
+	if node and WitsEdits.is_editable(node):
 		EditorInterface.get_selection().clear()
 		EditorInterface.get_selection().add_node(node)
 	refresh()
@@ -133,14 +133,14 @@ func _open_state(path: String) -> void:
 	var state := _node_at(path)
 	_select(state)
 	if state and path and state.get_script():
-		StateScripts.open(state.get_script())
+		WitsStateScripts.open(state.get_script())
 
 
 func _open_edge(edge: Dictionary) -> void:
 	if edge.kind != "script":
 		_select(_transition_of(edge))
 	elif ResourceLoader.exists(edge.script):
-		StateScripts.open(load(edge.script), edge.line)
+		WitsStateScripts.open(load(edge.script), edge.line)
 
 
 func _add_transition(from: String, to: String) -> void:
@@ -178,7 +178,7 @@ func _show_state_menu(path: String) -> void:
 		items["Add State..."] = _ask_for_state.bind(path, false)
 		items["Add Nested Machine..."] = _ask_for_state.bind(path, true)
 	if path:
-		if state.get_script() == null and Edits.is_editable(state):
+		if state.get_script() == null and WitsEdits.is_editable(state):
 			items["Attach State Script..."] = _scripts.ask.bind(state)
 		if not state.get_parent().parallel:
 			items["Start Here"] = _edits.set_entry.bind(state)

@@ -2,7 +2,7 @@
 extends RefCounted
 # The changes that the graph makes to a scene. Each is one step of the editor's undo history.
 
-const Chart := preload("chart.gd")
+const WitsChart := preload("chart.gd")
 
 var _undo: EditorUndoRedoManager
 
@@ -15,7 +15,7 @@ func _init(undo: EditorUndoRedoManager) -> void:
 func add_transition(source: Node, target: Node) -> Node:
 	var transition := WitsTransition.new()
 	transition.name = "To" + target.name
-	transition.to = Chart.name_from(source, target)
+	transition.to = WitsChart.name_from(source, target)
 	return _add("Add Transition", source, transition)
 
 

@@ -5,13 +5,13 @@ extends RefCounted
 # Each group is laid out by itself. Its boxes stand in even columns, labels in the odd ones between,
 # and an arrow that leaves the group goes through a door in its first or last column.
 
-const Columns := preload("columns.gd")
+const WitsColumns := preload("columns.gd")
 
 const PADDING := 10.0
 const LOOSE_PER_COLUMN := 3
 
 
-class Box:
+class WitsBox:
 	var parent := -1
 	var children: Array[int] = []
 	var is_entry := false
@@ -19,18 +19,18 @@ class Box:
 	var title := Rect2()
 	var rect := Rect2()
 	var column := 0
-	var grid: Columns
-	var cell: Columns.Cell
+	var grid: WitsColumns
+	var cell: WitsColumns.WitsCell
 	# Where the grid starts.
 	var origin := Vector2.ZERO
 	# The arrows that this is the smallest group around.
-	var arrows: Array[Arrow] = []
-	var doors: Array[Door] = []
+	var arrows: Array[WitsArrow] = []
+	var doors: Array[WitsDoor] = []
 	# How many arrows end on its left and on its right.
 	var ends: Array[int] = [0, 0]
 
 
-class Arrow:
+class WitsArrow:
 	var from := 0
 	var to := 0
 	var label := Rect2()
@@ -38,27 +38,27 @@ class Arrow:
 	var ends_at_label := false
 	# From source to target. It bends only where the height changes.
 	var points := PackedVector2Array()
-	var label_cell: Columns.Cell
+	var label_cell: WitsColumns.WitsCell
 	# From source to target: the group, the joint, and whether it is walked rightwards.
 	var steps: Array[Array] = []
 
 
-class Door:
-	var arrow: Arrow
+class WitsDoor:
+	var arrow: WitsArrow
 	var is_exit := false
 	var side := 0
-	var cell: Columns.Cell
+	var cell: WitsColumns.WitsCell
 	var steps: Array[Array] = []
-	var inner: Door
+	var inner: WitsDoor
 
 
 # The first is the whole drawing, and has no title.
-var boxes: Array[Box] = [Box.new()]
-var arrows: Array[Arrow] = []
+var boxes: Array[WitsBox] = [WitsBox.new()]
+var arrows: Array[WitsArrow] = []
 
 
 func add_box(parent: int, title_size: Vector2, is_entry := false) -> int:
-	var box := Box.new()
+	var box := WitsBox.new()
 	box.parent = parent
 	box.title.size = title_size
 	box.is_entry = is_entry
@@ -67,8 +67,8 @@ func add_box(parent: int, title_size: Vector2, is_entry := false) -> int:
 	return boxes.size() - 1
 
 
-func add_arrow(from: int, to: int, label_size: Vector2) -> Arrow:
-	var arrow := Arrow.new()
+func add_arrow(from: int, to: int, label_size: Vector2) -> WitsArrow:
+	var arrow := WitsArrow.new()
 	arrow.from = from
 	arrow.to = to
 	arrow.label.size = label_size
@@ -82,14 +82,14 @@ func add_arrow(from: int, to: int, label_size: Vector2) -> Arrow:
 
 func arrange() -> void:
 	_arrange_group(0)
-	for box: Box in boxes:
+	for box: WitsBox in boxes:
 		if box.parent >= 0:
 			box.rect.position = boxes[box.parent].origin + box.cell.rect.position
 			box.title.position = box.rect.position
 			box.origin += box.rect.position
-		for arrow: Arrow in box.arrows:
+		for arrow: WitsArrow in box.arrows:
 			arrow.label.position = box.origin + arrow.label_cell.rect.position
-	for arrow: Arrow in arrows:
+	for arrow: WitsArrow in arrows:
 		for step: Array in arrow.steps:
 			var group := boxes[step[0]]
 			var points := Transform2D(0.0, group.origin) * group.grid.get_points(step[1])
@@ -102,29 +102,29 @@ func _arrange_group(index: int) -> void:
 	var group := boxes[index]
 	var last_column := _choose_columns(index) + 2
 	var doors := {}
-	for arrow: Arrow in group.arrows:
+	for arrow: WitsArrow in group.arrows:
 		var from := boxes[_child_toward(index, arrow.from)].column
 		var to := boxes[_child_toward(index, arrow.to)].column
 		doors[arrow] = [
 			_open(index, arrow, true, int(to >= from)), _open(index, arrow, false, int(to <= from))
 		]
-	for door: Door in group.doors:
+	for door: WitsDoor in group.doors:
 		door.inner = _open(index, door.arrow, door.is_exit, door.side)
 
-	group.grid = Columns.new()
+	group.grid = WitsColumns.new()
 	for child: int in group.children:
 		_add_cell(group, child)
-	for arrow: Arrow in group.arrows:
+	for arrow: WitsArrow in group.arrows:
 		_route_arrow(index, arrow, doors[arrow][0], doors[arrow][1])
-	for door: Door in group.doors:
+	for door: WitsDoor in group.doors:
 		_route_door(index, door, last_column * door.side)
 	group.grid.arrange()
 	group.rect.size = group.grid.size
 
 
-func _add_cell(group: Box, index: int) -> void:
+func _add_cell(group: WitsBox, index: int) -> void:
 	var box := boxes[index]
-	box.title.size.y = maxf(box.title.size.y, box.ends.max() * Columns.PIN_GAP)
+	box.title.size.y = maxf(box.title.size.y, box.ends.max() * WitsColumns.PIN_GAP)
 	box.rect.size = box.title.size
 	if box.children:
 		_arrange_group(index)
@@ -135,13 +135,13 @@ func _add_cell(group: Box, index: int) -> void:
 
 
 # Makes room for one end of an arrow on a child of the group. Returns a door if it ends deeper in.
-func _open(group: int, arrow: Arrow, is_exit: bool, side: int) -> Door:
+func _open(group: int, arrow: WitsArrow, is_exit: bool, side: int) -> WitsDoor:
 	var end := arrow.from if is_exit else arrow.to
 	var child := _child_toward(group, end)
 	if child == end:
 		boxes[child].ends[side] += 1
 		return null
-	var door := Door.new()
+	var door := WitsDoor.new()
 	door.arrow = arrow
 	door.is_exit = is_exit
 	door.side = side
@@ -149,7 +149,7 @@ func _open(group: int, arrow: Arrow, is_exit: bool, side: int) -> Door:
 	return door
 
 
-func _route_arrow(group: int, arrow: Arrow, exit: Door, entrance: Door) -> void:
+func _route_arrow(group: int, arrow: WitsArrow, exit: WitsDoor, entrance: WitsDoor) -> void:
 	var from := boxes[_child_toward(group, arrow.from)]
 	var to := boxes[_child_toward(group, arrow.to)]
 	var column := from.column + (1 if to.column >= from.column else -1)
@@ -165,7 +165,7 @@ func _route_arrow(group: int, arrow: Arrow, exit: Door, entrance: Door) -> void:
 		arrow.steps += entrance.steps
 
 
-func _route_door(group: int, door: Door, column: int) -> void:
+func _route_door(group: int, door: WitsDoor, column: int) -> void:
 	door.cell = boxes[group].grid.add(column, Vector2.ZERO, 0.0, true)
 	var end := boxes[_child_toward(group, door.arrow.from if door.is_exit else door.arrow.to)]
 	var deeper: Array[Array] = []
@@ -179,7 +179,7 @@ func _route_door(group: int, door: Door, column: int) -> void:
 
 # Joins two cells through an empty one in each column between, which keeps boxes out of the way.
 func _chain(
-	group: int, from: Columns.Cell, from_pin: float, to: Columns.Cell, to_pin: float
+	group: int, from: WitsColumns.WitsCell, from_pin: float, to: WitsColumns.WitsCell, to_pin: float
 ) -> Array[Array]:
 	var grid := boxes[group].grid
 	var way := signi(to.column - from.column)
@@ -201,7 +201,7 @@ func _choose_columns(index: int) -> int:
 	for child: int in group.children:
 		targets[child] = []
 		neighbours[child] = []
-	for arrow: Arrow in group.arrows:
+	for arrow: WitsArrow in group.arrows:
 		var from := _child_toward(index, arrow.from)
 		var to := _child_toward(index, arrow.to)
 		if from != to:
@@ -223,7 +223,7 @@ func _choose_columns(index: int) -> int:
 
 
 # The children breadth first: from those that nothing leads to, with the entry before all.
-func _walk(group: Box, targets: Dictionary) -> Array[int]:
+func _walk(group: WitsBox, targets: Dictionary) -> Array[int]:
 	var led_to := {}
 	for child: int in targets:
 		for target: int in targets[child]:
@@ -255,5 +255,5 @@ func _child_toward(group: int, box: int) -> int:
 	return box
 
 
-static func _pin(box: Box, door: Door) -> float:
+static func _pin(box: WitsBox, door: WitsDoor) -> float:
 	return box.origin.y + door.cell.rect.position.y if door else NAN

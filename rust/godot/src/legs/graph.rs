@@ -151,7 +151,7 @@ impl WitsGraphPathfinder {
         self.ask(|graph| graph.neighbours(id)).into()
     }
 
-    /// Replaces the graph with the points 0, 1, 2 and so on. `matrix[a][b]` is the cost of the
+    /// Replaces the graph with the points 0, 1, 2 and so on. Row `a`, column `b` is the cost of the
     /// edge from `a` to `b`, with 0 or `INF` for none. Points that were there keep their positions.
     /// Returns `false`, and changes nothing, unless the matrix is square and holds such numbers.
     #[func]

@@ -62,7 +62,7 @@ pub struct WitsAttackQueue {
     /// How fast the places circle the target, in degrees a second. Positive is clockwise from above.
     #[export(range = (-180.0, 180.0, 0.1, suffix = "°/s"))]
     #[var(set)]
-    ring_speed_degrees: f64,
+    ring_speed: f64,
 
     turns: Turns<InstanceId>,
     #[init(val = Ring::new(8))]
@@ -237,11 +237,11 @@ impl WitsAttackQueue {
         }
     }
 
-    /// Sets [member ring_speed_degrees].
+    /// Sets [member ring_speed].
     #[func]
-    fn set_ring_speed_degrees(&mut self, value: f64) {
-        if self.accepts("ring_speed_degrees", value, -3600.0, 3600.0) {
-            self.ring_speed_degrees = value;
+    fn set_ring_speed(&mut self, value: f64) {
+        if self.accepts("ring_speed", value, -3600.0, 3600.0) {
+            self.ring_speed = value;
         }
     }
 
@@ -321,7 +321,7 @@ impl WitsAttackQueue {
     /// Returns how many are queued, and those of them who are gone.
     fn pass_time(&mut self, delta: f64) -> (usize, Vec<InstanceId>) {
         self.turns.pass_time(delta);
-        self.ring_degrees = (self.ring_degrees + self.ring_speed_degrees * delta) % 360.0;
+        self.ring_degrees = (self.ring_degrees + self.ring_speed * delta) % 360.0;
         let gone = self.ring.members().filter(|&id| !is_present(id));
         (self.ring.len(), gone.collect())
     }
