@@ -24,11 +24,32 @@ pub fn object(address: usize) {
 /// The record that a dictionary points to.
 #[inline]
 pub fn dictionary(value: &Variant) {
-    if value.get_type() == VariantType::DICTIONARY {
-        // SAFETY: a variant's data starts at its eighth byte, and a dictionary is one pointer.
-        let record = unsafe { ptr::from_ref(value).byte_add(8).cast::<usize>().read() };
-        lines(record, 2);
+    if let Some(record) = record(value) {
+        lines(record.addr(), 2);
     }
+}
+
+/// A dictionary's two tables and first entry. Should the engine move them, only speed is lost.
+#[inline]
+pub fn entries(value: &Variant) {
+    if let Some(record) = record(value) {
+        for (word, count) in [(2, 3), (3, 2), (4, 2)] {
+            // SAFETY: a record holds a hash map, so it is longer than five words. They are only read.
+            lines(unsafe { record.add(word).read_volatile() }, count);
+        }
+    }
+}
+
+#[inline]
+fn record(value: &Variant) -> Option<*const usize> {
+    // SAFETY: a variant's data starts at its eighth byte, and a dictionary is one pointer.
+    let read = || unsafe {
+        ptr::from_ref(value)
+            .byte_add(8)
+            .cast::<*const usize>()
+            .read()
+    };
+    (value.get_type() == VariantType::DICTIONARY).then(read)
 }
 
 #[cfg(target_arch = "x86_64")]

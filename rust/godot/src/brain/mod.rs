@@ -57,16 +57,27 @@ fn enlist(runtime: Rc<Runtime>) {
 fn for_each(hook: Hook, tick: impl Fn(&Runtime)) {
     let mut ticked = TICKED.take();
     let mut has_leavers = false;
-    for (at, runtime) in ticked.iter().enumerate() {
-        if let Some(later) = ticked.get(at + 8) {
-            fetch::lines(Rc::as_ptr(later).addr(), Runtime::HOT_LINES);
+    // Hints that are given together are served together.
+    const BATCH: usize = 8;
+    let batch = |nth: usize| ticked.chunks(BATCH).nth(nth).unwrap_or_default();
+    let is_in_tree = |runtime: &&Rc<Runtime>| runtime.place.get() != Place::OutsideTree;
+    for nth in 0..ticked.len().div_ceil(BATCH) {
+        batch(nth + 2).iter().for_each(Runtime::fetch);
+        for runtime in batch(nth + 1).iter().filter(is_in_tree) {
+            runtime.fetch_surroundings(hook);
         }
-        if let Some(soon) = ticked.get(at + 4) {
-            soon.fetch_surroundings(hook);
+        for runtime in batch(nth).iter().filter(is_in_tree) {
+            runtime.fetch_values(hook);
         }
-        tick(runtime);
-        has_leavers |= runtime.place.get() == Place::OutsideTree;
+        for runtime in batch(nth) {
+            if is_in_tree(&runtime) {
+                machine::expect_calls(Some(runtime.clone()));
+                tick(runtime);
+            }
+            has_leavers |= !is_in_tree(&runtime);
+        }
     }
+    machine::expect_calls(None);
     if has_leavers {
         ticked.retain(|runtime| runtime.stays_listed());
     }

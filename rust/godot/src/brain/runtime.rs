@@ -43,6 +43,8 @@ pub struct Runtime {
     /// Where the root and the state that was called last are, or were. Only for [`fetch`].
     root_address: usize,
     last_called: Cell<usize>,
+    /// The address of the machine that took the latest direct call, while it is known.
+    pub last_receiver: Cell<usize>,
     pub names: Arc<Names>,
     pub db: RefCell<Variant>,
     pub waits: Waits,
@@ -56,9 +58,6 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    /// How many cache lines hold the fields that every tick reads.
-    pub const HOT_LINES: usize = 6;
-
     /// `root` is a [`CustomStateMachine`], though perhaps one under construction.
     pub fn new(root: &Gd<Node>, db: Variant) -> Rc<Self> {
         Rc::new(Self {
@@ -77,6 +76,7 @@ impl Runtime {
             root: raw::key_of(root),
             root_address: root.obj_sys().addr(),
             last_called: Cell::new(0),
+            last_receiver: Cell::new(0),
             input_relay: Cell::new(None),
             mutes: Mutes::default(),
             given_agent: Cell::new(None),
@@ -152,6 +152,20 @@ impl Runtime {
             });
         }
         self.place.get() == Place::Processing
+    }
+
+    /// Asks for the fields that every tick reads, and the reference count before them.
+    #[inline]
+    pub fn fetch(self: &Rc<Self>) {
+        fetch::lines(Rc::as_ptr(self).addr() - 16, 6);
+    }
+
+    /// Asks for the values, if a tick with `hook` may read them. Call it last.
+    #[inline]
+    pub fn fetch_values(&self, hook: Hook) {
+        if self.machine.tick_addresses(hook) != (None, None) {
+            fetch::entries(&self.db.borrow());
+        }
     }
 
     /// Asks for what a tick with `hook` will reach from here.

@@ -23,7 +23,7 @@ use crate::report;
 pub use calls::text_of;
 pub use direct::register;
 pub use editor::{may_inspect, problems_of, refresh_warnings, sentences, suggest};
-pub use receiver::shut_down;
+pub use receiver::{expect_calls, shut_down};
 
 /// The longest delay or tick: about thirty years.
 pub const MAX_SECONDS: f64 = 1e9;

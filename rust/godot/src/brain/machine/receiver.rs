@@ -17,6 +17,8 @@ use crate::brain::runtime::Runtime;
 type Runtimes = HashMap<usize, Rc<Runtime>, BuildHasherDefault<AddressHasher>>;
 
 thread_local! {
+    /// The runtime that is ticking. Its states make most calls, and need no search.
+    static EXPECTED: RefCell<Option<Rc<Runtime>>> = const { RefCell::new(None) };
     /// By the address of each machine that was called since it entered the tree. While it is in
     /// there, a machine keeps its runtime and belongs to the main thread.
     static KNOWN: RefCell<Runtimes> = const { RefCell::new(Runtimes::with_hasher(BuildHasherDefault::new())) };
@@ -54,7 +56,16 @@ impl Receiver {
 
     #[inline]
     fn running(&self) -> Option<Rc<Runtime>> {
-        let runtime = KNOWN.with_borrow(|known| known.get(&self.0.addr()).cloned());
+        let address = self.0.addr();
+        let is_ours = |runtime: &Rc<Runtime>| runtime.last_receiver.get() == address;
+        let runtime = EXPECTED
+            .with_borrow(Clone::clone)
+            .filter(is_ours)
+            .or_else(|| {
+                let runtime = KNOWN.with_borrow(|known| known.get(&address).cloned())?;
+                runtime.last_receiver.set(address);
+                Some(runtime)
+            });
         runtime.filter(|runtime| runtime.machine.phase() == Phase::Running)
     }
 
@@ -74,9 +85,15 @@ impl Receiver {
 impl CustomStateMachine {
     pub(super) fn forget_address(&self) {
         if let Some(address) = self.address.take() {
+            self.runtime.last_receiver.set(0);
             KNOWN.with_borrow_mut(|known| known.remove(&address));
         }
     }
+}
+
+#[inline]
+pub fn expect_calls(runtime: Option<Rc<Runtime>>) {
+    drop(EXPECTED.replace(runtime));
 }
 
 pub fn shut_down() {
