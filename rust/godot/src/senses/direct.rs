@@ -1,4 +1,4 @@
-//! The engine calls that a scan makes for every sensor, target or ray.
+//! The engine calls that a tick makes for every sensor, target, ray or mover.
 //!
 //! Before each call, gdext locks a global table to look up the class's name for a possible error
 //! message, and looks the object up again. That costs more than most of these calls themselves.
@@ -152,6 +152,26 @@ impl Live<Node3D> {
         let method = method!(Node3D, get_global_transform, 3_229_777_777);
         // SAFETY: `() -> Transform3D`, and gdext's has the engine's layout.
         unsafe { self.call(method, &[], Transform3D::IDENTITY) }
+    }
+}
+
+/// Sets the global transform, unless `node` is freed. A script may run, on a notification.
+#[inline]
+pub fn place_2d(node: &Gd<Node2D>, pose: &Transform2D) {
+    let method = method!(Node2D, set_global_transform, 2_761_652_528);
+    if let Some(node) = Live::<Node2D>::find(node.instance_id_unchecked().to_i64()) {
+        // SAFETY: `(Transform2D) -> void`, and the node is not used afterwards.
+        unsafe { node.call(method, &[pose.sys()], ()) }
+    }
+}
+
+/// Like [`place_2d`].
+#[inline]
+pub fn place_3d(node: &Gd<Node3D>, pose: &Transform3D) {
+    let method = method!(Node3D, set_global_transform, 2_952_846_383);
+    if let Some(node) = Live::<Node3D>::find(node.instance_id_unchecked().to_i64()) {
+        // SAFETY: `(Transform3D) -> void`, and the node is not used afterwards.
+        unsafe { node.call(method, &[pose.sys()], ()) }
     }
 }
 

@@ -4,7 +4,7 @@ mod agent;
 mod arguments;
 mod batch;
 mod dimension;
-mod direct;
+pub mod direct;
 mod grid_walls;
 mod hearing;
 mod hearing_sensor;

@@ -2,24 +2,30 @@
 
 use std::cell::{LazyCell, RefCell};
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use godot::prelude::*;
 use wits_core::legs::mover::{Crowd, Event, Goal, Ground, Status, Tick};
 
-use super::body::{Body, Motion};
+use super::body::{Addresses, Body, Motion};
 use super::planners::{Navmesh, OnGraph, OnNavmesh};
 use super::targets::Targets;
 use super::ways::{Foothold, Grounds, Way, choose_way};
 use super::{Mover, Navigation, Order, Pathfinder, SharedMover};
-use crate::driver;
 use crate::legs::dimension::{Dimension, complain, is_sane};
 use crate::legs::level;
+use crate::{driver, prefetch};
 
 /// The searches of one world in one tick. Those who miss out keep their route, or wait a tick.
 const SEARCHES_PER_TICK: u32 = 32;
 /// A viewport can change its world without telling the nodes in it.
 const TICKS_BETWEEN_WORLD_CHECKS: usize = 128;
+/// How many seats ahead a pass asks for memory.
+const AHEAD: usize = 4;
+
+/// Counts the times that any mover has entered or left a tree.
+static COMINGS_AND_GOINGS: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
     static WORLDS: RefCell<Vec<World>> = const { RefCell::new(Vec::new()) };
@@ -28,6 +34,7 @@ thread_local! {
 }
 
 pub(super) fn enter_tree(mover: &SharedMover, can_process: bool) {
+    COMINGS_AND_GOINGS.fetch_add(1, Ordering::Relaxed);
     let mut state = mover.borrow_mut();
     (state.visit, state.can_process) = (state.visit.wrapping_add(1), can_process);
     state.agent.replan();
@@ -38,6 +45,7 @@ pub(super) fn enter_tree(mover: &SharedMover, can_process: bool) {
 }
 
 pub(super) fn exit_tree(mover: &SharedMover) {
+    COMINGS_AND_GOINGS.fetch_add(1, Ordering::Relaxed);
     let mut state = mover.borrow_mut();
     state.visit = state.visit.wrapping_add(1);
 }
@@ -72,6 +80,9 @@ pub fn shut_down() {
 struct Seat {
     mover: SharedMover,
     visit: u32,
+    /// [`COMINGS_AND_GOINGS`] when the visit was last known to go on.
+    confirmed: u64,
+    addresses: Addresses,
     body: Body,
     grid: Option<Foothold>,
     lift: Option<f32>,
@@ -123,8 +134,12 @@ impl World {
         };
         let has_order = |seat: &Seat| !matches!(seat.mover.borrow().order, Order::None);
         let anyone_walks = self.seats.iter().any(has_order);
-        for seat in &mut self.seats {
-            seat.read(
+        for index in 0..self.seats.len() {
+            if let Some(soon) = self.seats.get(index + AHEAD) {
+                prefetch::value(Rc::as_ptr(&soon.mover));
+                soon.addresses.prepare_read();
+            }
+            self.seats[index].read(
                 delta,
                 anyone_walks,
                 &grounds,
@@ -140,6 +155,12 @@ impl World {
             if searches > 0 {
                 self.first = index + 1;
             }
+            if let Some(soon) = self.seats.get(index + AHEAD) {
+                prefetch::value(Rc::as_ptr(&soon.mover));
+            }
+            if let Some(sooner) = self.seats.get(index + AHEAD / 2) {
+                prefetch::value(sooner.mover.borrow().agent.route().as_ptr());
+            }
             let seat = &mut self.seats[index];
             if let Some(way) = seat.way.take() {
                 let navmesh = (way == Way::Navmesh).then(|| *grounds.navmesh).flatten();
@@ -154,7 +175,14 @@ impl World {
             }
         }
         self.targets.forget_unfollowed();
-        self.seats.iter_mut().for_each(|seat| seat.write(delta));
+        for index in 0..count {
+            if let Some(soon) = self.seats.get(index + AHEAD)
+                && soon.motion.is_some_and(|it| it.velocity != Vec3::ZERO)
+            {
+                soon.addresses.prepare_write();
+            }
+            self.seats[index].write(delta);
+        }
         self.seats.iter_mut().for_each(Seat::emit);
     }
 }
@@ -166,6 +194,7 @@ impl Seat {
         let node = Gd::<Node>::try_from_instance_id(id).ok();
         let node = node.filter(|_| state.visit == visit)?;
         drop(state);
+        let confirmed = COMINGS_AND_GOINGS.load(Ordering::Relaxed);
         let Some(body) = Body::new(dimension, node.get_parent()?) else {
             let class = format!("Node{}", dimension.suffix());
             complain(
@@ -177,6 +206,8 @@ impl Seat {
         let seat = Self {
             mover,
             visit,
+            confirmed,
+            addresses: Addresses::of(&body),
             body,
             grid: None,
             lift: None,
@@ -191,7 +222,7 @@ impl Seat {
 
     /// While this holds, the mover and its parent are alive and inside the tree.
     fn is_taken(&self) -> bool {
-        self.mover.borrow().visit == self.visit
+        still_goes_on(&self.mover, self.visit, self.confirmed)
     }
 
     fn check_world(&self, world: InstanceId) {
@@ -213,13 +244,18 @@ impl Seat {
         targets: &mut Targets,
     ) {
         let mover = &mut *self.mover.borrow_mut();
-        if !mover.can_process || mover.visit != self.visit {
+        if mover.visit != self.visit {
+            return;
+        }
+        self.confirmed = COMINGS_AND_GOINGS.load(Ordering::Relaxed);
+        if !mover.can_process {
             return;
         }
         mover.order_age += delta;
         let is_new = std::mem::take(&mut self.is_new);
         let Some(position) = anyone_walks
             .then(|| self.body.read())
+            .flatten()
             .filter(|at| is_sane(*at))
         else {
             return;
@@ -340,7 +376,7 @@ impl Seat {
     }
 
     fn write(&mut self, delta: f32) {
-        let still_here = || self.mover.borrow().visit == self.visit;
+        let still_here = || still_goes_on(&self.mover, self.visit, self.confirmed);
         if let Some(motion) = self.motion.take().filter(|_| still_here()) {
             self.body.write(motion, delta, still_here);
         }
@@ -377,4 +413,9 @@ fn lose(mover: &mut Mover, target: InstanceId) -> Option<&'static str> {
         (mover.order, mover.last_order) = (Order::Follow(target), Order::Follow(target));
     }
     (!known).then_some("target_lost")
+}
+
+/// Looking at a mover is a cache miss, which is spared while none has come or gone.
+fn still_goes_on(mover: &SharedMover, visit: u32, confirmed: u64) -> bool {
+    confirmed == COMINGS_AND_GOINGS.load(Ordering::Relaxed) || mover.borrow().visit == visit
 }

@@ -1,11 +1,15 @@
 //! The node that a mover moves: one read and one write a tick.
 
+use std::num::NonZeroUsize;
+
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::{CharacterBody2D, CharacterBody3D};
 use godot::prelude::*;
 
 use crate::legs::dimension::Dimension;
+use crate::prefetch;
+use crate::senses::direct::{self, Live};
 use crate::space::{Space, Space2D, Space3D};
 
 /// A parent, with its global transform as last read.
@@ -62,15 +66,15 @@ impl Body {
         }
     }
 
-    pub fn read(&mut self) -> Vec3 {
+    pub fn read(&mut self) -> Option<Vec3> {
         match self {
             Self::Flat(node, pose, _) => {
-                *pose = node.get_global_transform();
-                Space2D::to_core(pose.origin)
+                *pose = Live::with(node, |it| it.global_transform())?;
+                Some(Space2D::to_core(pose.origin))
             }
             Self::Solid(node, pose, _) => {
-                *pose = node.get_global_transform();
-                Space3D::to_core(pose.origin)
+                *pose = Live::with(node, |it| it.global_transform())?;
+                Some(Space3D::to_core(pose.origin))
             }
         }
     }
@@ -89,7 +93,7 @@ impl Body {
                     pose.origin += velocity * delta;
                 }
                 if turn.is_some() || (moving && character.is_none()) {
-                    node.set_global_transform(*pose);
+                    direct::place_2d(node, pose);
                 }
                 if let Some(body) = character.as_mut().filter(|_| still_here()) {
                     body.set_velocity(velocity);
@@ -114,7 +118,7 @@ impl Body {
                     pose.origin += Space3D::from_core(motion.velocity) * delta;
                 }
                 if turn.is_some() || (moving && character.is_none()) {
-                    node.set_global_transform(*pose);
+                    direct::place_3d(node, pose);
                 }
                 if let Some(body) = character.as_mut().filter(|_| still_here()) {
                     slide(body, &motion, delta);
@@ -156,4 +160,39 @@ fn turn(front: Vec2, motion: &Motion) -> Option<DVec2> {
 
 fn rotated(turn: DVec2, x: f32, y: f32) -> (f32, f32) {
     turn.rotate(Vec2::new(x, y).as_dvec2()).as_vec2().into()
+}
+
+/// Where a 3D body and its first children are in memory, for hints only: they may be long gone.
+#[derive(Default)]
+pub struct Addresses {
+    node: Option<NonZeroUsize>,
+    children: [Option<NonZeroUsize>; 3],
+}
+
+impl Addresses {
+    pub fn of(body: &Body) -> Self {
+        let Body::Solid(node, ..) = body else {
+            return Self::default();
+        };
+        let address = |node: &Gd<Node3D>| NonZeroUsize::new(node.obj_sys().addr());
+        let mut children = (0..node.get_child_count().min(16))
+            .filter_map(|index| node.get_child(index)?.try_cast().ok());
+        Self {
+            node: address(node),
+            children: std::array::from_fn(|_| address(&children.next()?)),
+        }
+    }
+
+    pub fn prepare_read(&self) {
+        if let Some(node) = self.node {
+            prefetch::node(node.get());
+        }
+    }
+
+    pub fn prepare_write(&self) {
+        self.prepare_read();
+        for child in self.children.iter().flatten() {
+            prefetch::child_node(child.get());
+        }
+    }
 }

@@ -145,15 +145,15 @@ impl Mover {
     }
 
     fn follow(&mut self, target: &Variant) {
-        let class = format!("Node{}", self.dimension.suffix());
-        let node = target.try_to::<Gd<Node>>().ok();
-        let Some(node) = node.filter(|node| node.is_class(&class)) else {
-            return complain(
-                self.node,
-                wrong_type("target", target, &format!("a {class}")),
-            );
+        let id = match self.dimension {
+            Dimension::Two => target.try_to().map(|it: Gd<Node2D>| it.instance_id()),
+            Dimension::Three => target.try_to().map(|it: Gd<Node3D>| it.instance_id()),
         };
-        self.give(Order::Follow(node.instance_id()));
+        let Ok(id) = id else {
+            let wanted = format!("a Node{}", self.dimension.suffix());
+            return complain(self.node, wrong_type("target", target, &wanted));
+        };
+        self.give(Order::Follow(id));
     }
 
     fn follow_flow_field(&mut self, field: &Variant) {
