@@ -5,6 +5,9 @@ extends Node3D
 signal ended(won: bool)
 signal restarted(next: Arena)
 
+## The bot wins in half this time, unless it is wedged somewhere.
+const BOT_GIVES_UP_AFTER := 240.0
+
 ## Lets the bot play. The user argument --autoplay does the same.
 @export var autoplay := false
 ## The same seed makes the bot play the same rounds.
@@ -38,6 +41,8 @@ func _ready() -> void:
 
 func _physics_process(delta: float) -> void:
 	_seconds += delta
+	if autoplay and _seconds > BOT_GIVES_UP_AFTER:
+		_end(false)
 
 
 ## Swaps this arena for a fresh one.

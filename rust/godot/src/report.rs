@@ -5,6 +5,9 @@ use std::fmt::Display;
 use godot::global::{PrintLevel, PrintRecord, PrintSource, print_custom};
 use godot::prelude::*;
 
+/// In bytes, of a long message.
+const KEPT_AT_EACH_END: usize = 900;
+
 /// Prints `Class at Level/Guard/Brain: message` as an engine error.
 ///
 /// From inside a method, pass `&self.base()`.
@@ -80,7 +83,13 @@ pub fn path_of(node: &Gd<Node>) -> String {
 
 fn print(level: PrintLevel, who: &str, message: impl Display) {
     // The engine takes C strings.
-    let message = format!("{who}: {message}").replace('\0', "");
+    let mut message = format!("{who}: {message}").replace('\0', "");
+    // A message may quote a script's text, of any length. Its cause and its mend are at its ends.
+    if message.len() > 2 * KEPT_AT_EACH_END {
+        let start = message.floor_char_boundary(KEPT_AT_EACH_END);
+        let end = message.ceil_char_boundary(message.len() - KEPT_AT_EACH_END);
+        message.replace_range(start..end, " ... ");
+    }
     print_custom(PrintRecord {
         level,
         message: &message,

@@ -92,7 +92,7 @@ func _judge(member: String, label: String, logged: Array, fine: bool):
 	for message in logged:
 		var who: String = message.get_slice(": ", 1)
 		fine = fine and (who.begins_with("Wits") or who.begins_with("CustomStateMachine"))
-		fine = fine and not message.containsn("panic") and message.length() < 1000
+		fine = fine and not message.containsn("panic") and message.length() < 2000
 	if not fine and member not in _faults:
 		_faults[member] = true
 		check(false, "%s printed %s" % [label, str(logged).left(500)])
