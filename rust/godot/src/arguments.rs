@@ -7,21 +7,23 @@ use godot::prelude::*;
 
 /// The live `T` in `value`, or the cause and the mend for [`crate::report`].
 pub fn object<T: Inherits<Object>>(name: &str, value: &Variant) -> Result<Gd<T>, String> {
-    let wanted = T::class_id();
-    let found = match value.get_type() {
-        VariantType::NIL => "null".to_owned(),
-        VariantType::OBJECT => match value.try_to::<Gd<Object>>().ok() {
-            Some(object) => match object.try_cast::<T>() {
-                Ok(object) => return Ok(object),
-                Err(other) => format!("a {}", other.get_class()),
-            },
-            None => "null or freed".to_owned(),
-        },
-        other => format!("of type {}", godot::global::type_string(other.ord().into())),
-    };
-    Err(format!(
-        "{name} is {found}. Pass a {wanted} that still exists."
-    ))
+    value
+        .try_to::<Gd<Object>>()
+        .ok()
+        .and_then(|object| object.try_cast().ok())
+        .ok_or_else(|| {
+            let (found, wanted) = (kind_of(value), T::class_id());
+            format!("{name} is {found}. Pass a {wanted} that still exists.")
+        })
+}
+
+/// The cause and the mend for a value of the wrong kind.
+pub fn wrong_type(name: &str, value: &Variant, wanted: &str) -> String {
+    format!("{name} cannot be {}. Use {wanted}.", kind_of(value))
+}
+
+pub fn is_freed(value: &Variant) -> bool {
+    value.get_type() == VariantType::OBJECT && !value.booleanize()
 }
 
 /// Like [`object`], for a node that must be inside the scene tree.
@@ -42,7 +44,7 @@ where
 pub fn node_id(name: &str, value: &Variant) -> Result<Option<InstanceId>, String> {
     match object::<Node>(name, value) {
         Ok(node) => Ok(Some(node.instance_id())),
-        Err(_) if value.get_type() == VariantType::OBJECT && !value.booleanize() => Ok(None),
+        Err(_) if is_freed(value) => Ok(None),
         Err(mistake) => Err(mistake),
     }
 }
@@ -50,4 +52,13 @@ pub fn node_id(name: &str, value: &Variant) -> Result<Option<InstanceId>, String
 /// The object with this id, unless it was freed.
 pub fn live<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {
     Gd::try_from_instance_id(id).ok()
+}
+
+fn kind_of(value: &Variant) -> String {
+    match (value.get_type(), value.try_to::<Gd<Object>>()) {
+        (VariantType::NIL, _) => "null".to_owned(),
+        (_, Ok(object)) => format!("a {}", object.get_class()),
+        (VariantType::OBJECT, _) => "a freed object".to_owned(),
+        (other, _) => format!("of type {}", godot::global::type_string(other.ord().into())),
+    }
 }

@@ -130,3 +130,11 @@ func test_an_override_may_clear_the_grid_but_not_search_it():
 	check_equal(grid.find_path(Vector2i.ZERO, Vector2i(1, 0)).cost, 7.0)
 	check_error("another search")
 	grid.answer = Callable()
+
+
+func test_a_range_of_millions_of_cells_is_refused():
+	var wide := WitsGridPathfinder.new()
+	wide.region = Rect2i(0, 0, 1200, 1200)
+	wide.update()
+	check_equal(wide.get_cells_within_cost(Vector2i.ZERO, INF), {})
+	check_error("Lower max_cost")

@@ -4,6 +4,7 @@ use glam::Vec3;
 use godot::classes::CanvasItem;
 use godot::prelude::*;
 
+pub use crate::arguments::wrong_type;
 use crate::report;
 use crate::space::{Space, Space2D, Space3D};
 
@@ -103,16 +104,6 @@ pub fn any_point(name: &str, value: &Variant) -> Result<(Vec3, Dimension), Strin
 
 fn bad_point(name: &str, point: impl std::fmt::Display) -> String {
     format!("{name} cannot be {point}. Use finite coordinates, at most {FARTHEST:e} from 0.")
-}
-
-pub fn wrong_type(name: &str, value: &Variant, wanted: &str) -> String {
-    let given = match (value.get_type(), value.try_to::<Gd<Object>>()) {
-        (VariantType::NIL, _) => "null".to_owned(),
-        (_, Ok(object)) => format!("a {}", object.get_class()),
-        (VariantType::OBJECT, _) => "a freed object".to_owned(),
-        (other, _) => format!("of type {}", godot::global::type_string(other.ord().into())),
-    };
-    format!("{name} cannot be {given}. Use {wanted}.")
 }
 
 /// [`report::error`] for code that knows its object only by id.

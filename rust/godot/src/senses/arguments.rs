@@ -4,6 +4,7 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use super::dimension::Dimension;
+use crate::arguments::{is_freed, wrong_type};
 use crate::report;
 
 /// The limit on distances, coordinates and times. Its square still fits an `f32`.
@@ -28,7 +29,7 @@ pub fn subject<S: Dimension>(sensor: &Gd<Node>, given: &Variant) -> Option<Subje
     let node = given.try_to().ok().map(Subject::Node);
     if node.is_none() {
         let wanted = format!("a Node{0} or a Vector{1}", S::SUFFIX, &S::SUFFIX[..1]);
-        report::error(sensor, refusal("the target", given, &wanted));
+        report::error(sensor, wrong_type("the target", given, &wanted));
     }
     node
 }
@@ -37,7 +38,7 @@ pub fn target<S: Dimension>(sensor: &Gd<Node>, given: &Variant) -> Option<Gd<S::
     let node = given.try_to().ok();
     if node.is_none() {
         let wanted = format!("a Node{}", S::SUFFIX);
-        report::error(sensor, refusal("the target", given, &wanted));
+        report::error(sensor, wrong_type("the target", given, &wanted));
     }
     node
 }
@@ -47,7 +48,7 @@ pub fn optional_node(name: &str, given: &Variant) -> Result<Option<Gd<Node>>, St
     match given.try_to() {
         Ok(node) => Ok(Some(node)),
         Err(_) if given.is_nil() || is_freed(given) => Ok(None),
-        Err(_) => Err(refusal(name, given, "a node, or null")),
+        Err(_) => Err(wrong_type(name, given, "a node, or null")),
     }
 }
 
@@ -126,21 +127,4 @@ pub fn accept<T>(sensor: &Gd<Node>, checked: Result<T, String>) -> Option<T> {
     checked
         .map_err(|message| report::error(sensor, message))
         .ok()
-}
-
-pub fn refusal(name: &str, given: &Variant, wanted: &str) -> String {
-    let given = match given.try_to::<Gd<Object>>() {
-        Ok(object) => report::describe(&object),
-        Err(_) if given.is_nil() => "null".into(),
-        Err(_) if is_freed(given) => "a freed object".into(),
-        Err(_) => format!(
-            "of type {}",
-            godot::global::type_string(given.get_type().ord().into())
-        ),
-    };
-    format!("{name} cannot be {given}. Use {wanted}.")
-}
-
-fn is_freed(given: &Variant) -> bool {
-    given.get_type() == VariantType::OBJECT && given.try_to::<Gd<Object>>().is_err()
 }

@@ -65,7 +65,11 @@ pub fn make_noise<S: Dimension>(
     let viewport = node.as_ref().and_then(|node| node.get_viewport());
     let Some((node, viewport)) = node.zip(viewport) else {
         let wanted = "a node that is inside the tree";
-        return Err(arguments::refusal("the source of a noise", source, wanted));
+        return Err(crate::arguments::wrong_type(
+            "the source of a noise",
+            source,
+            wanted,
+        ));
     };
     let sound = Sound {
         noise,

@@ -128,7 +128,7 @@ pub trait Configurable: WithBaseField + Inherits<Node> {
             .try_to::<Gd<Node>>()
             .ok()
             .filter(|node| node.is_class(class));
-        let refusal = || arguments::refusal(name, value, &format!("a {class}, or null"));
+        let refusal = || crate::arguments::wrong_type(name, value, &format!("a {class}, or null"));
         let check = (node.is_some() || value.is_nil())
             .then_some(())
             .ok_or_else(refusal);

@@ -16,13 +16,14 @@ impl Grid {
     }
 
     /// Every cell that can be reached for at most `limit`, with its cost, cheapest first.
-    pub fn cells_within(&self, from: IVec2, limit: f64) -> Vec<(IVec2, f64)> {
+    /// It stops after `most` cells.
+    pub fn cells_within(&self, from: IVec2, limit: f64, most: usize) -> Vec<(IVec2, f64)> {
         // Weights are single precision, so ten steps of 0.1 add up to a little over 1.
         let limit = limit * (1.0 + 1e-6);
         let mut cells = Vec::new();
         if !self.is_solid(from) {
             let visit = |cell, cost| {
-                if cost <= limit {
+                if cost <= limit && cells.len() < most {
                     cells.push((cell, cost));
                     Verdict::Expand
                 } else {

@@ -151,11 +151,18 @@ impl WitsGridPathfinder {
                 || report::in_range(&self.base(), "max_cost", max_cost, 0.0, f64::INFINITY)
         };
         if let Some(from) = self.checked(from).filter(is_valid) {
-            for (cell, cost) in self
-                .grid
-                .with_radius(self.options.radius)
-                .cells_within(from, max_cost)
-            {
+            const MOST_CELLS: usize = 1 << 20;
+            let grid = self.grid.with_radius(self.options.radius);
+            let cells = grid.cells_within(from, max_cost, MOST_CELLS + 1);
+            if cells.len() > MOST_CELLS {
+                let cause = format!("more than {MOST_CELLS} cells are within that cost.");
+                report::error(
+                    &self.base(),
+                    cause + " Lower max_cost, or use get_step_counts.",
+                );
+                return costs;
+            }
+            for (cell, cost) in cells {
                 costs.set(from_cell(cell), cost);
             }
         }
