@@ -72,6 +72,12 @@ impl Memory {
         self.next_expiry = 0.0;
     }
 
+    /// Where an update reads, for a prefetch.
+    #[inline]
+    pub(super) fn address(&self) -> *const u8 {
+        self.in_sight.as_ptr().cast()
+    }
+
     /// Lets time pass.
     #[inline]
     pub fn advance(&mut self, delta: f64, changed: impl FnMut(Change)) {
@@ -83,12 +89,21 @@ impl Memory {
 
     /// Takes in a scan of a view of `radius`. The sightings must be sorted by id.
     #[inline]
-    pub fn update(&mut self, seen: &[Sighting], radius: f32, mut changed: impl FnMut(Change)) {
+    pub fn update(&mut self, seen: &[Sighting], radius: f32, changed: impl FnMut(Change)) {
         let elapsed = (self.now - self.scanned_at) as f32;
         self.scanned_at = self.now;
-        if seen.is_empty() && self.in_sight.is_empty() {
-            return;
+        if !seen.is_empty() || !self.in_sight.is_empty() {
+            self.take_in(seen, radius, elapsed, changed);
         }
+    }
+
+    fn take_in(
+        &mut self,
+        seen: &[Sighting],
+        radius: f32,
+        elapsed: f32,
+        mut changed: impl FnMut(Change),
+    ) {
         let (before, after) = (self.in_sight.iter(), seen.iter());
         if !before
             .map(|contact| contact.id)

@@ -138,6 +138,17 @@ impl Watcher {
         self.candidates = candidates;
     }
 
+    /// Where [`Self::commit`] reads, for a prefetch.
+    #[inline]
+    pub fn addresses(&self) -> [*const u8; 3] {
+        let contacts = self.memory.address();
+        [
+            self.candidates.as_ptr().cast(),
+            contacts,
+            contacts.wrapping_add(64),
+        ]
+    }
+
     #[inline]
     pub fn has_candidates(&self) -> bool {
         !self.candidates.is_empty()
@@ -162,7 +173,7 @@ impl Watcher {
     }
 
     /// Ends the scan: the candidates that are left are what it sees.
-    #[inline]
+    #[inline(always)]
     pub fn commit(
         &mut self,
         targets: &Targets,

@@ -8,12 +8,16 @@ use wits_core::senses::{Change, Job, Pace, Sighting, Timer, gather_all, share_ra
 
 use super::agent::{id_of, node_of};
 use super::dimension::Dimension;
+use super::direct::{prefetch, prefetch_transform};
 use super::rays::{Line, Physics, Rays, Way};
 use super::roster::{Roster, Wants};
 use super::sensor::Sensor;
 use super::settings::Settings;
 use super::shared::{self, with_registry};
 use super::wiring;
+
+/// How many sensors ahead memory is asked for, so that it has come by their turn.
+const AHEAD: usize = 4;
 
 new_key_type! {
     pub struct SensorKey;
@@ -143,7 +147,17 @@ impl<S: Dimension> Batch<S> {
     /// Lets time pass, and reads the eyes of the sensors that are due. Returns how many are.
     fn advance(&mut self, delta: f64) -> usize {
         let (mut due, tick) = (0, shared::tick());
-        for (key, sensor) in &mut self.sensors {
+        let (keys, sensors) = self.sensors.as_mut_slices();
+        for (place, &key) in keys.iter().enumerate() {
+            if let Some(next) = sensors.get(place + AHEAD).filter(|next| next.is_due) {
+                prefetch_transform(&next.node);
+            }
+            if let Some(later) = sensors.get(place + 2 * AHEAD) {
+                for offset in (0..size_of_val(later)).step_by(64) {
+                    prefetch(std::ptr::from_ref(later).cast::<u8>().wrapping_add(offset));
+                }
+            }
+            let sensor = &mut sensors[place];
             sensor.is_due = false;
             if !sensor.can_process {
                 continue;
@@ -185,7 +199,18 @@ impl<S: Dimension> Batch<S> {
     /// Casts the rays, and ends each scan.
     fn finish(&mut self) {
         self.ray_queue.clear();
-        for (key, sensor) in self.sensors.iter_mut().filter(|(_, s)| s.can_process) {
+        let (keys, sensors) = self.sensors.as_mut_slices();
+        for (place, &key) in keys.iter().enumerate() {
+            if let Some(next) = sensors
+                .get(place + AHEAD)
+                .filter(|next| next.watcher.has_candidates())
+            {
+                next.watcher.addresses().into_iter().for_each(prefetch);
+            }
+            let sensor = &mut sensors[place];
+            if !sensor.can_process {
+                continue;
+            }
             let roster = &self.rosters[sensor.roster];
             let mut record = self.news.recorder(key, id_of(&sensor.node));
             let needs_rays = sensor.watcher.has_candidates()
