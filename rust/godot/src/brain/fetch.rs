@@ -6,14 +6,7 @@ use std::ptr;
 
 use godot::prelude::*;
 
-const LINE: usize = 64;
-
-#[inline]
-pub fn lines(address: usize, count: usize) {
-    for line in 0..count {
-        hint(ptr::without_provenance(address.wrapping_add(line * LINE)));
-    }
-}
+pub use crate::prefetch::lines;
 
 /// The start of an engine object, where its script and its id are.
 #[inline]
@@ -51,14 +44,3 @@ fn record(value: &Variant) -> Option<*const usize> {
     };
     (value.get_type() == VariantType::DICTIONARY).then(read)
 }
-
-#[cfg(target_arch = "x86_64")]
-#[inline]
-fn hint(address: *const i8) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    // SAFETY: a prefetch reads nothing, and cannot fault.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn hint(_: *const i8) {}
