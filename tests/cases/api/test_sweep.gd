@@ -63,12 +63,13 @@ func _sweep(title: String, inside: bool):
 	for i in RANDOM_CALLS if methods else 0:
 		var method: Dictionary = _pick(methods)
 		var pick := func(values): return values[0] if _random.randf() < 0.5 else _pick(values)
-		await _call(subject, method.name, method.args.map(_mistakes.of).map(pick))
+		# A setting that an earlier call spoiled is reported at its first use, beside this call's error.
+		await _call(subject, method.name, method.args.map(_mistakes.of).map(pick), 2)
 	_clear(subject)
 	check(_memory_bytes() < MAX_MEMORY_BYTES, "%s used too much memory" % title)
 
 
-func _call(subject, method: String, arguments: Array):
+func _call(subject, method: String, arguments: Array, most_errors := 1):
 	if not subject:
 		return
 	var member: String = "%s.%s" % [subject if subject is String else subject.get_class(), method]
@@ -80,7 +81,7 @@ func _call(subject, method: String, arguments: Array):
 	else:
 		subject.callv(method, arguments)
 	var logged := take_errors()
-	_judge(member, label, logged, logged.size() <= 1)
+	_judge(member, label, logged, logged.size() <= most_errors)
 	if subject is Node and subject.is_inside_tree():
 		await get_tree().process_frame
 		_judge(member, "the tick after " + label, take_errors(), true)
