@@ -28,6 +28,14 @@ pub fn child_node(address: usize) {
     lines(address + 16 * LINE, 3);
 }
 
+/// What the engine looks at when the global transform of a node whose parent has moved is read.
+#[inline]
+pub fn transform(address: usize) {
+    for offset in [0x1f0, 0x320, 0x360, 0x3a0, 0x3e0, 0x420, 0x458] {
+        hint(address + offset);
+    }
+}
+
 #[inline]
 pub fn lines(address: usize, count: usize) {
     (0..count).for_each(|line| hint(address.wrapping_add(line * LINE)));

@@ -74,8 +74,8 @@ impl Memory {
 
     /// Where an update reads, for a prefetch.
     #[inline]
-    pub(super) fn address(&self) -> *const u8 {
-        self.in_sight.as_ptr().cast()
+    pub(super) fn address(&self) -> usize {
+        self.in_sight.as_ptr().addr()
     }
 
     /// Lets time pass.

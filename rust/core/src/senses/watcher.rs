@@ -140,13 +140,8 @@ impl Watcher {
 
     /// Where [`Self::commit`] reads, for a prefetch.
     #[inline]
-    pub fn addresses(&self) -> [*const u8; 3] {
-        let contacts = self.memory.address();
-        [
-            self.candidates.as_ptr().cast(),
-            contacts,
-            contacts.wrapping_add(64),
-        ]
+    pub fn addresses(&self) -> [usize; 2] {
+        [self.candidates.as_ptr().addr(), self.memory.address()]
     }
 
     #[inline]

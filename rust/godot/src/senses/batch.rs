@@ -8,13 +8,13 @@ use wits_core::senses::{Change, Job, Pace, Sighting, Timer, gather_all, share_ra
 
 use super::agent::{id_of, node_of};
 use super::dimension::Dimension;
-use super::direct::{prefetch, prefetch_transform};
 use super::rays::{Line, Physics, Rays, Way};
 use super::roster::{Roster, Wants};
 use super::sensor::Sensor;
 use super::settings::Settings;
 use super::shared::{self, with_registry};
 use super::wiring;
+use crate::prefetch;
 
 /// How many sensors ahead memory is asked for, so that it has come by their turn.
 const AHEAD: usize = 4;
@@ -150,12 +150,10 @@ impl<S: Dimension> Batch<S> {
         let (keys, sensors) = self.sensors.as_mut_slices();
         for (place, &key) in keys.iter().enumerate() {
             if let Some(next) = sensors.get(place + AHEAD).filter(|next| next.is_due) {
-                prefetch_transform(&next.node);
+                prefetch::transform(next.node.obj_sys().addr());
             }
             if let Some(later) = sensors.get(place + 2 * AHEAD) {
-                for offset in (0..size_of_val(later)).step_by(64) {
-                    prefetch(std::ptr::from_ref(later).cast::<u8>().wrapping_add(offset));
-                }
+                prefetch::value(later);
             }
             let sensor = &mut sensors[place];
             sensor.is_due = false;
@@ -205,7 +203,9 @@ impl<S: Dimension> Batch<S> {
                 .get(place + AHEAD)
                 .filter(|next| next.watcher.has_candidates())
             {
-                next.watcher.addresses().into_iter().for_each(prefetch);
+                let [candidates, contacts] = next.watcher.addresses();
+                prefetch::lines(candidates, 1);
+                prefetch::lines(contacts, 2);
             }
             let sensor = &mut sensors[place];
             if !sensor.can_process {

@@ -221,26 +221,6 @@ cast_ray!(
     3_460_891_852
 );
 
-/// Starts to load the parts of `node` that reading its transform would wait for.
-///
-/// The offsets are from a profile of a `Node3D` in Godot 4.6. Wrong ones only waste a load.
-#[inline]
-pub fn prefetch_transform<T: GodotClass>(node: &Gd<T>) {
-    for offset in [0x1f0, 0x320, 0x360, 0x3a0, 0x3e0, 0x420, 0x458] {
-        prefetch(node.obj_sys().cast::<u8>().wrapping_add(offset));
-    }
-}
-
-#[inline]
-pub fn prefetch(_address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is a hint, and faults at no address.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
-    }
-}
-
 struct Method {
     names: [&'static str; 2],
     hash: i64,
