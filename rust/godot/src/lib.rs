@@ -6,6 +6,7 @@ mod debug;
 mod driver;
 mod editor;
 mod legs;
+mod link;
 mod prefetch;
 mod report;
 mod senses;

@@ -357,9 +357,11 @@ func test_bad_input_gets_one_error_and_changes_nothing():
 		check_error("target cannot be")
 		mover.follow_flow_field(value)
 		check_error("WitsFlowField")
-	for value in [freed, self, 3]:
+	for value in [freed, self]:
 		mover.nav_grid = value
 		check_error("nav_grid cannot be")
+	mover.set_nav_grid(3)
+	check_error("nav_grid cannot be")
 	mover.pathfinder = self
 	check_error("pathfinder cannot be a Node")
 	await until_status(mover, mover.STATUS_ARRIVED)

@@ -149,6 +149,23 @@ func test_a_swing_hits_each_of_several_and_those_who_walk_in():
 		check_equal(landed.size(), 3)
 
 
+func test_a_wall_on_the_occlusion_mask_shields_the_victim_until_it_is_gone():
+	for s in stages():
+		var blade = s.body(0, 0, "WitsHitBox", s.body())
+		blade.add_child(s.box(8, 8, 1))
+		blade.occlusion_mask = 1
+		var wall = s.wall(1.5)
+		var behind := record_signal(s.sensor("Hit", {}, s.body(3)).hit_received)
+		var exposed := record_signal(s.sensor("Hit", {}, s.body(-3)).hit_received)
+		await ticks(3)
+		blade.active = true
+		await ticks(3)
+		check_equal([behind.size(), exposed.size()], [0, 1])
+		wall.free()
+		await ticks(3)
+		check_equal([behind.size(), exposed.size()], [1, 1])
+
+
 func test_a_hit_may_free_the_hit_box_and_the_attacker():
 	for s in stages():
 		var player = s.put(s.make("Node"))

@@ -41,6 +41,19 @@ func test_a_typed_call_with_a_freed_node_is_refused():
 	dead.free()
 	sensor.set_agent(dead)
 	check_error("agent cannot be a freed object")
+	sensor.agent = dead
+	check_error("agent cannot be a freed object")
+
+
+func test_links_have_the_type_of_their_node():
+	var sensor: WitsSightSensor3D = stage(true).sensor()
+	var machine := CustomStateMachine.new()
+	machine.autostart = false
+	sensor.state_machine = add(machine, sensor)
+	var values := sensor.state_machine.db
+	sensor.set("state_machine", sensor)
+	check_error("state_machine cannot be a WitsSightSensor3D. Use a CustomStateMachine")
+	check(is_same(sensor.state_machine.db, values))
 
 
 func test_questions_about_bad_targets_get_one_error():

@@ -23,7 +23,7 @@ use std::rc::Rc;
 
 use wits_core::brain::chart::Hook;
 
-pub use machine::register;
+pub use machine::{CustomStateMachine, register};
 use runtime::{Place, Runtime};
 
 thread_local! {

@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 /// Like `PhantomVar<T>`: the inspector sees a `T`. But the accessors take a `Variant`.
 ///
-/// A setter that takes a `T` would get a freed object as a dangling pointer, and refuse a plain `[]`.
+/// A setter that takes a typed array would refuse a plain `[]`.
 #[derive(Default)]
 pub struct Lenient<T>(PhantomData<T>);
 

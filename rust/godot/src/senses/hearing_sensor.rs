@@ -3,12 +3,14 @@
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 
-use super::agent::{Agent, live};
+use super::agent::Agent;
 use super::arguments;
 use super::hearing::{self, Listener, ListenerKey};
 use super::settings::{Configurable, placement_warning};
 use super::shared::with_registry;
 use super::wiring;
+use crate::brain::CustomStateMachine;
+use crate::link::Link;
 use crate::report;
 use crate::space::{Space2D, Space3D};
 
@@ -49,13 +51,13 @@ macro_rules! hearing_sensor {
             /// empty, it is the nearest body or area above the sensor, or the parent.
             #[export]
             #[var(set = _set_agent, get)]
-            agent: PhantomVar<Option<Gd<Node>>>,
+            agent: PhantomVar<Link<Node>>,
 
             #[export_group(name = "State Machine")]
             /// A machine to keep informed, with no code.
             #[export]
-            #[var(set = _set_state_machine, get, hint = NODE_TYPE, hint_string = "CustomStateMachine")]
-            state_machine: PhantomVar<Option<Gd<Node>>>,
+            #[var(set = _set_state_machine, get)]
+            state_machine: PhantomVar<Link<CustomStateMachine>>,
             /// The machine's value that gets the position of each noise.
             #[export]
             #[var(set)]
@@ -135,8 +137,8 @@ macro_rules! hearing_sensor {
             }
 
             #[func]
-            fn get_agent(&self) -> Option<Gd<Node>> {
-                live(self.agent_id)
+            fn get_agent(&self) -> Link<Node> {
+                Link::to(self.agent_id)
             }
 
             /// Sets `agent`.
@@ -146,24 +148,26 @@ macro_rules! hearing_sensor {
             }
 
             #[func]
-            fn _set_agent(&mut self, value: Option<Gd<Node>>) {
-                self.set_agent(value.to_variant());
+            fn _set_agent(&mut self, value: Link<Node>) {
+                self.set_agent(value.given());
             }
 
             #[func]
-            fn get_state_machine(&self) -> Option<Gd<Node>> {
-                live(self.machine_id)
+            fn get_state_machine(&self) -> Link<CustomStateMachine> {
+                Link::to(self.machine_id)
             }
 
             /// Sets `state_machine`.
             #[func]
             fn set_state_machine(&mut self, value: Variant) {
-                self.set_link("state_machine", &value, wiring::MACHINE, |own| &mut own.machine_id);
+                self.set_link("state_machine", &value, wiring::MACHINE, |own| {
+                    &mut own.machine_id
+                });
             }
 
             #[func]
-            fn _set_state_machine(&mut self, value: Option<Gd<Node>>) {
-                self.set_state_machine(value.to_variant());
+            fn _set_state_machine(&mut self, value: Link<CustomStateMachine>) {
+                self.set_state_machine(value.given());
             }
 
             #[func]

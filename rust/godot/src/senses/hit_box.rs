@@ -5,16 +5,19 @@ use godot::classes::{Area2D, Area3D, IArea2D, IArea3D};
 use godot::prelude::*;
 use wits_core::senses::{Id, Swing};
 
-use super::agent::{Agent, ancestry, holds, id_of, live, node_of};
+use super::agent::{Agent, Body, ancestry, holds, id_of, live, node_of};
 use super::arguments::{self, LARGEST};
 use super::dimension::{Dimension, cast};
+use super::direct::Live;
+use super::rays::{Line, Physics, Rays, Way};
 use super::receiver::{self, Hit};
 use super::settings::Configurable;
 use super::tickers;
+use crate::link::Link;
 use crate::space::{Space2D, Space3D};
 
 macro_rules! hit_box {
-    ($class:ident: $base:ident, $interface:ident, $notice:ident, $space:ident) => {
+    ($class:ident: $base:ident, $interface:ident, $notice:ident, $space:ident, $layers:ident) => {
         /// A blade that hits each thing it touches once per swing.
         ///
         /// Give it a collision shape, and switch `active` on for the length of each swing, from a
@@ -36,7 +39,12 @@ macro_rules! hit_box {
             /// area above the hit box, or else the parent unless the victim is under that too.
             #[export]
             #[var(set = _set_attacker, get)]
-            attacker: PhantomVar<Option<Gd<Node>>>,
+            attacker: PhantomVar<Link<Node>>,
+            /// The physics layers of walls that shield a victim, when they are between its middle and
+            /// this node's origin. With none, it hits through walls.
+            #[export($layers)]
+            #[var(set)]
+            occlusion_mask: i64,
 
             attacker_id: Option<InstanceId>,
             swing: Swing,
@@ -56,6 +64,11 @@ macro_rules! hit_box {
             }
 
             #[func]
+            fn set_occlusion_mask(&mut self, value: i64) {
+                self.set_if(arguments::mask(value), |own| own.occlusion_mask = i64::from(value as u32));
+            }
+
+            #[func]
             fn is_active(&self) -> bool {
                 self.active
             }
@@ -72,8 +85,8 @@ macro_rules! hit_box {
             }
 
             #[func]
-            fn get_attacker(&self) -> Option<Gd<Node>> {
-                live(self.attacker_id)
+            fn get_attacker(&self) -> Link<Node> {
+                Link::to(self.attacker_id)
             }
 
             /// Sets `attacker`.
@@ -83,8 +96,8 @@ macro_rules! hit_box {
             }
 
             #[func]
-            fn _set_attacker(&mut self, value: Option<Gd<Node>>) {
-                self.set_attacker(value.to_variant());
+            fn _set_attacker(&mut self, value: Link<Node>) {
+                self.set_attacker(value.given());
             }
 
             #[func]
@@ -134,7 +147,7 @@ macro_rules! hit_box {
                     };
                     let blade = this.clone().upcast();
                     let mut own = this.bind_mut();
-                    let aimed = aim::<$space>(&blade, own.attacker_id, own.damage, collider);
+                    let aimed = aim::<$space>(&blade, own.attacker_id, own.damage, own.occlusion_mask as u32, collider);
                     let fresh = aimed.filter(|(receiver, _)| own.swing.strike(id_of(receiver)));
                     drop(own);
                     if let Some((receiver, hit)) = fresh {
@@ -146,14 +159,16 @@ macro_rules! hit_box {
     };
 }
 
-hit_box!(WitsHitBox2D: Area2D, IArea2D, CanvasItemNotification, Space2D);
-hit_box!(WitsHitBox3D: Area3D, IArea3D, Node3DNotification, Space3D);
+hit_box!(WitsHitBox2D: Area2D, IArea2D, CanvasItemNotification, Space2D, flags_2d_physics);
+hit_box!(WitsHitBox3D: Area3D, IArea3D, Node3DNotification, Space3D, flags_3d_physics);
 
-/// The receiver behind `collider` and the hit for it, unless that is the attacker's own.
+/// The receiver behind `collider` and the hit for it, unless that is the attacker's own or
+/// is behind `walls`.
 fn aim<S: Dimension>(
     blade: &Gd<Node>,
     attacker: Option<InstanceId>,
     damage: f64,
+    walls: u32,
     collider: Id,
 ) -> Option<(Gd<Node>, Hit)> {
     let collider = node_of::<Node>(collider).filter(|node| node.is_inside_tree())?;
@@ -173,12 +188,33 @@ fn aim<S: Dimension>(
         return None;
     }
     let position = S::position(&cast(blade)?);
+    if walls != 0 && is_shielded::<S>(blade, attacker.as_ref(), &victim, &collider, walls)? {
+        return None;
+    }
     let hit = Hit {
         attacker,
         damage,
         position,
     };
     Some((receiver, hit))
+}
+
+fn is_shielded<S: Dimension>(
+    blade: &Gd<Node>,
+    attacker: Option<&Gd<Node>>,
+    victim: &Gd<Node>,
+    collider: &Gd<Node>,
+    walls: u32,
+) -> Option<bool> {
+    let body = Body::<S>::of(cast(collider)?);
+    let line = Line {
+        eye: S::position(&cast(blade)?),
+        aim: Live::with(&body.node, |live| body.read(live, None))?.centre,
+        target: Some([id_of(victim), body.id]),
+    };
+    let own = Agent::of::<S>(blade, attacker.map(Gd::instance_id));
+    let mut physics = Physics::of(&blade.get_viewport()?)?;
+    Some(!Rays::<S>::new(walls, own).is_clear(&mut physics, line, Way::Outward))
 }
 
 fn strike<S: Dimension>(blade: &Gd<Node>, mut receiver: Gd<Node>, hit: &Hit) {

@@ -8,6 +8,8 @@ use super::arguments::{self, LARGEST};
 use super::receiver::{self, Hit, Nesting};
 use super::settings::{Configurable, placement_warning};
 use super::{tickers, wiring};
+use crate::brain::CustomStateMachine;
+use crate::link::Link;
 use crate::report;
 use crate::space::{Space, Space2D, Space3D};
 
@@ -37,8 +39,8 @@ macro_rules! hit_sensor {
             #[export_group(name = "State Machine")]
             /// A machine to keep informed, with no code.
             #[export]
-            #[var(set = _set_state_machine, get, hint = NODE_TYPE, hint_string = "CustomStateMachine")]
-            state_machine: PhantomVar<Option<Gd<Node>>>,
+            #[var(set = _set_state_machine, get)]
+            state_machine: PhantomVar<Link<CustomStateMachine>>,
             /// The machine's value that gets the attacker. A hit without one leaves it alone.
             #[export]
             #[init(val = "attacker".into())]
@@ -96,7 +98,9 @@ macro_rules! hit_sensor {
                 let (machine, attacker) = (own.machine_id, own.last_attacker);
                 let (key, event) = (own.attacker_key.clone(), own.hit_event.clone());
                 drop(own);
-                let victims: Vec<_> = ancestry(&this.upcast()).map(|node| node.instance_id()).collect();
+                let victims: Vec<_> = ancestry(&this.upcast())
+                    .map(|node| node.instance_id())
+                    .collect();
                 victims.into_iter().for_each(crate::tactics::notice_hit);
                 let value = live(attacker).map(|attacker| (&key, attacker.to_variant()));
                 wiring::tell(machine, value.as_slice(), &event, &damage.to_variant());
@@ -176,19 +180,21 @@ macro_rules! hit_sensor {
             }
 
             #[func]
-            fn get_state_machine(&self) -> Option<Gd<Node>> {
-                live(self.machine_id)
+            fn get_state_machine(&self) -> Link<CustomStateMachine> {
+                Link::to(self.machine_id)
             }
 
             /// Sets `state_machine`.
             #[func]
             fn set_state_machine(&mut self, value: Variant) {
-                self.set_link("state_machine", &value, wiring::MACHINE, |own| &mut own.machine_id);
+                self.set_link("state_machine", &value, wiring::MACHINE, |own| {
+                    &mut own.machine_id
+                });
             }
 
             #[func]
-            fn _set_state_machine(&mut self, value: Option<Gd<Node>>) {
-                self.set_state_machine(value.to_variant());
+            fn _set_state_machine(&mut self, value: Link<CustomStateMachine>) {
+                self.set_state_machine(value.given());
             }
 
             #[func]

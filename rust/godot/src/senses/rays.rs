@@ -60,7 +60,6 @@ pub struct Rays<S: Dimension> {
     agent: Agent,
     /// The agent's own collider, followed during one line by the others that it skips.
     excluded: Vec<Rid>,
-
     is_inward: bool,
 }
 
@@ -75,7 +74,6 @@ impl<S: Dimension> Rays<S> {
             query,
             agent,
             excluded,
-
             is_inward: false,
         }
     }

@@ -13,7 +13,7 @@ macro_rules! sight_class {
         $(cone: $angle:ident, $cone_unit:tt, $forward:tt of $axes:tt;
             axes: $($(#[doc = $axis_doc:tt])* $axis:ident = $axis_value:tt),*;)?
         $(vertical: $vertical:ident;)?
-        $(ray: $points:ident, $layers:ident, $grid:tt;)?
+        $(ray: $points:ident, $layers:ident, $grid:ident;)?
         $(memory: $seconds:ident, $key:ident;)?
     ) => {
         sight_properties! {
@@ -140,19 +140,19 @@ macro_rules! sight_class {
                 }
 
                 #[func]
-                fn get_occlusion_grid(&self) -> Option<Gd<Node>> {
-                    live(self.grid_id)
+                fn get_occlusion_grid(&self) -> Link<$grid> {
+                    Link::to(self.grid_id)
                 }
 
                 /// Sets `occlusion_grid`.
                 #[func]
                 fn set_occlusion_grid(&mut self, value: Variant) {
-                    self.set_link("occlusion_grid", &value, $grid, |own| &mut own.grid_id);
+                    self.set_link("occlusion_grid", &value, stringify!($grid), |own| &mut own.grid_id);
                 }
 
                 #[func]
-                fn _set_occlusion_grid(&mut self, value: Option<Gd<Node>>) {
-                    self.set_occlusion_grid(value.to_variant());
+                fn _set_occlusion_grid(&mut self, value: Link<$grid>) {
+                    self.set_occlusion_grid(value.given());
                 }
 
                 #[func]
@@ -260,8 +260,8 @@ macro_rules! sight_class {
             }
 
             #[func]
-            fn get_agent(&self) -> Option<Gd<Node>> {
-                live(self.agent_id)
+            fn get_agent(&self) -> Link<Node> {
+                Link::to(self.agent_id)
             }
 
             /// Sets `agent`.
@@ -271,13 +271,13 @@ macro_rules! sight_class {
             }
 
             #[func]
-            fn _set_agent(&mut self, value: Option<Gd<Node>>) {
-                self.set_agent(value.to_variant());
+            fn _set_agent(&mut self, value: Link<Node>) {
+                self.set_agent(value.given());
             }
 
             #[func]
-            fn get_state_machine(&self) -> Option<Gd<Node>> {
-                live(self.machine_id)
+            fn get_state_machine(&self) -> Link<CustomStateMachine> {
+                Link::to(self.machine_id)
             }
 
             /// Sets `state_machine`.
@@ -287,8 +287,8 @@ macro_rules! sight_class {
             }
 
             #[func]
-            fn _set_state_machine(&mut self, value: Option<Gd<Node>>) {
-                self.set_state_machine(value.to_variant());
+            fn _set_state_machine(&mut self, value: Link<CustomStateMachine>) {
+                self.set_state_machine(value.given());
             }
 
             #[func]

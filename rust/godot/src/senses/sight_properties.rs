@@ -8,7 +8,7 @@ macro_rules! sight_properties {
         $(range: $length:ident = $radius:tt, $unit:tt;)?
         $(cone: $angle:ident, $cone_unit:tt, $forward:tt of $axes:tt;)?
         $(vertical: $vertical:ident;)?
-        $(ray: $points:ident, $layers:ident, $grid:tt;)?
+        $(ray: $points:ident, $layers:ident, $grid:ident;)?
         $(memory: $seconds:ident, $key:ident;)?
     ) => {
         $(#[doc = $doc])*
@@ -61,7 +61,7 @@ macro_rules! sight_properties {
             /// ray. When empty, it is the nearest body or area above the sensor, or the parent.
             #[export]
             #[var(set = _set_agent, get)]
-            agent: PhantomVar<Option<Gd<Node>>>,
+            agent: PhantomVar<Link<Node>>,
             $(
                 /// Added to the radius for a target that is already sensed, so that one on the
                 /// edge does not flicker.
@@ -100,8 +100,8 @@ macro_rules! sight_properties {
                 /// A nav grid whose walls block sight in place of physics, which is much faster.
                 /// They count as infinitely tall, and nothing is seen until the grid is baked.
                 #[export]
-                #[var(set = _set_occlusion_grid, get, hint = NODE_TYPE, hint_string = $grid)]
-                occlusion_grid: PhantomVar<Option<Gd<Node>>>,
+                #[var(set = _set_occlusion_grid, get)]
+                occlusion_grid: PhantomVar<Link<$grid>>,
             )?
             $(
                 #[export_group(name = "Memory")]
@@ -126,8 +126,8 @@ macro_rules! sight_properties {
             #[export_group(name = "State Machine")]
             /// A machine to keep informed, with no code.
             #[export]
-            #[var(set = _set_state_machine, get, hint = NODE_TYPE, hint_string = "CustomStateMachine")]
-            state_machine: PhantomVar<Option<Gd<Node>>>,
+            #[var(set = _set_state_machine, get)]
+            state_machine: PhantomVar<Link<CustomStateMachine>>,
             /// The machine's value that holds the nearest target, and `null` once the last is lost.
             #[export]
             #[var(set)]

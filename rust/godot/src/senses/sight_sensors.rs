@@ -4,7 +4,7 @@ use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 use wits_core::senses::{Memory, MemoryRules};
 
-use super::agent::{id_of, live};
+use super::agent::id_of;
 use super::arguments::{self, LARGEST};
 use super::dimension::AXIS_DIRECTIONS;
 use super::sensor::{Handle, Question, forward_of};
@@ -12,6 +12,9 @@ use super::settings::{Configurable, Settings};
 use super::sight_class::sight_class;
 use super::sight_properties::sight_properties;
 use super::wiring;
+use crate::brain::CustomStateMachine;
+use crate::legs::level::{WitsNavGrid2D, WitsNavGrid3D};
+use crate::link::Link;
 use crate::space::{Space, Space2D, Space3D};
 
 sight_class! {
@@ -46,7 +49,7 @@ sight_class! {
     ///
     /// Each scan casts a ray to every target. For many targets, use `WitsSightSensor2D`.
     WitsRaySensor2D: Node2D, INode2D, CanvasItemNotification, Space2D, Vector2;
-    ray: PackedVector2Array, flags_2d_physics, "WitsNavGrid2D";
+    ray: PackedVector2Array, flags_2d_physics, WitsNavGrid2D;
 }
 
 sight_class! {
@@ -66,7 +69,7 @@ sight_class! {
         FORWARD_PLUS_Y = 2,
         /// Looks along -Y, which is up.
         FORWARD_MINUS_Y = 3;
-    ray: PackedVector2Array, flags_2d_physics, "WitsNavGrid2D";
+    ray: PackedVector2Array, flags_2d_physics, WitsNavGrid2D;
     memory: f64, StringName;
 }
 
@@ -103,7 +106,7 @@ sight_class! {
     ///
     /// Each scan casts a ray to every target. For many targets, use `WitsSightSensor3D`.
     WitsRaySensor3D: Node3D, INode3D, Node3DNotification, Space3D, Vector3;
-    ray: PackedVector3Array, flags_3d_physics, "WitsNavGrid3D";
+    ray: PackedVector3Array, flags_3d_physics, WitsNavGrid3D;
 }
 
 sight_class! {
@@ -124,6 +127,6 @@ sight_class! {
         /// Looks along -Z. The default.
         FORWARD_MINUS_Z = 5;
     vertical: f64;
-    ray: PackedVector3Array, flags_3d_physics, "WitsNavGrid3D";
+    ray: PackedVector3Array, flags_3d_physics, WitsNavGrid3D;
     memory: f64, StringName;
 }

@@ -10,8 +10,8 @@ use super::{Mover, Navigation, Order, SharedMover, batch};
 use crate::legs::dimension::{
     Dimension, checked, complain, layer_bits, number, refresh_warnings, wrong_type,
 };
-use crate::legs::lenient::Lenient;
 use crate::legs::level::{GridSource, WitsNavGrid2D, WitsNavGrid3D};
+use crate::link::Link;
 use crate::space::{Space, Space2D, Space3D};
 
 const LARGEST: f64 = 1e6;
@@ -79,9 +79,8 @@ macro_rules! mover {
             navigation: PhantomVar<i64>,
             /// The grid to walk on. Left empty, it is the one of its world that it stands on.
             #[export]
-            #[var(get, set)]
-            #[expect(dead_code, reason = "it only declares the property")]
-            nav_grid: Lenient<Option<Gd<$NavGrid>>>,
+            #[var(get, set = _set_nav_grid)]
+            nav_grid: PhantomVar<Link<$NavGrid>>,
             /// A [WitsGraphPathfinder] or a [WitsGridPathfinder] to walk on instead, or null.
             #[var(get, set)]
             pathfinder: PhantomVar<Variant>,
@@ -115,7 +114,7 @@ macro_rules! mover {
                     turn_speed: PhantomVar::default(),
                     facing_offset: PhantomVar::default(),
                     navigation: PhantomVar::default(),
-                    nav_grid: Lenient::default(),
+                    nav_grid: PhantomVar::default(),
                     pathfinder: PhantomVar::default(),
                     navigation_layers: PhantomVar::default(),
                     allow_partial_path: PhantomVar::default(),
@@ -388,10 +387,17 @@ macro_rules! mover {
             }
 
             #[func]
-            fn get_nav_grid(&self) -> Variant {
-                self.mover.borrow().nav_grid.as_ref().map_or_else(Variant::nil, GridSource::to_variant)
+            fn get_nav_grid(&self) -> Link<$NavGrid> {
+                let grid = self.mover.borrow().nav_grid.as_ref().map(GridSource::to_variant);
+                Link::from_variant(&grid.unwrap_or_default())
             }
 
+            #[func]
+            fn _set_nav_grid(&mut self, value: Link<$NavGrid>) {
+                self.set_nav_grid(value.given());
+            }
+
+            /// Sets [member nav_grid].
             #[func]
             fn set_nav_grid(&mut self, value: Variant) {
                 if value.try_to::<Option<Gd<$NavGrid>>>().is_err() {
