@@ -84,12 +84,53 @@ func test_a_crowd_takes_turns():
 func test_a_wait_ends_with_its_state():
 	var fsm := spawn(build(["A", "B"]))
 	fsm.get_node("B").on.enter = func():
-		await fsm.wait(0.05)
+		await fsm.wait("B", 0.05)
 		trace.append("woke")
 	for state in ["B", "A", "B"]:
 		fsm.change_state(state)
 	await ticks(6)
 	check_trace("-A +B -B +A -A +B woke")
+
+
+func test_a_wait_belongs_to_the_state_that_it_names_whoever_calls():
+	var fsm := build(["Fight/Aim", "Fight/Fire", "Dead"])
+	fsm.wait(fsm, 1)
+	check_error("before its start")
+	spawn(fsm)
+	var pause := func(state):
+		await fsm.wait(state, 0.05)
+		trace.append("woke:" + state.name)
+	for path in [".", "Fight", "Fight/Aim", "Dead"]:
+		pause.call(fsm.get_node(path))
+	fsm.change_state("Fire")
+	await ticks(6)
+	check_trace("-Aim +Fire woke:Brain woke:Fight")
+
+
+func test_a_transition_takes_a_path_as_godot_would_write_it():
+	for path in ["../B", "../../B"]:
+		var fsm := build(["A", "B"])
+		link(fsm, "A", path, {event = "go"})
+		spawn(fsm).send_event("go")
+		check_trace("-A +B")
+
+
+func test_an_agent_path_that_leads_nowhere_gets_one_error():
+	var fsm := build(["A"])
+	fsm.agent_path = "../Nobody"
+	spawn(fsm)
+	await ticks(2)
+	check_error("agent_path", "../Nobody")
+
+
+func test_a_save_from_before_an_initial_value_was_added_keeps_that_value():
+	var old := spawn(build(["A"]))
+	old.set_value("health", 3)
+	var fsm := build(["A"])
+	fsm.initial_values = {"health": 100, "ammo": 5}
+	spawn(fsm).set_value("ammo", 1)
+	check(fsm.load_state(old.save_state()))
+	check_equal(fsm.db, {"health": 3, "ammo": 5})
 
 
 func test_a_state_signals_its_entry_and_hears_input_only_while_active():

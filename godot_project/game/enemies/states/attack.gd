@@ -14,11 +14,11 @@ func enter_state() -> void:
 	enemy.model.play(&"windup")
 	_telegraph.play(windup_time)
 	# If a hit ends this state meanwhile, the lines after an "await fsm.wait" never run.
-	await fsm.wait(windup_time)
+	await fsm.wait(self, windup_time)
 	enemy.model.play(&"strike")
 	_swoosh.play(0.25)
 	_blade.swing()
-	await fsm.wait(recovery_time)
+	await fsm.wait(self, recovery_time)
 	fsm.send_event(&"done")
 
 

@@ -6,5 +6,5 @@ extends EnemyState
 
 func enter_state() -> void:
 	enemy.mover.keep_apart = false
-	await fsm.wait(linger_time)
+	await fsm.wait(self, linger_time)
 	enemy.queue_free()

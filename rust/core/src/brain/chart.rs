@@ -152,7 +152,8 @@ impl<G> Builder<G> {
             let (key, mistake) = (spec.key, spec.guard.as_ref().err().cloned());
             let target = match spec.to.trim() {
                 "" => Err("it leads nowhere. Set \"to\" to a state's name.".into()),
-                _ => self.0.resolve(self.0.scope(*source), &spec.to),
+                _ => (self.0.resolve(self.0.scope(*source), &spec.to))
+                    .or_else(|mistake| self.0.find_relative(*source, &spec.to).ok_or(mistake)),
             };
             self.0.transitions[index].target = target.as_ref().ok().copied();
             for message in target.err().into_iter().chain(mistake) {
@@ -297,6 +298,13 @@ impl<G> Chart<G> {
             }
         };
         inner.chain(outer).map(name).collect()
+    }
+
+    /// A path such as `../Chase`, as Godot would write it from `source` or from a node under it.
+    fn find_relative(&self, source: usize, path: &str) -> Option<usize> {
+        let from_child = path.strip_prefix("../")?;
+        let find = |path| self.descend(source, path).filter(|&state| state != 0);
+        find(path).or_else(|| find(from_child))
     }
 
     fn choices(&self, machine: usize) -> String {

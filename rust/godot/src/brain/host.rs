@@ -134,6 +134,16 @@ impl Runtime {
         }
     }
 
+    fn check_agent_path(&self) {
+        let root = self.root().filter(|root| root.is_inside_tree());
+        let path = root.map(|root| root.bind().agent_path.clone());
+        if let Some(path) = path.filter(|_| self.given_agent.get().is_none()) {
+            let message =
+                format!("agent_path \"{path}\" leads to no node. Pick the enemy, or clear it.");
+            self.report_once(self.root, &self.names.agent, message);
+        }
+    }
+
     fn agent(&self) -> Option<Key> {
         self.root()?.bind().get_agent().as_ref().map(raw::key_of)
     }
@@ -146,6 +156,7 @@ impl Runtime {
             }
         }
         self.given_agent.set(self.agent());
+        self.check_agent_path();
         let filters = self.root().is_some_and(|root| root.bind().filter_input);
         self.mutes
             .follow(chart, filters, |state| self.machine.is_active(state));

@@ -11,6 +11,7 @@ mod machine;
 mod mute;
 mod payload;
 mod raw;
+mod resets;
 mod runtime;
 mod save;
 mod scan;
@@ -24,6 +25,7 @@ use std::rc::Rc;
 use wits_core::brain::chart::Hook;
 
 pub use machine::{CustomStateMachine, register};
+pub use resets::Resets;
 use runtime::{Place, Runtime};
 
 thread_local! {

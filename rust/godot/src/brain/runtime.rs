@@ -13,6 +13,7 @@ use super::guard::Guard;
 use super::machine::CustomStateMachine;
 use super::mute::Mutes;
 use super::raw::{self, Names};
+use super::resets::Resets;
 use super::wait::Waits;
 use super::{fetch, input, payload};
 use crate::report;
@@ -38,8 +39,6 @@ pub struct Runtime {
     is_listed: Cell<bool>,
     is_ticking: Cell<bool>,
     interval: Cell<f64>,
-    /// The state whose hook is running.
-    pub calling: Cell<Option<Key>>,
     /// Where the root and the state that was called last are, or were. Only for [`fetch`].
     root_address: usize,
     last_called: Cell<usize>,
@@ -52,6 +51,7 @@ pub struct Runtime {
     pub root: Key,
     pub input_relay: Cell<Option<Key>>,
     pub mutes: Mutes,
+    pub resets: Cell<Resets>,
     pub given_agent: Cell<Option<Key>>,
     /// The states' members that were reported as wrongly declared.
     misfits: RefCell<Vec<(Key, StringName)>>,
@@ -68,7 +68,6 @@ impl Runtime {
             is_listed: Cell::new(false),
             is_ticking: Cell::new(false),
             interval: Cell::new(0.0),
-            calling: Cell::new(None),
             names: raw::names(),
             db: RefCell::new(db),
             waits: Waits::default(),
@@ -79,6 +78,7 @@ impl Runtime {
             last_receiver: Cell::new(0),
             input_relay: Cell::new(None),
             mutes: Mutes::default(),
+            resets: Cell::default(),
             given_agent: Cell::new(None),
             misfits: RefCell::default(),
         })
@@ -215,11 +215,9 @@ impl Runtime {
     /// Calls a state's hook, if the state lives and has it.
     #[inline]
     pub fn call(&self, state: Key, hook: &StringName, argument: Option<&Variant>) {
-        let outer = self.calling.replace(Some(state));
         if !raw::call(state, hook, argument, &self.last_called) {
             self.report_misfit(state, hook);
         }
-        self.calling.set(outer);
     }
 
     pub fn error(&self, message: impl Display) {

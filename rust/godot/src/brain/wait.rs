@@ -64,9 +64,7 @@ impl Waits {
                 return;
             };
             if let Ok(mut source) = wait.source.value().try_to::<Gd<Object>>() {
-                let outer = runtime.calling.replace(Some(wait.owner));
                 source.emit_signal("finished", &[]);
-                runtime.calling.set(outer);
             }
         }
     }

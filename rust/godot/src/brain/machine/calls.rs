@@ -42,6 +42,9 @@ impl CustomStateMachine {
     #[func(gd_self)]
     fn start(this: Gd<Self>) {
         if let Some(runtime) = Self::usable(&this) {
+            if runtime.machine.phase() != Phase::Running {
+                runtime.count_reset(|resets| &mut resets.starts);
+            }
             runtime.machine.start(&runtime);
         }
     }
@@ -58,6 +61,7 @@ impl CustomStateMachine {
     #[func(gd_self)]
     fn restart(this: Gd<Self>) {
         if let Some(runtime) = Self::usable(&this) {
+            runtime.count_reset(|resets| &mut resets.starts);
             runtime.machine.restart(&runtime);
         }
     }
@@ -73,19 +77,27 @@ impl CustomStateMachine {
         }
     }
 
-    /// For a state to pause in: `await fsm.wait(0.5)`. If the state is left first, the code after
-    /// the `await` never runs.
+    /// For a state to pause in: `await fsm.wait(self, 0.5)`. If `state` is not active, or is left
+    /// first, the code after the `await` never runs. It is a node, a name or a path.
     ///
     /// It counts the machine's own time, so it follows pause and manual ticks.
     #[func(gd_self)]
-    fn wait(this: Gd<Self>, seconds: f64) -> Signal {
+    fn wait(this: Gd<Self>, state: Variant, seconds: f64) -> Signal {
         let is_valid = report::in_range(&this, "seconds", seconds, 0.0, MAX_SECONDS);
         let Some(runtime) = Self::usable(&this).filter(|_| is_valid) else {
             return wait::never();
         };
         let machine = &runtime.machine;
-        let current = || machine.region(raw::key_of(&this))?.current;
-        match runtime.calling.get().or_else(current) {
+        if machine.phase() == Phase::Waiting {
+            report::error(
+                &this,
+                "wait() came before its start. Call it in enter_state.",
+            );
+            return wait::never();
+        }
+        let root = raw::object(&state).map(|node| raw::key_of(&node));
+        let root = root.filter(|&key| key == runtime.root);
+        match root.or_else(|| find_state(&runtime, &this, &state)) {
             Some(owner) if machine.is_active(owner) => {
                 runtime.waits.add(owner, machine.clock() + seconds)
             }

@@ -156,7 +156,7 @@ impl Drop for CustomStateMachine {
 }
 
 /// `top` first, then every machine nested in it.
-fn machines_from(top: Gd<CustomStateMachine>) -> Vec<Gd<CustomStateMachine>> {
+pub fn machines_from(top: Gd<CustomStateMachine>) -> Vec<Gd<CustomStateMachine>> {
     let mut found = vec![top];
     let mut next = 0;
     while let Some(children) = found.get(next).map(|machine| machine.get_children()) {

@@ -23,6 +23,7 @@ use crate::report;
 pub use calls::text_of;
 pub use direct::register;
 pub use editor::{may_inspect, problems_of, refresh_warnings, sentences, suggest};
+pub use life::machines_from;
 pub use receiver::{expect_calls, shut_down};
 
 /// The longest delay or tick: about thirty years.
@@ -46,10 +47,11 @@ pub struct CustomStateMachine {
     #[var(set)]
     pub(super) entry_state: GString,
 
-    /// Copied into `db`, so that each instance of the scene has values of its own.
+    /// Copied into `db`, so that each instance of the scene has values of its own. The copy is made
+    /// when the dictionary is assigned: to change one value from a script, call `set_value()`.
     #[export]
     #[var(set)]
-    initial_values: VarDictionary,
+    pub(super) initial_values: VarDictionary,
 
     /// All of its states are active at once. Make each one a machine, such as `Legs` and `Arms`.
     #[export_group(name = "Nesting")]
@@ -94,7 +96,7 @@ pub struct CustomStateMachine {
     /// The node that the states control. When empty, it is this machine's parent.
     #[export]
     #[var(set)]
-    agent_path: NodePath,
+    pub(super) agent_path: NodePath,
 
     /// The values that the states share and that conditions read.
     #[var(get, set)]
@@ -244,7 +246,7 @@ impl CustomStateMachine {
     }
 
     #[func]
-    fn get_db(&self) -> VarDictionary {
+    pub fn get_db(&self) -> VarDictionary {
         self.values.to()
     }
 

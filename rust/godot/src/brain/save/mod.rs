@@ -13,6 +13,7 @@ use wits_core::brain::chart::list;
 use wits_core::brain::machine::Phase;
 use wits_core::brain::save::{Save, VERSION, Value};
 
+use super::machine::machines_from;
 use super::payload::Payload;
 use super::runtime::Runtime;
 use decode::Decoder;
@@ -75,6 +76,8 @@ pub fn replace_values(runtime: &Runtime, save: &Save, warns: bool) {
         }
     }
     write_values(runtime, save, &mut decoder);
+    add_new_initial_values(runtime);
+    runtime.count_reset(|resets| &mut resets.loads);
     for payload in save.payloads() {
         decoder.value(payload).ok();
     }
@@ -102,6 +105,19 @@ pub fn repeat_values(runtime: &Runtime, save: &Save) {
 
 pub fn revive(runtime: &Runtime, value: &Value) -> Variant {
     Decoder::new(runtime).value(value).unwrap_or_default()
+}
+
+/// A save may be older than a key that the states now rely on.
+fn add_new_initial_values(runtime: &Runtime) {
+    let nest = runtime.root().map(machines_from).unwrap_or_default();
+    let initial: Vec<_> = (nest.iter().map(|one| one.bind().initial_values.clone())).collect();
+    for values in initial.iter().filter(|all| is_finite(&all.to_variant())) {
+        for (key, value) in values.duplicate_deep().iter_shared() {
+            if super::raw::find(&runtime.values(), &key).is_none() {
+                runtime.assign(&key, &value);
+            }
+        }
+    }
 }
 
 fn write_values(runtime: &Runtime, save: &Save, decoder: &mut Decoder) {
