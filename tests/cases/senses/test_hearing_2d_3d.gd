@@ -90,3 +90,27 @@ func test_too_many_noises_in_one_tick_are_refused():
 		for i in 4097:
 			s.call_static("Hearing", "make_noise", s.level, s.at(1), 1)
 		check_error("4096 noises")
+
+
+func test_a_noise_on_the_near_face_of_a_wall_is_not_damped():
+	for s in stages():
+		var ears = s.sensor("Hearing", {wall_damping = 1.0})
+		var heard := record_signal(ears.noise_heard)
+		s.wall(5)
+		await ticks(3)
+		for ahead in [4.5, 5.5]:
+			ears.make_noise(s.target(1), s.at(ahead), 20 * s.unit)
+		await ticks()
+		check_equal(heard.map(func(noise): return noise[0]), [s.at(4.5)])
+
+
+func test_an_agent_does_not_hear_its_own_part_that_is_freed_at_once():
+	for s in stages():
+		var agent = s.body()
+		var ears = s.sensor("Hearing", {}, agent)
+		var heard := record_signal(ears.noise_heard)
+		var flash = s.put(s.make("Node"), 1, 0, agent)
+		ears.make_noise(flash, s.at(1), 20 * s.unit)
+		flash.free()
+		await ticks(2)
+		check_equal(heard, [])

@@ -93,6 +93,30 @@ func test_the_receiver_is_found_from_any_collider():
 		check_equal(crate.hits, [[self, 3.0, s.at(1)]])
 
 
+func test_a_body_owns_the_sensor_in_its_sub_scene_but_a_building_not_its_peoples():
+	for s in stages():
+		var enemy = s.body()
+		var senses = s.put(s.make("Node"), 0, 0, enemy)
+		senses.scene_file_path = "res://senses.tscn"
+		var skin = s.sensor("Hit", {}, senses)
+		check_equal(s.call_static("Hit", "find_receiver", enemy), skin)
+		var building = s.wall(5)
+		var guard = s.put(s.make("Node"), 0, 0, building)
+		s.body(0, 0, "Area", guard)
+		s.sensor("Hit", {}, guard)
+		check_equal(s.call_static("Hit", "find_receiver", building), null)
+
+
+func test_the_attacker_is_the_body_that_holds_the_weapon():
+	for s in stages():
+		var player = s.body()
+		var blade = s.body(1, 0, "WitsHitBox", s.body(0, 0, "Area", player))
+		var hits := record_signal(s.sensor("Hit", {}, s.body(1.5)).hit_received)
+		blade.active = true
+		await ticks(4)
+		check_equal(hits.map(func(hit): return hit[0]), [player])
+
+
 func test_a_receiver_with_other_parameters_is_reported():
 	for s in stages():
 		check(not s.call_static("Hit", "deliver_hit", add(OddCrate.new()), null, 1, s.at(1)))

@@ -24,6 +24,38 @@ func test_a_sight_sensor_drives_a_machine_with_no_code():
 		await ticks(2)
 
 
+func test_a_loaded_or_restarted_machine_is_told_the_truth_again():
+	for s in stages():
+		var machine := _machine()
+		s.sensor("Sight", {state_machine = machine, found_event = "alarm", lost_event = "calm"})
+		var belief := func(): return [machine.current_state.name, machine.get_value("target")]
+		var calm = machine.save_state()
+		var player = s.target(3)
+		await ticks(3)
+		var alert = machine.save_state()
+		for reset in [machine.load_state.bind(calm), machine.restart]:
+			reset.call()
+			await ticks()
+			check_equal(belief.call(), [&"Alert", player])
+		player.position = s.at(99)
+		await ticks()
+		machine.load_state(alert)
+		await ticks()
+		check_equal(belief.call(), [&"Idle", null])
+
+
+func test_a_value_that_two_sensors_share_is_null_only_when_both_lose_the_target():
+	for s in stages():
+		var machine := _machine()
+		s.sensor("Sight", {state_machine = machine})
+		s.sensor("Range", {state_machine = machine, radius = 2 * s.unit})
+		var player = s.target(1)
+		for step in [[1, player], [5, player], [-1, player], [-5, null]]:
+			player.position = s.at(step[0])
+			await ticks(3)
+			check_equal(machine.get_value("target"), step[1], str(step[0]))
+
+
 func test_hits_and_noises_drive_a_machine():
 	for s in stages():
 		var machine := _machine()

@@ -151,6 +151,39 @@ func test_a_plain_agents_collider_around_the_eye_does_not_block():
 		check_equal(heard, [["entered", player]])
 
 
+func test_a_sensor_on_a_turrets_head_or_under_an_area_looks_out_of_its_own_body():
+	for layout in [["StaticBody", "Node"], ["AnimatableBody", "Node"], ["CharacterBody", "Area"]]:
+		for s in stages():
+			var player = s.target(6)
+			var head = s.put(s.make(layout[1]), 0, 0, s.body(0, 0, layout[0]))
+			var heard := record(s.sensor("Sight", {}, head))
+			await ticks(6)
+			check_equal(heard, [["entered", player]], str(layout))
+
+
+func test_the_walls_of_a_room_that_holds_the_agent_or_the_target_block_sight():
+	for s in stages():
+		var room = s.put(s.make("Area"))
+		var wall = s.wall(2)
+		wall.reparent(room)
+		s.target(5).reparent(wall)
+		var heard := record(s.sensor("Sight", {}, s.put(s.make("Node"), 0, 0, room)))
+		await ticks(6)
+		check_equal(heard, [])
+
+
+func test_a_marker_inside_a_static_body_and_a_point_on_a_walls_face_are_seen():
+	for s in stages():
+		var marker = s.put(s.make("Marker"), 0, 0, s.wall(6))
+		marker.add_to_group("player")
+		var sensor = s.sensor()
+		var heard := record(sensor)
+		await ticks(6)
+		check_equal(heard, [["entered", marker]])
+		check(sensor.can_see(s.at(5.5)))
+		check(not sensor.can_see(s.at(5.7)))
+
+
 func test_a_dropped_shield_blocks_sight():
 	for s in stages():
 		var agent = s.body()

@@ -17,14 +17,18 @@ pub struct Agent {
     pub id: Option<InstanceId>,
     /// Whether everything under it is part of it. A mere parent may be the whole level.
     pub is_certain: bool,
+    /// The static body or area above a mere parent: a turret's base, or else a floor or a room.
+    pub shell: Option<InstanceId>,
 }
 
 impl Agent {
-    /// The `chosen` node, else the nearest body or area above `sensor`, else its parent.
+    /// The `chosen` node, else the body that carries `sensor`, else its parent.
     pub fn of<S: Dimension>(sensor: &Gd<Node>, chosen: Option<InstanceId>) -> Self {
-        let certain = live(chosen).or_else(|| collider_above::<S>(sensor));
+        let certain = live(chosen).or_else(|| carrier::<S>(sensor));
+        let mut above = ancestry(sensor).skip(1).filter(|_| certain.is_none());
         Self {
             is_certain: certain.is_some(),
+            shell: (above.find(|node| S::rid(node).is_some())).map(|node| node.instance_id()),
             id: (certain.or_else(|| sensor.get_parent())).map(|node| node.instance_id()),
         }
     }
@@ -124,20 +128,27 @@ pub fn ancestry(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
 
 /// The body that `node` is or is part of, or else `node` itself.
 pub fn body_id<S: Dimension>(node: &Gd<Node>) -> Id {
-    let collider = (!is_body(node)).then(|| collider_above::<S>(node));
+    let collider = (!is_body(node)).then(|| carrier::<S>(node));
     id_of(collider.flatten().as_ref().unwrap_or(node))
 }
 
-fn is_body(node: &Gd<Node>) -> bool {
+pub fn is_body(node: &Gd<Node>) -> bool {
     cast::<PhysicsBody3D>(node).is_some() || cast::<PhysicsBody2D>(node).is_some()
 }
 
-/// A static body further up than the parent is passed over: that is a floor or a whole level.
-fn collider_above<S: Dimension>(node: &Gd<Node>) -> Option<Gd<Node>> {
+pub fn is_static(node: &Gd<Node>) -> bool {
+    node.is_class("StaticBody3D") || node.is_class("StaticBody2D")
+}
+
+/// The nearest body above `node`, else its parent if that is an area.
+///
+/// A static body or an area further up than the parent is passed over: it may be a whole level.
+fn carrier<S: Dimension>(node: &Gd<Node>) -> Option<Gd<Node>> {
     let mut above = ancestry(node).skip(1).enumerate();
-    let (steps, collider) = above.find(|(_, node)| S::rid(node).is_some())?;
-    let is_static = collider.is_class("StaticBody3D") || collider.is_class("StaticBody2D");
-    (steps == 0 || !is_static).then_some(collider)
+    let body = above.find(|(_, node)| is_body(node));
+    let body = body.filter(|(steps, body)| *steps == 0 || !is_static(body));
+    let area = || node.get_parent().filter(|parent| S::rid(parent).is_some());
+    body.map(|(_, body)| body).or_else(area)
 }
 
 /// The global middle of the first collision shape of the node,

@@ -8,12 +8,12 @@ use wits_core::senses::{Change, Job, Pace, Sighting, Timer, gather_all, share_ra
 
 use super::agent::{id_of, node_of};
 use super::dimension::Dimension;
+use super::informer::Informer;
 use super::rays::{Line, Physics, Rays, Way};
 use super::roster::{Roster, Wants};
 use super::sensor::Sensor;
 use super::settings::Settings;
 use super::shared::{self, with_registry};
-use super::wiring;
 use crate::prefetch;
 
 /// How many sensors ahead memory is asked for, so that it has come by their turn.
@@ -31,6 +31,8 @@ pub struct Batch<S: Dimension> {
     pace: Pace,
     /// The sensors that need rays, with how long each has waited.
     ray_queue: Vec<(u32, SensorKey)>,
+    /// The sensors that have a machine.
+    wired: Vec<SensorKey>,
     sightings: Vec<Sighting>,
     news: News,
 }
@@ -39,8 +41,7 @@ pub struct Batch<S: Dimension> {
 #[derive(Default)]
 struct News {
     changes: Vec<(SensorKey, i64, Change)>,
-    /// The sensors whose machine has an outdated target.
-    outdated: Vec<SensorKey>,
+    informer: Informer,
 }
 
 pub fn tick<S: Dimension>(delta: f64) {
@@ -82,6 +83,7 @@ impl<S: Dimension> Batch<S> {
             timers_made: 0,
             pace: Pace::default(),
             ray_queue: Vec::new(),
+            wired: Vec::new(),
             sightings: Vec::new(),
             news: News::default(),
         }
@@ -229,8 +231,8 @@ impl<S: Dimension> Batch<S> {
                 watcher.commit(&roster.targets, &mut self.sightings, &mut record);
             }
             drop(record);
-            if sensor.scan.has_machine {
-                self.news.outdated.push(key);
+            if sensor.scan.machine.is_some() {
+                self.wired.push(key);
             }
         }
         let spent = share_rays(&mut self.ray_queue, shared::ray_budget(), |key| {
@@ -245,10 +247,9 @@ impl<S: Dimension> Batch<S> {
         for roster in self.rosters.values_mut() {
             roster.physics = None;
         }
-        self.news.outdated.retain(|&key| {
-            let sensor = &self.sensors[key];
-            sensor.watcher.memory.nearest() != sensor.told
-        });
+        for key in self.wired.drain(..) {
+            self.news.informer.review(key, &mut self.sensors[key]);
+        }
     }
 }
 
@@ -283,7 +284,7 @@ impl News {
 
     /// Machines go first, so that a signal's handler finds their values up to date.
     fn deliver<S: Dimension>(&mut self) {
-        self.outdated.drain(..).for_each(tell_machine::<S>);
+        self.informer.deliver::<S>();
         if self.changes.is_empty() {
             return;
         }
@@ -306,30 +307,7 @@ impl News {
     }
 }
 
-fn tell_machine<S: Dimension>(key: SensorKey) {
-    let update = |sensor: &mut Sensor<S>| {
-        let target = sensor.nearest();
-        let before = std::mem::replace(&mut sensor.told, target.as_ref().map(id_of));
-        let lost = before.filter(|_| target.is_none());
-        let known = lost.and_then(|id| sensor.watcher.memory.last_known(id));
-        (sensor.settings.wiring.clone(), before, target, known)
-    };
-    let Some((wiring, before, target, known)) = with_sensor(key, update) else {
-        return;
-    };
-    let (event, payload) = match (before, &target) {
-        (None, None) => return,
-        (None, Some(target)) => (&wiring.found_event, target.to_variant()),
-        (Some(lost), None) => (&wiring.lost_event, node_of::<Node>(lost).to_variant()),
-        (Some(_), Some(_)) => (&StringName::default(), Variant::nil()),
-    };
-    let mut values = vec![(&wiring.target_key, target.to_variant())];
-    let position = known.map(|known| S::from_core(known.position).to_variant());
-    values.extend(position.map(|position| (&wiring.position_key, position)));
-    wiring::tell(wiring.machine, &values, event, &payload);
-}
-
-fn with_sensor<S: Dimension, R>(
+pub fn with_sensor<S: Dimension, R>(
     key: SensorKey,
     work: impl FnOnce(&mut Sensor<S>) -> R,
 ) -> Option<R> {

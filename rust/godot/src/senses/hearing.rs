@@ -3,7 +3,7 @@
 use godot::classes::Viewport;
 use godot::prelude::*;
 use slotmap::{DenseSlotMap, new_key_type};
-use wits_core::senses::{Ears, Index, Noise};
+use wits_core::senses::{Ears, Id, Index, Noise};
 
 use super::agent::{Agent, body_id, id_of, live};
 use super::arguments::{self, LARGEST};
@@ -44,8 +44,9 @@ pub struct Hearing<S: Dimension> {
 struct Sound {
     noise: Noise,
     source: InstanceId,
-    /// Noted at once, since the source of an explosion is gone by the next tick.
+    /// Noted at once, like its body, since the source of an explosion is gone by the next tick.
     groups: Array<StringName>,
+    body: Id,
     viewport: InstanceId,
     tag: StringName,
 }
@@ -75,6 +76,7 @@ pub fn make_noise<S: Dimension>(
         noise,
         source: node.instance_id(),
         groups: node.get_groups(),
+        body: body_id::<S>(&node),
         viewport: viewport.instance_id(),
         tag,
     };
@@ -177,6 +179,7 @@ impl<S: Dimension> Listener<S> {
         let source = live(Some(sound.source));
         if !is_in_world_of::<S>(&node, viewport)
             || (self.ignored_groups.iter()).any(|group| sound.groups.contains(group))
+            || self.agent.id.map(InstanceId::to_i64) == Some(sound.body)
             || source
                 .as_ref()
                 .is_some_and(|from| self.ignores(&node, from))
@@ -188,8 +191,9 @@ impl<S: Dimension> Listener<S> {
         let line = Line {
             eye: ears.position,
             aim: sound.noise.position,
-            target: maker.map(|maker| [id_of(&maker), body_id::<S>(&maker)]),
-        };
+            target: maker.map(|maker| [id_of(&maker), sound.body]),
+        }
+        .short_of_surface::<S>();
         ears.strength(&sound.noise, || {
             let mut rays = Rays::<S>::new(self.occlusion_mask, self.agent);
             Physics::of(viewport).is_some_and(|mut all| rays.is_clear(&mut all, line, Way::Outward))
@@ -202,6 +206,6 @@ impl<S: Dimension> Listener<S> {
             id_of(&agent) == id_of(source)
                 || (self.agent.is_certain && agent.is_ancestor_of(source))
         });
-        is_own || id_of(node) == id_of(source)
+        is_own || id_of(node) == id_of(source) || self.agent.shell == Some(source.instance_id())
     }
 }

@@ -48,7 +48,7 @@ macro_rules! hearing_sensor {
             #[var(set)]
             ignored_groups: PackedStringArray,
             /// The character that this sensor belongs to, whose own noises are not heard. When
-            /// empty, it is the nearest body or area above the sensor, or the parent.
+            /// empty, it is the character or rigid body above the sensor, or the parent.
             #[export]
             #[var(set = _set_agent, get)]
             agent: PhantomVar<Link<Node>>,

@@ -35,8 +35,8 @@ macro_rules! hit_box {
             #[export]
             #[var(set, get = is_active)]
             active: bool,
-            /// Who deals the hits, and is never hit by them. When empty, it is the nearest body or
-            /// area above the hit box, or else the parent unless the victim is under that too.
+            /// Who deals the hits, and is never hit by them. When empty, it is the body above
+            /// the hit box, or else an area or the parent unless the victim is under that too.
             #[export]
             #[var(set = _set_attacker, get)]
             attacker: PhantomVar<Link<Node>>,
@@ -179,9 +179,7 @@ fn aim<S: Dimension>(
         None => {
             // A trap or an arrow lies in the level, which holds the victim too and attacks nobody.
             let above = Agent::of::<S>(blade, None);
-            above
-                .node()
-                .filter(|node| above.is_certain || !holds(node, &victim))
+            live(above.shell.or(above.id)).filter(|node| above.is_certain || !holds(node, &victim))
         }
     };
     if holds(&victim, blade) || attacker.as_ref().is_some_and(|own| holds(&victim, own)) {

@@ -10,6 +10,7 @@ mod hearing;
 mod hearing_sensor;
 mod hit_box;
 mod hit_sensor;
+mod informer;
 mod last_call;
 mod rays;
 mod receiver;

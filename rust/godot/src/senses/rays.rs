@@ -5,7 +5,7 @@ use godot::classes::Viewport;
 use godot::prelude::*;
 use wits_core::senses::Id;
 
-use super::agent::{Agent, node_of};
+use super::agent::{Agent, is_static, node_of};
 use super::dimension::{Dimension, RayQuery};
 use super::direct::Kinship;
 
@@ -41,6 +41,14 @@ pub struct Line {
     pub aim: Vec3,
     /// The node at the far end and the body that it is part of. Neither blocks the line.
     pub target: Option<[Id; 2]>,
+}
+
+impl Line {
+    /// For a far end that may lie on a wall's face, as the point that a ray cast found does.
+    pub fn short_of_surface<S: Dimension>(mut self) -> Self {
+        self.aim = self.aim.move_towards(self.eye, 2.0 * S::LIFT.length());
+        self
+    }
 }
 
 /// Which way to cast.
@@ -114,7 +122,7 @@ impl<S: Dimension> Rays<S> {
             let Some(collider) = self.cast(physics, ends, outward) else {
                 return true;
             };
-            let on_target = is_on_target(physics, collider, line);
+            let on_target = self.is_on_target(physics, collider, line);
             if on_target && outward {
                 return true;
             }
@@ -146,6 +154,10 @@ impl<S: Dimension> Rays<S> {
     fn meet_own_collider(&self, physics: &mut Physics<S>, met: Id, line: &Line) -> Option<bool> {
         let id = self.agent.id?.to_i64();
         let is_part = met == id || physics.kinship.is_under(met, id);
+        if self.agent.shell.map(InstanceId::to_i64) == Some(met) {
+            let is_own = !holds_target(&node_of(met)?, line);
+            return Some(is_own && self.collider_around(physics, line.eye)? == met);
+        }
         if self.agent.is_certain || !is_part {
             return Some(is_part);
         }
@@ -153,19 +165,33 @@ impl<S: Dimension> Rays<S> {
         if met == id || is_level(&self.agent.node()?, line) {
             return None;
         }
-        let around = self.cast(physics, [line.eye, line.eye + S::LIFT], true)?;
+        let around = self.collider_around(physics, line.eye)?;
         Some(physics.kinship.is_under(around, id))
+    }
+
+    /// If so, the latest hit is on `collider`.
+    fn is_on_target(&self, physics: &mut Physics<S>, collider: Id, line: &Line) -> bool {
+        let Some([target, body]) = line.target else {
+            return false;
+        };
+        if collider == body && body != target {
+            // What merely lies under a level's static body in the tree is no part of it.
+            return !node_of(body).is_some_and(|body| is_static(&body))
+                || self.collider_around(physics, line.aim) == Some(body);
+        }
+        collider == target || physics.kinship.is_under(collider, target)
+    }
+
+    fn collider_around(&self, physics: &mut Physics<S>, point: Vec3) -> Option<Id> {
+        self.cast(physics, [point, point + S::LIFT], true)
     }
 }
 
-fn is_on_target<S: Dimension>(physics: &Physics<S>, collider: Id, line: &Line) -> bool {
-    line.target.is_some_and(|[target, body]| {
-        collider == target || collider == body || physics.kinship.is_under(collider, target)
-    })
+fn is_level(parent: &Gd<Node>, line: &Line) -> bool {
+    parent.get_parent().is_none_or(|up| up.is_class("Viewport")) || holds_target(parent, line)
 }
 
-fn is_level(parent: &Gd<Node>, line: &Line) -> bool {
+fn holds_target(node: &Gd<Node>, line: &Line) -> bool {
     let target = line.target.and_then(|[target, _]| node_of::<Node>(target));
-    let is_top = parent.get_parent().is_none_or(|up| up.is_class("Viewport"));
-    is_top || target.is_some_and(|target| parent.is_ancestor_of(&target))
+    target.is_some_and(|target| node.is_ancestor_of(&target))
 }

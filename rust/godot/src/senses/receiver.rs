@@ -7,7 +7,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use wits_core::senses::hit_direction;
 
-use super::agent::ancestry;
+use super::agent::{ancestry, is_body, is_static};
 use super::arguments::{self, LARGEST};
 use super::dimension::{Dimension, cast};
 
@@ -99,16 +99,22 @@ pub fn find<S: Dimension>(collider: &Gd<Node>) -> Option<Gd<Node>> {
     })
 }
 
-/// A child, or under a body or an area a deeper node that is not in another body or scene.
+/// A child, or under a body or an area a deeper node that is not in another one.
 fn sensor_under<S: Dimension>(node: &Gd<Node>, class: &GString) -> Option<Gd<Node>> {
-    let goes_deep = S::rid(node).is_some();
+    let is_collider = |node: &Gd<Node>| S::rid(node).is_some();
+    // A static body or an area may be a building, whose people have scenes or colliders of their own.
+    let is_somebody = |part: &Gd<Node>| {
+        !part.get_scene_file_path().is_empty()
+            || (part.get_children().iter_shared()).any(|child| is_collider(&child))
+    };
+    let (goes_deep, moves) = (is_collider(node), is_body(node) && !is_static(node));
     let mut parents = VecDeque::from([node.clone()]);
     while let Some(parent) = parents.pop_front() {
         for child in parent.get_children().iter_shared() {
             if child.is_class(class) {
                 return Some(child);
             }
-            if goes_deep && S::rid(&child).is_none() && child.get_scene_file_path().is_empty() {
+            if goes_deep && !is_collider(&child) && (moves || !is_somebody(&child)) {
                 parents.push_back(child);
             }
         }

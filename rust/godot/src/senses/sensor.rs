@@ -17,6 +17,7 @@ use super::rays::{Line, Physics, Rays, Way};
 use super::roster::is_in_world_of;
 use super::settings::Settings;
 use super::shared::{self, with_registry};
+use crate::brain::Resets;
 use crate::report;
 
 pub struct Sensor<S: Dimension> {
@@ -29,6 +30,7 @@ pub struct Sensor<S: Dimension> {
     pub entered_at: u64,
     /// The target that its machine was last told of.
     pub told: Option<Id>,
+    pub resets: Resets,
     pub agent: Agent,
     /// Made for its first ray.
     pub rays: Option<Box<Rays<S>>>,
@@ -41,7 +43,7 @@ pub struct Sensor<S: Dimension> {
 #[derive(Default)]
 pub struct Scan {
     pub enabled: bool,
-    pub has_machine: bool,
+    pub machine: Option<InstanceId>,
     forward: Vec3,
     ray_mask: u32,
 }
@@ -58,6 +60,7 @@ impl<S: Dimension> Sensor<S> {
             is_due: false,
             entered_at: 0,
             told: None,
+            resets: Resets::default(),
             agent: Agent::default(),
             rays: None,
             scan: Scan::default(),
@@ -74,7 +77,7 @@ impl<S: Dimension> Sensor<S> {
         let (settings, watcher) = (&self.settings, &mut self.watcher);
         self.scan = Scan {
             enabled: settings.enabled,
-            has_machine: settings.wiring.machine.is_some(),
+            machine: settings.wiring.machine,
             forward: settings.forward,
             ray_mask: settings.occlusion_mask.unwrap_or(0),
         };
@@ -87,7 +90,7 @@ impl<S: Dimension> Sensor<S> {
             watcher.timer.restart();
         }
         if settings.wiring.machine != old.wiring.machine {
-            self.told = None;
+            (self.told, self.resets) = Default::default();
         }
         if settings.occlusion_mask != old.occlusion_mask {
             self.rays = None;
@@ -195,6 +198,11 @@ impl<S: Dimension> Sensor<S> {
                 eye: self.watcher.eye.position,
                 aim,
                 target: (target.id != 0).then_some([target.id, target.body]),
+            };
+            let line = if target.id == 0 {
+                line.short_of_surface::<S>()
+            } else {
+                line
             };
             rays.is_clear(&mut physics, line, Way::Both)
         })

@@ -58,7 +58,7 @@ macro_rules! sight_properties {
             #[var(set)]
             ignored_groups: PackedStringArray,
             /// The character that this sensor belongs to, which is never sensed and blocks no
-            /// ray. When empty, it is the nearest body or area above the sensor, or the parent.
+            /// ray. When empty, it is the character or rigid body above it, or the parent.
             #[export]
             #[var(set = _set_agent, get)]
             agent: PhantomVar<Link<Node>>,
