@@ -131,6 +131,30 @@ func test_generated_points_surround_a_wall_and_hide_from_any_side():
 			check(find().global_position.x * side < 4 * metre * side)
 
 
+func test_generating_again_replaces_the_points():
+	await set_up()
+	var nav_grid = await bake()
+	call_static("WitsCoverPoint", "generate", nav_grid)
+	var points = call_static("WitsCoverPoint", "generate", nav_grid)
+	await ticks()
+	check_equal(nav_grid.get_children(), points)
+
+
+func test_a_point_is_out_of_reach_before_the_bake_and_for_one_too_wide_for_the_gap():
+	var point = place("WitsCoverPoint", 8, 0)
+	box("StaticBody", 6, 5, 1, 8)
+	box("StaticBody", 6, -5, 1, 8)
+	await set_up()
+	var unbaked = place("WitsNavGrid")
+	check_equal(find(), null)
+	unbaked.free()
+	await bake()
+	var mover = add(ClassDB.instantiate("WitsMover" + dimension), agent)
+	for case in [[0.4, point], [1.5, null]]:
+		mover.radius = case[0] * metre
+		check_equal(find(), case[1])
+
+
 func test_mistakes_get_one_error():
 	var point = place("WitsCoverPoint", 5, 0)
 	await set_up()

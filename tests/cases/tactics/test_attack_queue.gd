@@ -163,3 +163,11 @@ func test_a_random_crowd_is_served_in_order_and_never_jams():
 		await ticks()
 		idle = idle + 1 if line and queue.get_attackers().is_empty() else 0
 		check(idle <= 4, "jammed")
+
+
+func test_the_ring_suits_the_dimension_until_it_is_set():
+	var flat: WitsAttackQueue = add(WitsAttackQueue.new(), add(Node2D.new()))
+	var solid: WitsAttackQueue = add(WitsAttackQueue.new(), add(Node3D.new()))
+	check_equal([flat.ring_radius, solid.ring_radius], [100.0, 3.0])
+	flat.ring_radius = 60
+	check_equal(flat.ring_radius, 60.0)

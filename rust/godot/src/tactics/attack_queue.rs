@@ -46,12 +46,12 @@ pub struct WitsAttackQueue {
     #[init(val = true)]
     end_turn_on_hit: bool,
 
-    /// The distance of the waiting places from the target: metres in 3D, pixels in 2D.
+    /// The distance of the waiting places from the target: until it is set, 3 metres in 3D and
+    /// 100 pixels in 2D.
     #[export_group(name = "Ring", prefix = "ring_")]
     #[export(range = (0.1, 20.0, 0.01, or_greater))]
-    #[var(set)]
-    #[init(val = 3.0)]
-    ring_radius: f64,
+    #[var(get, set)]
+    ring_radius: PhantomVar<f64>,
 
     /// Places on one ring. Further enemies wait on wider rings, and move in as places come free.
     #[export(range = (1.0, 32.0, 1.0, or_greater))]
@@ -68,6 +68,7 @@ pub struct WitsAttackQueue {
     #[init(val = Ring::new(8))]
     ring: Ring<InstanceId>,
     ring_degrees: f64,
+    chosen_radius: Option<f64>,
     base: Base<Node>,
 }
 
@@ -219,11 +220,17 @@ impl WitsAttackQueue {
         }
     }
 
+    /// Returns [member ring_radius].
+    #[func]
+    fn get_ring_radius(&self) -> f64 {
+        (self.chosen_radius).unwrap_or_else(|| if self.is_2d() { 100.0 } else { 3.0 })
+    }
+
     /// Sets [member ring_radius].
     #[func]
     fn set_ring_radius(&mut self, value: f64) {
         if self.accepts("ring_radius", value, 0.01, MAX_DISTANCE) {
-            self.ring_radius = value;
+            self.chosen_radius = Some(value);
             self.base_mut().update_configuration_warnings();
         }
     }
@@ -249,7 +256,7 @@ impl WitsAttackQueue {
     fn _get_warnings(&self) -> PackedStringArray {
         let warning = match self.get_target() {
             None => Some(NO_TARGET),
-            Some(target) if target.is_class("Node2D") && self.ring_radius < 8.0 => {
+            Some(_) if self.is_2d() && self.get_ring_radius() < 8.0 => {
                 Some("In 2D, ring_radius is in pixels. Try 100.")
             }
             Some(_) => None,
@@ -369,10 +376,15 @@ impl WitsAttackQueue {
                         report::path_of(&attacker)
                     )
                 })?;
-                let offset = self.rotation().rotate(offset) * self.ring_radius as f32;
+                let offset = self.rotation().rotate(offset) * self.get_ring_radius() as f32;
                 Ok(S::position(&target) + Vec3::new(offset.x, 0.0, offset.y))
             };
         reported(&self.base(), place()).unwrap_or_default()
+    }
+
+    fn is_2d(&self) -> bool {
+        self.get_target()
+            .is_some_and(|target| target.is_class("Node2D"))
     }
 
     fn rotation(&self) -> Vec2 {

@@ -19,6 +19,8 @@ use crate::{arguments, report};
 /// Seconds between two looks at whether a claimed point still hides.
 const WATCH_INTERVAL: f64 = 0.1;
 const MAX_GENERATED: usize = 50_000;
+/// The metadata that marks a generated point.
+const GENERATED: &str = "_wits_generated";
 
 pub trait CoverPoint:
     GodotClass + Bounds<Declarer = bounds::DeclUser> + Inherits<Node> + Inherits<Object>
@@ -70,6 +72,7 @@ pub fn find<P: CoverPoint>(agent: &Variant, threat: &Variant, max_distance: f64)
     let (agent, threat, max_distance) = reported_by_class::<P, _>(checked())?;
     let (id, world) = (agent.instance_id(), P::Space::world(&agent));
     let from = P::Space::position(&agent);
+    let own_radius = ground::mover_radius(agent.upcast_ref());
     let candidates = roster::each::<P, P>().filter_map(|point| {
         let spatial = P::spatial(&point);
         let place = P::Space::position(&spatial);
@@ -78,7 +81,7 @@ pub fn find<P: CoverPoint>(agent: &Variant, threat: &Variant, max_distance: f64)
         (fits && P::Space::world(&spatial) == world).then_some((distance, (point, place)))
     });
     let nearest = cover::nearest(candidates.collect(), max_distance, |(point, place)| {
-        let radius = point.bind().settings().agent_radius;
+        let radius = own_radius.unwrap_or_else(|| point.bind().settings().agent_radius);
         hides(point, threat, Some(id))
             .then(|| ground::walking_distance::<P::Space>(&agent, *place, radius))?
     });
@@ -91,6 +94,18 @@ pub fn generate<P: CoverPoint + NewAlloc>(nav_grid: &Variant, spacing: f64) -> A
         return Array::new();
     };
     let mut points = Vec::new();
+    let mut use_nav_grid = false;
+    if let Some(grid) = arguments::live::<Node>(grid) {
+        // Such walls may have no collision.
+        use_nav_grid = ["wall_data", "wall_items"]
+            .iter()
+            .any(|name| grid.get(*name).booleanize());
+        let children = grid.get_children();
+        (children
+            .iter_shared()
+            .filter(|child| child.has_meta(GENERATED)))
+        .for_each(|mut old| old.queue_free());
+    }
     // Adding a child runs scripts, which may free anything.
     for place in places {
         let Some(mut grid) = arguments::live::<Node>(grid).filter(|grid| grid.is_inside_tree())
@@ -99,6 +114,8 @@ pub fn generate<P: CoverPoint + NewAlloc>(nav_grid: &Variant, spacing: f64) -> A
         };
         let point = P::new_alloc();
         let (id, mut node) = (point.instance_id(), point.upcast::<Node>());
+        node.set_meta(GENERATED, &true.to_variant());
+        node.set("use_nav_grid", &use_nav_grid.to_variant());
         grid.add_child(&node);
         if is_present(id) {
             node.set("global_position", &P::Space::from_core(place).to_variant());

@@ -81,6 +81,7 @@ macro_rules! cover_point {
 
             /// Adds points beside every wall of the baked `nav_grid`, as its children, and returns
             /// them. They are at least `spacing` apart: by default 1.5 m in 3D and 40 px in 2D.
+            /// The points of an earlier call are freed.
             #[func]
             fn generate(nav_grid: Variant, #[opt(default = 0.0)] spacing: f64) -> Array<Gd<$class>> {
                 cover::generate(&nav_grid, spacing)

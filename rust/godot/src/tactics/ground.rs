@@ -69,12 +69,21 @@ pub fn nav_map_under(node: &Gd<Node>) -> Option<Arc<NavMap>> {
     level::nav_map_of(&level::find_nav_grid(node)?)
 }
 
+/// The radius of the mover that walks `agent`.
+pub fn mover_radius(agent: &Node) -> Option<f32> {
+    let is_mover = |node: &Gd<Node>| node.is_class("WitsMover2D") || node.is_class("WitsMover3D");
+    let mover = agent.get_children().iter_shared().find(is_mover)?;
+    mover.get("radius").try_to().ok()
+}
+
 /// How far `agent`, a body of `radius`, must walk to `to`, or `None` when it cannot get there.
 ///
 /// It asks the world's nav grid, else its navmesh. With neither, the walk is a straight line.
+/// Nothing can be reached on a grid that is not baked yet.
 pub fn walking_distance<S: Ground>(agent: &Gd<S::Node>, to: Vec3, radius: f32) -> Option<f32> {
     let from = S::position(agent);
-    if let Some(map) = nav_map_under(&agent.clone().upcast()) {
+    if let Some(grid) = level::find_nav_grid(&agent.clone().upcast()) {
+        let map = level::nav_map_of(&grid)?;
         return map
             .walking_distance(from, to, radius)
             .filter(|_| map.is_walkable(to));
