@@ -38,7 +38,7 @@ func test_an_edge_cheaper_than_its_length_is_still_found():
 	check_equal(graph.get_id_path(0, 1), PackedInt64Array([0, 2, 1]))
 	check_equal(graph.get_point_path_2d(0, 1)[1], Vector2(-90, 5))
 	check_equal([graph.get_path_cost(0, 1), graph.get_path_cost(1, 0)], [3.0, 10.0])
-	check(graph.are_points_connected(2, 1) and not graph.are_points_connected(1, 2))
+	check(graph.are_points_connected(2, 1, false) and not graph.are_points_connected(1, 2, false))
 	graph.set_point_disabled(2)
 	check_equal([graph.get_path_cost(0, 1), graph.get_path_cost(0, 2)], [10.0, INF])
 	check_equal(graph.get_closest_point(Vector2(-90, 5)), 0)

@@ -213,6 +213,68 @@ func test_awaiting_arrival_twice_at_one_place_does_not_hang():
 	check_equal(mover.get_meta("signals").size(), 3)
 
 
+func test_awaiting_an_order_that_looks_like_a_repeat_does_not_hang():
+	await bake(ROOMS)
+	var mover := add_walker(2, 2)
+	for x in [2.0, 2.0, 2.2, 2.4]:
+		mover.move_to(at(x, 2))
+		await mover.arrived
+		await ticks()
+	mover.allow_partial_path = false
+	for x in [40.0, 40.0, 41.0]:
+		mover.move_to(at(x, 2))
+		await mover.path_failed
+		await ticks()
+	check_equal(mover.get_meta("signals").size(), 7)
+
+
+func test_a_body_that_touches_the_body_it_follows_has_arrived():
+	build(ROOMS)
+	var mover := add_mover(add_character(2, 2))
+	var player := add_character(4, 2)
+	mover.follow(player)
+	await until_status(mover, mover.STATUS_ARRIVED, 1)
+	check_near(place_of(mover).x, 3.2, 0.05)
+	player.position = at(4, 5)
+	await ticks(180)
+	check_equal(mover.get_meta("signals"), ["arrived", "arrived"])
+
+
+func test_the_ground_goes_on_outside_a_grid_that_needs_no_floor():
+	build([])
+	grid.require_floor = false
+	add_box(Rect2(20, -3, 1, 6))
+	var mover := add_walker(0, 0)
+	mover.speed = 20 * unit
+	for x in [-3, 19, 40, -60, 22]:
+		mover.move_to(at(x, 0))
+		var crossings := [0]
+		var has_ended := func():
+			crossings[0] += int(Rect2(20, -3, 1, 6).has_point(place_of(mover)))
+			return mover.has_arrived()
+		await until(has_ended, 10, str(x))
+		check_near(place_of(mover), Vector2(x, 0), 0.3)
+		check_equal(crossings[0], 0)
+	check(not mover.get_meta("signals").has("path_failed"))
+
+
+func test_a_long_wait_for_a_grid_gets_one_warning():
+	var mover := add_walker(0, 0)
+	mover.navigation = mover.NAVIGATION_GRID
+	mover.move_to(at(1, 0))
+	await ticks(90)
+	OS.delay_msec(3100)
+	await ticks(90)
+	check_warning("waits for something to walk on")
+
+
+func test_a_body_wider_than_the_radius_gets_a_warning():
+	var mover := add_mover(add_character(0, 0))
+	check(mover._get_warnings().is_empty())
+	mover.radius = 0.3 * unit
+	check(mover._get_warnings()[0].contains("Set radius to"))
+
+
 func test_one_who_starts_inside_a_wall_walks_out():
 	await bake(ROOMS)
 	var mover := add_walker(6.3, 2)

@@ -200,3 +200,39 @@ func test_wrong_custom_data_and_stray_tiles_are_named():
 	layer.set_cell(Vector2i(30000, 30000), 0, Vector2i.ZERO)
 	grid.bake()
 	check_error("30001 x 30001", "stray tiles")
+
+
+func test_a_large_tile_blocks_every_cell_that_its_collision_covers():
+	var tiles := make_tile_set()
+	var house: TileData = tiles.get_source(0).get_tile_data(Vector2i(1, 0), 0)
+	var corners := [Vector2(-16, -16), Vector2(80, -16), Vector2(80, 17), Vector2(-16, 17)]
+	house.set_collision_polygon_points(0, 0, corners)
+	var layer := add_layer([".....", ".....", ".....", ".....", "....."], tiles)
+	for flags in 8:
+		layer.set_cell(Vector2i(2, 2), 0, Vector2i(1, 0), flags << 12)
+		await ticks(4)
+		grid.bake()
+		var query := PhysicsPointQueryParameters2D.new()
+		for cell in layer.get_used_cells():
+			query.position = center(layer, cell)
+			grid.rebake_region(Rect2(query.position, Vector2.ONE))
+			var is_solid := layer.get_world_2d().direct_space_state.intersect_point(query) != []
+			check_equal(grid.is_walkable(query.position), not is_solid, "%d %s" % [flags, cell])
+
+
+func test_a_rebake_takes_in_tiles_beyond_the_old_edge():
+	var layer := add_layer(["..."])
+	await grid.baked
+	layer.set_cell(Vector2i(3, 0), 0, Vector2i.ZERO)
+	grid.rebake_region(region(Rect2(3, 0, 1, 1)))
+	check(grid.is_reachable(at(0.5, 0.5), at(3.5, 0.5)))
+
+
+func test_a_parallax_backdrop_is_no_part_of_the_level():
+	var backdrop := add_layer(["##"])
+	backdrop.scale *= 4
+	backdrop.collision_enabled = false
+	backdrop.reparent(add(Parallax2D.new(), level))
+	add_layer(["#.#"])
+	await grid.baked
+	check_equal(grid.get_cells(grid.CELL_FLOOR), [Vector2i(1, 0)])

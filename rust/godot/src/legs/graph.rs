@@ -133,10 +133,17 @@ impl WitsGraphPathfinder {
         self.both_ways(from, to, bidirectional, Graph::disconnect);
     }
 
-    /// Whether an edge leads from one point to the other.
+    /// Whether an edge joins the two points: either way, or else from the first to the second.
     #[func]
-    fn are_points_connected(&self, from: i64, to: i64) -> bool {
-        self.get_edge_cost(from, to).is_finite()
+    fn are_points_connected(
+        &self,
+        from: i64,
+        to: i64,
+        #[opt(default = true)] bidirectional: bool,
+    ) -> bool {
+        self.ask(|graph| {
+            Ok(graph.cost(from, to)?.is_some() || bidirectional && graph.cost(to, from)?.is_some())
+        })
     }
 
     /// The cost of the edge from one point to the other, or `INF` when there is none.

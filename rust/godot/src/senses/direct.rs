@@ -165,6 +165,16 @@ pub fn place_2d(node: &Gd<Node2D>, pose: &Transform2D) {
     }
 }
 
+/// Like [`place_2d`], for the position alone.
+#[inline]
+pub fn shift_2d(node: &Gd<Node2D>, position: Vector2) {
+    let method = method!(Node2D, set_global_position, 743_155_724);
+    if let Some(node) = Live::<Node2D>::find(node.instance_id_unchecked().to_i64()) {
+        // SAFETY: `(Vector2) -> void`, and the node is not used afterwards.
+        unsafe { node.call(method, &[position.sys()], ()) }
+    }
+}
+
 /// Like [`place_2d`].
 #[inline]
 pub fn place_3d(node: &Gd<Node3D>, pose: &Transform3D) {

@@ -154,6 +154,19 @@ impl NavMap {
         self.cells.block().contains(cell)
     }
 
+    /// Whether `point` is more than `cells` outside the grid.
+    pub fn is_far_from(&self, point: Vec3, cells: i32) -> bool {
+        let cell = self.cells.lattice().cell_at(point.xz());
+        !self.cells.block().grown(cells).contains(cell)
+    }
+
+    /// Whether a body of `radius` passes every wall on a straight line. Pits do not count.
+    pub fn has_room_along(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
+        let side = (to - from).cross(Vec3::Y).normalize_or_zero() * radius;
+        let lines = [Vec3::ZERO, side, -side].into_iter();
+        { lines }.all(|shift| self.cells.sees((from + shift).xz(), (to + shift).xz()))
+    }
+
     pub fn is_walkable(&self, point: Vec3) -> bool {
         self.cells.is_floor_at(point.xz())
     }

@@ -102,6 +102,8 @@ pub struct Agent {
     /// Seconds spent lately pressing on those who wait at its goal.
     circling_for: f32,
     told: Option<Event>,
+    /// The distance at which it has bumped into what it follows.
+    reach: f32,
 }
 
 impl Agent {
@@ -127,6 +129,7 @@ impl Agent {
             in_line_for: 0.0,
             circling_for: 0.0,
             told: None,
+            reach: 0.0,
         }
     }
 
@@ -160,9 +163,20 @@ impl Agent {
         }
     }
 
+    /// Whether it has walked for a moment without headway.
+    pub fn is_held(&self) -> bool {
+        self.held_for > PATIENCE_IN_LINE / 2.0
+    }
+
+    /// Its goal is a body that it touches at `distance`, so that counts as arrived in this order.
+    pub fn touch_goal(&mut self, distance: f32) {
+        self.reach = distance + self.settings.radius * 0.05;
+    }
+
     /// Begins a new order. Time already spent stuck still counts.
     pub fn start(&mut self) {
         self.pilot.forget();
+        self.reach = 0.0;
         (self.place_in_line, self.in_line_for, self.circling_for) = (None, 0.0, 0.0);
         self.told = self.told.filter(|event| *event == Event::Stuck);
         if self.status != Status::Stuck {
@@ -197,7 +211,11 @@ impl Agent {
         self.claim = Claim::default();
         let arrived = self.status == Status::Arrived;
         let settled = arrived || self.status == Status::NoPath;
-        let course = self.pilot.steer(goal, &self.settings, settled, tick);
+        let settings = Settings {
+            stop_distance: self.settings.stop_distance.max(self.reach),
+            ..self.settings
+        };
+        let course = self.pilot.steer(goal, &settings, settled, tick);
         self.goal = goal.place().map_or(Vec2::INFINITY, |place| place.xz());
         let (status, event) = match course {
             Course::Toward { point, last } => return self.walk(goal, point, last, tick),

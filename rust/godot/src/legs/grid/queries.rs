@@ -117,7 +117,7 @@ impl WitsGridPathfinder {
     }
 
     /// Returns a search that advances only when told to, so that it can be drawn. It is BFS if
-    /// [member algorithm] says so, and A* otherwise.
+    /// [member algorithm] says so, and A* otherwise. It does not call a script's own costs.
     #[func]
     fn start_search(&self, from: Vector2i, to: Vector2i) -> Gd<WitsGridSearch> {
         let ends = self.checked_pair(from, to);
@@ -169,7 +169,8 @@ impl WitsGridPathfinder {
         costs
     }
 
-    /// Returns `true` if some path joins the two cells. It needs no search.
+    /// Returns `true` if some path joins the two cells. It needs no search, and is `false`
+    /// from inside a wall even with [member walk_out_of_walls].
     #[func]
     fn is_reachable(&self, from: Vector2i, to: Vector2i) -> bool {
         let ends = self.checked_pair(from, to);

@@ -198,12 +198,23 @@ impl Level {
 
     /// Bakes the cells under the box with these opposite corners.
     fn bake_box(&mut self, a: Vec3, b: Vec3) {
-        let part = self.map.as_ref().map(|map| {
+        let part = self.map.as_ref().and_then(|map| {
             let corners = [(a.x, a.z), (a.x, b.z), (b.x, a.z), (b.x, b.z)];
-            let block = map.cells().lattice().block_under(corners.map(Into::into));
-            block.grown(1).intersection(map.cells().block())
+            let (lattice, whole) = (map.cells().lattice(), map.cells().block());
+            let block = lattice.block_under(corners.map(Into::into));
+            let has_grown = self.world.is_some()
+                && block.intersection(whole) != block
+                && (Survey::new(self.dimension, self.node, &self.options))
+                    .and_then(|survey| survey.extent(lattice))
+                    .is_ok_and(|extent| extent.intersection(whole) != extent);
+            (!has_grown).then(|| block.grown(1).intersection(whole))
         });
         self.bake(part);
+    }
+
+    /// Whether the ground goes on outside the cells, which only fit the walls.
+    pub fn is_open_ended(&self) -> bool {
+        !self.options.require_floor && !self.options.bounds.has_area()
     }
 
     /// Whether `baked` is to be emitted.
@@ -226,7 +237,7 @@ impl Level {
         if parts.contains(&None) {
             let baked = self.read(None);
             if baked && !self.map.as_ref().is_some_and(|map| map.cells().has_floor()) {
-                report::warning(&node, survey::no_floor(self.dimension));
+                report::warning(&node, survey::no_floor(self.dimension, &self.options));
             }
             return baked;
         }

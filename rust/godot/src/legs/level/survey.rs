@@ -87,7 +87,8 @@ impl<'a> Survey<'a> {
                 waiting.extend(
                     (0..node.get_child_count())
                         .rev()
-                        .filter_map(|i| node.get_child(i)),
+                        .filter_map(|i| node.get_child(i))
+                        .filter(|child| !is_backdrop(child)),
                 );
                 nodes.push(node);
             }
@@ -268,12 +269,19 @@ pub fn may_query_physics(dimension: Dimension) -> bool {
             .booleanize()
 }
 
-pub fn no_floor(dimension: Dimension) -> String {
+pub fn no_floor(dimension: Dimension, options: &Options) -> String {
+    if !options.require_floor {
+        return "the bake found only walls. Set wider bounds, or check collision_mask.".into();
+    }
     let mend = match dimension {
         Dimension::Two => "Paint floor tiles",
         Dimension::Three => "Put this node at the height of a floor that has collision",
     };
     format!("the bake found nowhere to walk. {mend}, or turn require_floor off.")
+}
+
+fn is_backdrop(node: &Gd<Node>) -> bool {
+    node.is_class("Parallax2D") || node.is_class("ParallaxBackground")
 }
 
 fn no_area() -> String {

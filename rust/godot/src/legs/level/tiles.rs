@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use glam::{IVec2, Vec2};
 use godot::classes::tile_set::{TileOffsetAxis, TileShape};
-use godot::classes::{TileData, TileMap, TileMapLayer, TileSet};
+use godot::classes::{Geometry2D, TileData, TileMap, TileMapLayer, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
 use wits_core::legs::grid::HexLayout;
 use wits_core::legs::level::{Block, Cells, Kind, Lattice, Numbering};
@@ -23,8 +23,13 @@ pub struct TileLayer {
     set: Gd<TileSet>,
 }
 
-#[derive(Clone, Copy, Default)]
+/// How many cells from its own a large tile's collision is looked for.
+const FARTHEST_OVERHANG: i32 = 16;
+
+#[derive(Default)]
 struct Tile {
+    /// The collision polygons that reach well out of its cell, as a house's or a tree's do.
+    overhangs: Vec<PackedVector2Array>,
     is_wall: bool,
     cost: Option<f32>,
 }
@@ -112,7 +117,14 @@ impl TileLayer {
                 && data.get_collision_polygons_count(index) > 0
         };
         let solid = !matches!(&self.owner, Owner::Layer(layer) if !layer.is_collision_enabled());
-        let is_wall = solid && (0..self.set.get_physics_layers_count()).any(collides)
+        let layers = (0..self.set.get_physics_layers_count()).filter(|&at| solid && collides(at));
+        let mut overhangs: Vec<_> = layers
+            .flat_map(|layer| {
+                (0..data.get_collision_polygons_count(layer))
+                    .map(move |at| data.get_collision_polygon_points(layer, at))
+            })
+            .collect();
+        let is_wall = !overhangs.is_empty()
             || custom(&options.wall_data).is_some_and(|value| value.booleanize());
         let value = custom(&options.cost_data).filter(|value| !value.is_nil());
         let value = value.unwrap_or_else(|| 0.0.to_variant());
@@ -123,7 +135,40 @@ impl TileLayer {
         }
         // A tile that was given no cost reads as 0.
         let cost = (cost > 0.0).then_some(cost as f32);
-        Ok(Tile { is_wall, cost })
+        let own = self.set.get_tile_size().to_vector2() * 0.7;
+        let is_outside = |at: &Vector2| at.x.abs() > own.x || at.y.abs() > own.y;
+        overhangs.retain(|polygon| polygon.as_slice().iter().any(is_outside));
+        Ok(Tile {
+            overhangs,
+            is_wall,
+            cost,
+        })
+    }
+
+    /// From a tile's own axes to the world's, with the flips that it was painted with.
+    fn pose_of(&self, tile: IVec2) -> Transform2D {
+        let at = from_cell(tile);
+        let (pose, center, flags) = match &self.owner {
+            Owner::Layer(l) => (
+                l.get_global_transform(),
+                l.map_to_local(at),
+                l.get_cell_alternative_tile(at),
+            ),
+            Owner::Map(m, index) => (
+                m.get_global_transform(),
+                m.map_to_local(at),
+                m.get_cell_alternative_tile(*index, at),
+            ),
+        };
+        let sign = |flag| if flags & flag == 0 { 1.0 } else { -1.0 };
+        let mut axes = [
+            Vector2::RIGHT * sign(TileSetAtlasSource::TRANSFORM_FLIP_H),
+            Vector2::DOWN * sign(TileSetAtlasSource::TRANSFORM_FLIP_V),
+        ];
+        if flags & TileSetAtlasSource::TRANSFORM_TRANSPOSE != 0 {
+            axes.reverse();
+        }
+        pose * Transform2D::from_cols(axes[0], axes[1], center)
     }
 }
 
@@ -158,15 +203,33 @@ pub fn read(layers: &[TileLayer], options: &Options, cells: &mut Cells) -> Resul
         };
         let mut known = HashMap::new();
         let wanted = convert(cells.block(), &lattice, &own);
-        for cell in wanted.intersection(layer.used(numbering)).cells() {
-            let tile = match layer.tile_at(numbering.from_lattice(cell)) {
+        let around = wanted.grown(FARTHEST_OVERHANG);
+        for cell in around.intersection(layer.used(numbering)).cells() {
+            let at = numbering.from_lattice(cell);
+            let tile = match layer.tile_at(at) {
                 None => continue,
-                Some(None) => Tile::default(),
+                Some(None) => &Tile::default(),
                 Some(Some(data)) => match known.entry(data.instance_id()) {
-                    Entry::Occupied(entry) => *entry.get(),
-                    Entry::Vacant(entry) => *entry.insert(layer.meaning(&data, options)?),
+                    Entry::Occupied(entry) => entry.into_mut(),
+                    Entry::Vacant(entry) => entry.insert(layer.meaning(&data, options)?),
                 },
             };
+            for polygon in &tile.overhangs {
+                let pose = layer.pose_of(at);
+                let reach = convert(
+                    Block::around([cell]).grown(FARTHEST_OVERHANG),
+                    &own,
+                    &lattice,
+                );
+                wall_in(
+                    cells,
+                    reach,
+                    &polygon.as_slice().iter().map(|at| pose * *at).collect(),
+                );
+            }
+            if !wanted.contains(cell) {
+                continue;
+            }
             if own == lattice {
                 paint(cells, cell, tile);
                 continue;
@@ -183,13 +246,29 @@ pub fn read(layers: &[TileLayer], options: &Options, cells: &mut Cells) -> Resul
     Ok(())
 }
 
-fn paint(cells: &mut Cells, cell: IVec2, tile: Tile) {
+fn paint(cells: &mut Cells, cell: IVec2, tile: &Tile) {
     if tile.is_wall {
         cells.set_kind(cell, Kind::Wall);
     } else if cells.kind(cell) == Kind::Pit {
         cells.set_kind(cell, Kind::Floor);
     }
     tile.cost.inspect(|cost| cells.set_weight(cell, *cost));
+}
+
+/// Makes a wall of each cell of `reach` that the global `polygon` covers a good part of.
+fn wall_in(cells: &mut Cells, reach: Block, polygon: &PackedVector2Array) {
+    let (lattice, geometry) = (*cells.lattice(), Geometry2D::singleton());
+    let corners = polygon.as_slice().iter().map(|at| Vec2::new(at.x, at.y));
+    let under = lattice.block_under(corners).intersection(reach);
+    for cell in under.intersection(cells.block()).cells() {
+        let probes = lattice.outline().iter().map(|corner| *corner * 0.6);
+        let mut probes = probes
+            .chain([Vec2::ZERO])
+            .map(|at| lattice.center(cell) + at);
+        if probes.any(|at| geometry.is_point_in_polygon(Vector2::new(at.x, at.y), polygon)) {
+            cells.set_kind(cell, Kind::Wall);
+        }
+    }
 }
 
 /// The cells of the lattice `to` that lie under `block` of the lattice `from`.

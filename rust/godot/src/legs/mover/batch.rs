@@ -12,7 +12,7 @@ use super::body::{Addresses, Body, Motion};
 use super::planners::{Navmesh, OnGraph, OnNavmesh};
 use super::targets::Targets;
 use super::ways::{Foothold, Grounds, Way, choose_way};
-use super::{Mover, Navigation, Order, Pathfinder, SharedMover};
+use super::{Mover, Navigation, Order, Pathfinder, SharedMover, notices};
 use crate::legs::dimension::{Dimension, complain, is_sane};
 use crate::legs::level;
 use crate::{driver, prefetch};
@@ -93,6 +93,7 @@ struct Seat {
     target: usize,
     motion: Option<Motion>,
     signal: Option<&'static str>,
+    warning: Option<&'static str>,
 }
 
 struct World {
@@ -216,6 +217,7 @@ impl Seat {
             target: 0,
             motion: None,
             signal: None,
+            warning: None,
         };
         Some((dimension.world_of(&node)?, seat))
     }
@@ -252,6 +254,7 @@ impl Seat {
             return;
         }
         mover.order_age += delta;
+        self.signal = mover.owed_signal(delta);
         let is_new = std::mem::take(&mut self.is_new);
         let Some(position) = anyone_walks
             .then(|| self.body.read())
@@ -274,6 +277,9 @@ impl Seat {
         };
         self.way = Some(way);
         if let Order::Follow(target) = mover.order {
+            if mover.agent.is_held() && self.body.has_bumped_into(target) {
+                (mover.agent).touch_goal((mover.goal - position).with_y(0.0).length());
+            }
             let grid = self.grid.as_ref().filter(|_| way == Way::Grid);
             self.target = targets.follow(target, self.target, position, mover.dimension, grid);
         }
@@ -343,11 +349,13 @@ impl Seat {
         let event = mover.agent.step(goal, &mut tick);
         drop(graph);
         mover.goal = goal.place().unwrap_or(mover.goal);
-        self.signal = event.map(|event| match event {
-            Event::Arrived => "arrived",
-            Event::NoPath => "path_failed",
-            Event::Stuck => "stuck",
-        });
+        self.signal = match event {
+            Some(Event::Arrived) => Some("arrived"),
+            Some(Event::NoPath) => Some("path_failed"),
+            Some(Event::Stuck) => Some("stuck"),
+            None => self.signal,
+        };
+        self.warning = mover.watch_waiting(way);
         let arrived = event == Some(Event::Arrived) || mover.agent.status() == Status::Arrived;
         if matches!(order, Order::Point(_)) && arrived {
             mover.order = Order::None;
@@ -383,6 +391,10 @@ impl Seat {
     }
 
     fn emit(&mut self) {
+        if let Some(warning) = self.warning.take() {
+            let node = self.mover.borrow().node;
+            notices::warn(node, warning);
+        }
         let Some(signal) = self.signal.take().filter(|_| self.is_taken()) else {
             return;
         };
@@ -391,6 +403,7 @@ impl Seat {
         if mover.order_age == 0.0 || mover.agent.status() == Status::Idle {
             return;
         }
+        mover.is_unanswered = false;
         // An order from a handler is a new one, even to the same place.
         let (node, age) = (
             mover.node,

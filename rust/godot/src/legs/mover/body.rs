@@ -4,9 +4,10 @@ use std::num::NonZeroUsize;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::character_body_3d::MotionMode;
-use godot::classes::{CharacterBody2D, CharacterBody3D};
+use godot::classes::{CharacterBody2D, CharacterBody3D, KinematicCollision3D};
 use godot::prelude::*;
 
+use crate::arguments::live;
 use crate::legs::dimension::Dimension;
 use crate::prefetch;
 use crate::senses::direct::{self, Live};
@@ -66,6 +67,34 @@ impl Body {
         }
     }
 
+    /// Whether it is a character body whose last slide met `target`, or the body that holds it.
+    pub fn has_bumped_into(&self, target: InstanceId) -> bool {
+        let colliders: Vec<_> = match self {
+            Self::Flat(_, _, Some(body)) if body.is_instance_valid() => {
+                let slides = 0..body.get_slide_collision_count();
+                slides
+                    .filter_map(|at| body.clone().get_slide_collision(at)?.get_collider())
+                    .collect()
+            }
+            Self::Solid(_, _, Some(body)) if body.is_instance_valid() => {
+                let slides = 0..body.get_slide_collision_count();
+                let slides = slides.filter_map(|at| body.clone().get_slide_collision(at));
+                let each = |slide: Gd<KinematicCollision3D>| {
+                    (0..slide.get_collision_count())
+                        .filter_map(move |at| slide.get_collider_ex().collision_index(at).done())
+                };
+                slides.flat_map(each).collect()
+            }
+            _ => return false,
+        };
+        let holder = live::<Node>(target).and_then(|target| target.get_parent());
+        // A static one that holds the target may be the floor.
+        let holder =
+            holder.filter(|it| it.is_class("CharacterBody2D") || it.is_class("CharacterBody3D"));
+        let mut met = colliders.iter().map(Gd::instance_id_unchecked);
+        met.any(|id| id == target || Some(id) == holder.as_ref().map(Gd::instance_id))
+    }
+
     pub fn read(&mut self) -> Option<Vec3> {
         match self {
             Self::Flat(node, pose, _) => {
@@ -92,8 +121,11 @@ impl Body {
                 if character.is_none() {
                     pose.origin += velocity * delta;
                 }
-                if turn.is_some() || (moving && character.is_none()) {
+                if turn.is_some() {
                     direct::place_2d(node, pose);
+                } else if moving && character.is_none() {
+                    // A whole transform would turn a sprite's `scale.x = -1` into a rotation.
+                    direct::shift_2d(node, pose.origin);
                 }
                 if let Some(body) = character.as_mut().filter(|_| still_here()) {
                     body.set_velocity(velocity);

@@ -3,6 +3,7 @@
 mod batch;
 mod body;
 mod classes;
+mod notices;
 mod number;
 mod planners;
 mod targets;
@@ -12,13 +13,16 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use glam::{Vec3, Vec3Swizzles};
+use godot::classes::object::ConnectFlags;
 use godot::classes::{CharacterBody2D, CharacterBody3D};
+use godot::obj::EngineBitfield;
 use godot::prelude::*;
 use wits_core::legs::graph::Graph;
 use wits_core::legs::mover::{Agent, Settings, Status};
 
 pub(super) use batch::{physics_tick, shut_down};
 
+use self::notices::Patience;
 use self::number::Number;
 use super::dimension::{Dimension, complain, wrong_type};
 use super::flow_field::{SharedFlow, WitsFlowField};
@@ -61,6 +65,9 @@ struct Mover {
     /// The last order, kept after it has ended, and the seconds since it was given.
     last_order: Order,
     order_age: f32,
+    /// The last `move_to` only repeated the one before, and no signal has come since.
+    is_unanswered: bool,
+    patience: Patience,
     navigation: Navigation,
     nav_grid: Option<GridSource>,
     pathfinder: Option<Pathfinder>,
@@ -104,6 +111,8 @@ impl Mover {
             order: Order::None,
             last_order: Order::None,
             order_age: f32::INFINITY,
+            is_unanswered: false,
+            patience: Patience::default(),
             navigation: Navigation::Auto,
             nav_grid: None,
             pathfinder: None,
@@ -130,6 +139,9 @@ impl Mover {
                     let within = settings.stop_distance + settings.radius * 0.5;
                     *old == *new || near(self.position, *new, within)
                 }
+                (Order::Point(old), Order::Point(new)) if self.agent.status() == Status::NoPath => {
+                    near(*old, *new, settings.radius * 0.5)
+                }
                 (Order::Point(old), Order::Point(new)) => near(*old, *new, settings.radius * 4.0),
                 (Order::Follow(old), Order::Follow(new)) => old == new,
                 (Order::Flow(old), Order::Flow(new)) => Rc::ptr_eq(old, new),
@@ -138,10 +150,35 @@ impl Mover {
         if !repeated {
             self.agent.start();
         }
-        if let Order::Point(point) = order {
-            self.goal = point;
-        }
+        self.is_unanswered = repeated && matches!(order, Order::Point(_));
+        self.goal = match order {
+            Order::Point(point) => point,
+            Order::Follow(target) if !repeated => {
+                (self.dimension.frame_of(target)).map_or(self.goal, |frame| frame.origin)
+            }
+            _ => self.goal,
+        };
         (self.last_order, self.order, self.order_age) = (order.clone(), order, 0.0);
+    }
+
+    /// A repeated `move_to` gets no second signal. But once the repeats have ended, one who awaits
+    /// that signal must not wait for ever.
+    fn owed_signal(&mut self, delta: f32) -> Option<&'static str> {
+        if self.order_age < delta * 1.5 || !std::mem::take(&mut self.is_unanswered) {
+            return None;
+        }
+        let signal = match (self.agent.status(), &self.order) {
+            (Status::Arrived | Status::Crowded, Order::None) => "arrived",
+            (Status::NoPath, _) => "path_failed",
+            _ => return None,
+        };
+        let node = Gd::<Node>::try_from_instance_id(self.node).ok()?;
+        let is_await = |connection: VarDictionary| {
+            let flags = connection.get_or_nil("flags").try_to::<ConnectFlags>();
+            flags.is_ok_and(|flags| flags.is_set(ConnectFlags::ONE_SHOT))
+        };
+        let connections = node.get_signal_connection_list(signal);
+        connections.iter_shared().any(is_await).then_some(signal)
     }
 
     fn follow(&mut self, target: &Variant) {
@@ -220,23 +257,5 @@ impl Mover {
             return Vec::new();
         }
         [&[self.position], route].concat()
-    }
-
-    fn warnings(&self, parent: Option<Gd<Node>>) -> PackedStringArray {
-        let suffix = self.dimension.suffix();
-        let is = |class: &str| (parent.iter()).any(|it| it.is_class(&format!("{class}{suffix}")));
-        let mut warnings = Vec::new();
-        if !is("Node") {
-            warnings.push(format!(
-                "A mover moves its parent. Put it under a Node{suffix}."
-            ));
-        } else if is("RigidBody") && self.move_parent {
-            let mend = "Turn move_parent off, and apply get_velocity() yourself.";
-            warnings.push(format!("Physics moves a rigid body. {mend}"));
-        }
-        if self.agent.settings.speed == 0.0 {
-            warnings.push("Its speed is 0, so it will not move.".to_owned());
-        }
-        warnings.iter().map(GString::from).collect()
     }
 }

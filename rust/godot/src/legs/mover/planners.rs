@@ -124,7 +124,17 @@ impl Planner for OnGraph<'_> {
 
     fn plan(&mut self, from: Vec3, heading: Option<Vec3>, to: Vec3) -> Plan {
         // From the nearest point, one who is part way along an edge would turn back.
-        match self.0.route(heading.unwrap_or(from), to) {
+        let mut route = self.0.route(heading.unwrap_or(from), to);
+        if let Some((points, _)) = route.as_mut().filter(|_| heading.is_none())
+            && let [first, second, ..] = points[..]
+            && is_along(from, first, second)
+        {
+            points.remove(0);
+            if points.len() == 1 && route.as_ref().is_some_and(|(_, complete)| *complete) {
+                return Plan::Complete(vec![second, to]);
+            }
+        }
+        match route {
             Some((points, true)) if points.len() == 1 && heading.is_none() => {
                 Plan::Complete(vec![to])
             }
@@ -137,4 +147,11 @@ impl Planner for OnGraph<'_> {
     fn leaves_the_ground(&self) -> bool {
         true
     }
+}
+
+/// Whether `point` is part way along the edge, or a little beside it.
+fn is_along(point: Vec3, start: Vec3, end: Vec3) -> bool {
+    const COSINE: f32 = 0.97;
+    let (walked, edge) = (point - start, end - start);
+    walked.normalize_or_zero().dot(edge.normalize_or_zero()) > COSINE
 }

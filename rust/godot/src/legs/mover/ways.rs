@@ -7,7 +7,10 @@ use wits_core::legs::level::{Footing, NavMap};
 
 use super::planners::Navmesh;
 use super::{Mover, Navigation, Order, Pathfinder};
-use crate::legs::level::{self, GridSource, SharedLevel};
+use crate::legs::level::{self, GridSource, Level, SharedLevel};
+
+/// A search starts from a cell within 64 of the body.
+const NEAR_A_GRID: i32 = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Way {
@@ -71,7 +74,9 @@ pub(super) fn choose_way(
         return stand_on(GridSource::map(given, true).as_ref());
     }
     if wants_grid && let Some(level) = level::choose(&grounds.levels, mover.position) {
-        return stand_on(level.borrow().map.as_ref());
+        let level = level.borrow();
+        let beyond = (navigation == Navigation::Auto).then(|| way_beyond(&level, mover, grounds));
+        return (beyond.flatten()).unwrap_or_else(|| stand_on(level.map.as_ref()));
     }
     *grid = None;
     match navigation {
@@ -79,4 +84,28 @@ pub(super) fn choose_way(
         Navigation::Auto | Navigation::Straight => Way::Open,
         Navigation::Grid | Navigation::Navmesh => Way::Pending,
     }
+}
+
+/// The way of one who is, or goes, outside the grid, where that is not the end of the world.
+fn way_beyond(
+    level: &Level,
+    mover: &Mover,
+    grounds: &Grounds<impl FnOnce() -> Option<Navmesh>>,
+) -> Option<Way> {
+    let map = level.map.as_ref()?;
+    let [from, to] = [mover.position, mover.goal];
+    let is_all_outside = match (map.contains(from), map.contains(to)) {
+        (true, true) => return None,
+        (starts_inside, ends_inside) => !starts_inside && !ends_inside,
+    };
+    if is_all_outside && grounds.navmesh.is_some() {
+        return Some(Way::Navmesh);
+    }
+    // Whoever is on a tile map stays on it.
+    let may_leave = map.style().rough || !map.contains(from);
+    let is_clear = || {
+        map.is_far_from(from, NEAR_A_GRID)
+            || map.has_room_along(from, to, mover.agent.settings.radius)
+    };
+    (level.is_open_ended() && may_leave && is_clear()).then_some(Way::Open)
 }
