@@ -4,7 +4,7 @@ extends "res://lib/benchmark.gd"
 ## Each figure is the median tick of the quietest round, less that of the scene without sensors.
 
 const Field := preload("senses/field.gd")
-const ROUNDS := 5
+const ROUNDS := 9
 
 var _times := {}
 var _sightings := {}

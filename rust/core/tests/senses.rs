@@ -150,7 +150,7 @@ proptest! {
         for _ in 0..200 {
             timers.iter_mut().for_each(|timer| assert!(timer.advance(1.0 / 60.0)));
             let mut queue: Vec<_> = timers.iter().map(Timer::waited).zip(0..).collect();
-            let spent = share_rays(&mut queue, budget, |sensor: usize| {
+            let spent = share_rays(&mut queue, budget, |sensor: usize, _| {
                 timers[sensor].served();
                 costs[sensor]
             });

@@ -69,22 +69,24 @@ impl Timer {
 
 /// Serves `(ticks waited, sensor)` pairs, longest wait first, until `budget` rays are spent.
 ///
-/// `serve` returns the rays it cast, and so does this function. A sensor is served whole, so the
-/// last one may overspend. A budget of 0 is no limit.
+/// `serve` gets a sensor and those behind it. It returns the rays it cast, and so does this function.
+/// A sensor is served whole, so the last one may overspend. A budget of 0 is no limit.
+///
+/// Sensors that have waited equally long may be served in their own order.
 pub fn share_rays<T: Copy + Ord>(
     queue: &mut [(u32, T)],
     budget: usize,
-    mut serve: impl FnMut(T) -> usize,
+    mut serve: impl FnMut(T, &[(u32, T)]) -> usize,
 ) -> usize {
-    if budget > 0 {
+    if budget > 0 || queue.len() >= CROWD {
         queue.sort_unstable_by_key(|&(waited, sensor)| (Reverse(waited), sensor));
     }
     let mut spent = 0;
-    for &(_, sensor) in &*queue {
+    for (place, &(_, sensor)) in queue.iter().enumerate() {
         if budget > 0 && spent >= budget {
             break;
         }
-        spent += serve(sensor);
+        spent += serve(sensor, &queue[place + 1..]);
     }
     spent
 }

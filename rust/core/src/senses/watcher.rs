@@ -144,6 +144,14 @@ impl Watcher {
         [self.candidates.as_ptr().addr(), self.memory.address()]
     }
 
+    /// A number that sensors near each other mostly share. Rays that are cast in its order find
+    /// the physics world's part of the level still in the cache.
+    #[inline]
+    pub fn district(&self) -> u32 {
+        let cell = (self.eye.position / (2.0 * self.view.reach())).as_ivec3();
+        (cell.z as u32) << 16 | cell.x as u32 & 0xffff
+    }
+
     #[inline]
     pub fn has_candidates(&self) -> bool {
         !self.candidates.is_empty()

@@ -29,8 +29,8 @@ pub struct Batch<S: Dimension> {
     rosters: SlotMap<RosterKey, Roster<S>>,
     timers_made: u32,
     pace: Pace,
-    /// The sensors that need rays, with how long each has waited.
-    ray_queue: Vec<(u32, SensorKey)>,
+    /// The sensors that need rays, with how long each has waited, and its district.
+    ray_queue: Vec<(u32, (u32, SensorKey))>,
     /// The sensors that have a machine.
     wired: Vec<SensorKey>,
     sightings: Vec<Sighting>,
@@ -205,9 +205,7 @@ impl<S: Dimension> Batch<S> {
                 .get(place + AHEAD)
                 .filter(|next| next.watcher.has_candidates())
             {
-                let [candidates, contacts] = next.watcher.addresses();
-                prefetch::lines(candidates, 1);
-                prefetch::lines(contacts, 2);
+                prepare_commit(next);
             }
             let sensor = &mut sensors[place];
             if !sensor.can_process {
@@ -226,7 +224,8 @@ impl<S: Dimension> Batch<S> {
                 watcher.memory.lose(has_left, &mut record);
             }
             if sensor.is_due && needs_rays {
-                self.ray_queue.push((watcher.timer.waited(), key));
+                self.ray_queue
+                    .push((watcher.timer.waited(), (watcher.district(), key)));
             } else if sensor.is_due {
                 watcher.commit(&roster.targets, &mut self.sightings, &mut record);
             }
@@ -235,14 +234,19 @@ impl<S: Dimension> Batch<S> {
                 self.wired.push(key);
             }
         }
-        let spent = share_rays(&mut self.ray_queue, shared::ray_budget(), |key| {
-            let sensor = &mut self.sensors[key];
-            let roster = &mut self.rosters[sensor.roster];
-            let rays = cast_rays(sensor, roster);
-            let record = self.news.recorder(key, id_of(&sensor.node));
-            (sensor.watcher).commit(&roster.targets, &mut self.sightings, record);
-            rays
-        });
+        let spent = share_rays(
+            &mut self.ray_queue,
+            shared::ray_budget(),
+            |(_, key), behind| {
+                prepare_rays(|ahead| self.sensors.get(behind.get(ahead)?.1.1));
+                let sensor = &mut self.sensors[key];
+                let roster = &mut self.rosters[sensor.roster];
+                let rays = cast_rays(sensor, roster);
+                let record = self.news.recorder(key, id_of(&sensor.node));
+                (sensor.watcher).commit(&roster.targets, &mut self.sightings, record);
+                rays
+            },
+        );
         shared::count_rays(spent);
         for roster in self.rosters.values_mut() {
             roster.physics = None;
@@ -250,6 +254,31 @@ impl<S: Dimension> Batch<S> {
         for key in self.wired.drain(..) {
             self.news.informer.review(key, &mut self.sensors[key]);
         }
+    }
+}
+
+#[inline]
+fn prepare_commit<S: Dimension>(sensor: &Sensor<S>) {
+    let [candidates, contacts] = sensor.watcher.addresses();
+    prefetch::lines(candidates, 1);
+    prefetch::lines(contacts, 3);
+}
+
+/// Each step asks for what the step before has made known.
+#[inline]
+fn prepare_rays<'a, S: Dimension>(in_line: impl Fn(usize) -> Option<&'a Sensor<S>>) {
+    if let Some(sensor) = in_line(2) {
+        prefetch::value(sensor);
+    }
+    if let Some(sensor) = in_line(1) {
+        prepare_commit(sensor);
+        sensor
+            .rays
+            .as_deref()
+            .inspect(|rays| prefetch::value(*rays));
+    }
+    if let Some(rays) = in_line(0).and_then(|sensor| sensor.rays.as_ref()) {
+        prefetch::lines(rays.query_address(), 7);
     }
 }
 

@@ -56,6 +56,8 @@ pub const AXIS_DIRECTIONS: [Vec3; 6] = [
 /// The engine's ray parameters.
 pub trait RayQuery<Physics> {
     fn create() -> Self;
+    /// For a cache hint.
+    fn address(&self) -> usize;
     fn mask(&mut self, mask: u32);
     fn exclude(&mut self, rids: &[Rid]);
     /// Replaces `hit` with what the ray met, which is empty for nothing.
@@ -67,6 +69,10 @@ macro_rules! ray_query {
         impl RayQuery<Gd<$physics>> for Gd<$query> {
             fn create() -> Self {
                 $query::new_gd()
+            }
+
+            fn address(&self) -> usize {
+                self.obj_sys().addr()
             }
 
             fn mask(&mut self, mask: u32) {

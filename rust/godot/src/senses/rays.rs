@@ -86,6 +86,10 @@ impl<S: Dimension> Rays<S> {
         }
     }
 
+    pub fn query_address(&self) -> usize {
+        self.query.address()
+    }
+
     /// Inward and outward in turns.
     pub fn next_way(&mut self) -> Way {
         self.is_inward = !self.is_inward;
