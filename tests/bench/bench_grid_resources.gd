@@ -1,5 +1,5 @@
 extends "res://lib/grid_benchmark.gd"
-## The batch call, the time to the first path, and memory.
+## The batch call, the time to the first path, setting one cell, and memory.
 
 const ENGINE_BYTES_A_CELL := 56.0
 
@@ -16,6 +16,8 @@ func run():
 			most_bytes[is_weighted] = maxf(most_bytes[is_weighted], _bytes_a_cell(map, is_weighted))
 	report_mean("Grid, a batch against our single thread", batches, 1.6)
 	report_mean("Grid, first path after loading", firsts, 0.0)
+	var setting := _set_cells_one_by_one()
+	report("Grid, set_point_solid", setting.x, setting.y, "us")
 	report("Grid, memory on the worst map", ENGINE_BYTES_A_CELL, most_bytes[0], "B/cell", 2.0)
 	report("Grid, the same with weights", ENGINE_BYTES_A_CELL, most_bytes[1], "B/cell", 2.0)
 
@@ -56,3 +58,21 @@ func _bytes_a_cell(map: MapFile, is_weighted: bool) -> float:
 	for i in mini(10, map.starts.size()):
 		grid.get_id_path(map.starts[-1 - i], map.goals[-1 - i])
 	return float(grid.get_memory_usage()) / (map.size.x * map.size.y)
+
+
+func _set_cells_one_by_one() -> Vector2:
+	var theirs := AStarGrid2D.new()
+	var ours := WitsGridPathfinder.new()
+	for grid in [theirs, ours]:
+		grid.region = Rect2i(0, 0, 256, 256)
+		grid.update()
+	var best := Vector2.INF
+	for turn in 6:
+		var began := Time.get_ticks_usec()
+		for i in 65536:
+			theirs.set_point_solid(Vector2i(i & 255, i >> 8), turn % 2 == 0)
+		var between := Time.get_ticks_usec()
+		for i in 65536:
+			ours.set_point_solid(Vector2i(i & 255, i >> 8), turn % 2 == 0)
+		best = best.min(Vector2(between - began, Time.get_ticks_usec() - between))
+	return best / 65536

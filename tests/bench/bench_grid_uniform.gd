@@ -8,4 +8,5 @@ func run():
 		var time := race(map.apply(AStarGrid2D.new()), map.apply(WitsGridPathfinder.new()), map)
 		report("Grid, eight-way: " + map.name, time.x, time.y, "us", 3.0)
 		times.append(time)
-	report_mean("Grid, eight-way", times, 50.0)
+	# 50 is the target for the Moving AI maps.
+	report_mean("Grid, eight-way", times, 50.0 if OS.get_environment("WITS_MAPS") else 25.0)
