@@ -6,6 +6,7 @@ mod classes;
 mod notices;
 mod number;
 mod planners;
+mod seat;
 mod targets;
 mod ways;
 
