@@ -41,8 +41,8 @@ func test_mistakes_outside_the_tree_do_no_harm():
 ## Typed GDScript skips the engine's argument checks, and passes a freed object as a bare pointer.
 func test_typed_scripts_may_pass_freed_objects():
 	for title in Classes.public():
-		for method in Classes.methods(title):
-			for argument in method.args:
+		for method in ClassDB.class_get_method_list(title, true):
+			for argument in [] if method.flags & METHOD_FLAG_VIRTUAL else method.args:
 				check(argument.type != TYPE_OBJECT, "%s.%s takes no Variant" % [title, method.name])
 
 

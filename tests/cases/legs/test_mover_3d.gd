@@ -220,12 +220,17 @@ func test_awaiting_an_order_that_looks_like_a_repeat_does_not_hang():
 		mover.move_to(at(x, 2))
 		await mover.arrived
 		await ticks()
+	var target := add_marker(2.3, 2)
+	for i in 3:
+		mover.follow(target)
+		await mover.arrived
+		await ticks()
 	mover.allow_partial_path = false
 	for x in [40.0, 40.0, 41.0]:
 		mover.move_to(at(x, 2))
 		await mover.path_failed
 		await ticks()
-	check_equal(mover.get_meta("signals").size(), 7)
+	check_equal(mover.get_meta("signals").size(), 10)
 
 
 func test_a_body_that_touches_the_body_it_follows_has_arrived():
@@ -419,11 +424,9 @@ func test_bad_input_gets_one_error_and_changes_nothing():
 		check_error("target cannot be")
 		mover.follow_flow_field(value)
 		check_error("WitsFlowField")
-	for value in [freed, self]:
+	for value in [freed, self, 3]:
 		mover.nav_grid = value
 		check_error("nav_grid cannot be")
-	mover.set_nav_grid(3)
-	check_error("nav_grid cannot be")
 	mover.pathfinder = self
 	check_error("pathfinder cannot be a Node")
 	await until_status(mover, mover.STATUS_ARRIVED)

@@ -130,3 +130,16 @@ func test_it_walks_a_grid_pathfinder_and_sees_edits():
 	cells.set_point_solid(Vector2i(3, 2), false)
 	await until(func(): return place_of(mover).y > 2.3, 2)
 	await until_status(mover, mover.STATUS_ARRIVED, 2)
+
+
+func test_a_walk_on_the_navmesh_crosses_a_small_nav_grid():
+	add_navmesh(ROOMS)
+	var small = make("WitsNavGrid")
+	small.bounds = Rect2(Vector2(5, 3) * unit, Vector2(3, 4) * unit)
+	add(small)
+	await small.baked
+	var mover := add_walker(2, 5)
+	mover.move_to(at(11, 5))
+	await until_planned(mover)
+	await until_status(mover, mover.STATUS_ARRIVED)
+	check_equal(mover.get_meta("signals"), ["arrived"])

@@ -100,6 +100,11 @@ func test_a_body_owns_the_sensor_in_its_sub_scene_but_a_building_not_its_peoples
 		senses.scene_file_path = "res://senses.tscn"
 		var skin = s.sensor("Hit", {}, senses)
 		check_equal(s.call_static("Hit", "find_receiver", enemy), skin)
+		var bat = s.body(9, 0, "Area")
+		var parts = s.put(s.make("Node"), 0, 0, bat)
+		s.body(0, 0, "WitsHitBox", parts)
+		skin = s.sensor("Hit", {}, parts)
+		check_equal(s.call_static("Hit", "find_receiver", bat), skin)
 		var building = s.wall(5)
 		var guard = s.put(s.make("Node"), 0, 0, building)
 		s.body(0, 0, "Area", guard)

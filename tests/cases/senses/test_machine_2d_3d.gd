@@ -56,6 +56,24 @@ func test_a_value_that_two_sensors_share_is_null_only_when_both_lose_the_target(
 			check_equal(machine.get_value("target"), step[1], str(step[0]))
 
 
+func test_a_load_keeps_a_target_that_any_sensor_sees_or_is_about_to_notice():
+	for s in stages():
+		var machine := _machine()
+		var wiring := {state_machine = machine, found_event = "alarm", lost_event = "calm"}
+		var sensors := [s.sensor("Sight", wiring), s.sensor("Range", wiring.merged({radius = 1}))]
+		var player = s.target(5)
+		await ticks(3)
+		var changes := record_signal(machine.state_changed)
+		for is_slow in [false, true]:
+			if is_slow:
+				sensors.map(func(sensor): sensor.free())
+				s.sensor("Sight", wiring.merged({awareness_time = 0.5}))
+			machine.load_state(machine.save_state())
+			changes.clear()
+			await ticks(40)
+			check_equal([changes, machine.get_value("target")], [[], player])
+
+
 func test_hits_and_noises_drive_a_machine():
 	for s in stages():
 		var machine := _machine()

@@ -10,7 +10,7 @@ use super::settings::{Configurable, placement_warning};
 use super::shared::with_registry;
 use super::wiring;
 use crate::brain::CustomStateMachine;
-use crate::link::Link;
+use crate::link::links;
 use crate::report;
 use crate::space::{Space2D, Space3D};
 
@@ -50,14 +50,14 @@ macro_rules! hearing_sensor {
             /// The character that this sensor belongs to, whose own noises are not heard. When
             /// empty, it is the character or rigid body above the sensor, or the parent.
             #[export]
-            #[var(set = _set_agent, get)]
-            agent: PhantomVar<Link<Node>>,
+            #[var(set = link_agent, get)]
+            agent: PhantomVar<Option<Gd<Node>>>,
 
             #[export_group(name = "State Machine")]
             /// A machine to keep informed, with no code.
             #[export]
-            #[var(set = _set_state_machine, get)]
-            state_machine: PhantomVar<Link<CustomStateMachine>>,
+            #[var(set = link_state_machine, get)]
+            state_machine: PhantomVar<Option<Gd<CustomStateMachine>>>,
             /// The machine's value that gets the position of each noise.
             #[export]
             #[var(set)]
@@ -137,8 +137,8 @@ macro_rules! hearing_sensor {
             }
 
             #[func]
-            fn get_agent(&self) -> Link<Node> {
-                Link::to(self.agent_id)
+            fn get_agent(&self) -> Option<Gd<Node>> {
+                self.agent_id.and_then(crate::arguments::live)
             }
 
             /// Sets `agent`.
@@ -148,13 +148,8 @@ macro_rules! hearing_sensor {
             }
 
             #[func]
-            fn _set_agent(&mut self, value: Link<Node>) {
-                self.set_agent(value.given());
-            }
-
-            #[func]
-            fn get_state_machine(&self) -> Link<CustomStateMachine> {
-                Link::to(self.machine_id)
+            fn get_state_machine(&self) -> Option<Gd<CustomStateMachine>> {
+                self.machine_id.and_then(crate::arguments::live)
             }
 
             /// Sets `state_machine`.
@@ -163,11 +158,6 @@ macro_rules! hearing_sensor {
                 self.set_link("state_machine", &value, wiring::MACHINE, |own| {
                     &mut own.machine_id
                 });
-            }
-
-            #[func]
-            fn _set_state_machine(&mut self, value: Link<CustomStateMachine>) {
-                self.set_state_machine(value.given());
             }
 
             #[func]
@@ -210,6 +200,8 @@ macro_rules! hearing_sensor {
                 self._get_warnings()
             }
         }
+
+        links!($class: agent: Node, state_machine: CustomStateMachine);
 
         impl Configurable for $class {
             fn changed(&mut self) {

@@ -13,7 +13,7 @@ use super::rays::{Line, Physics, Rays, Way};
 use super::receiver::{self, Hit};
 use super::settings::Configurable;
 use super::tickers;
-use crate::link::Link;
+use crate::link::links;
 use crate::space::{Space2D, Space3D};
 
 macro_rules! hit_box {
@@ -38,8 +38,8 @@ macro_rules! hit_box {
             /// Who deals the hits, and is never hit by them. When empty, it is the body above
             /// the hit box, or else an area or the parent unless the victim is under that too.
             #[export]
-            #[var(set = _set_attacker, get)]
-            attacker: PhantomVar<Link<Node>>,
+            #[var(set = link_attacker, get)]
+            attacker: PhantomVar<Option<Gd<Node>>>,
             /// The physics layers of walls that shield a victim, when they are between its middle and
             /// this node's origin. With none, it hits through walls.
             #[export($layers)]
@@ -85,19 +85,14 @@ macro_rules! hit_box {
             }
 
             #[func]
-            fn get_attacker(&self) -> Link<Node> {
-                Link::to(self.attacker_id)
+            fn get_attacker(&self) -> Option<Gd<Node>> {
+                self.attacker_id.and_then(crate::arguments::live)
             }
 
             /// Sets `attacker`.
             #[func]
             fn set_attacker(&mut self, value: Variant) {
                 self.set_link("attacker", &value, "Node", |own| &mut own.attacker_id);
-            }
-
-            #[func]
-            fn _set_attacker(&mut self, value: Link<Node>) {
-                self.set_attacker(value.given());
             }
 
             #[func]
@@ -120,6 +115,8 @@ macro_rules! hit_box {
                 self._get_warnings()
             }
         }
+
+        links!($class: attacker: Node);
 
         impl Configurable for $class {}
 

@@ -9,7 +9,7 @@ use super::receiver::{self, Hit, Nesting};
 use super::settings::{Configurable, placement_warning};
 use super::{tickers, wiring};
 use crate::brain::CustomStateMachine;
-use crate::link::Link;
+use crate::link::links;
 use crate::report;
 use crate::space::{Space, Space2D, Space3D};
 
@@ -39,8 +39,8 @@ macro_rules! hit_sensor {
             #[export_group(name = "State Machine")]
             /// A machine to keep informed, with no code.
             #[export]
-            #[var(set = _set_state_machine, get)]
-            state_machine: PhantomVar<Link<CustomStateMachine>>,
+            #[var(set = link_state_machine, get)]
+            state_machine: PhantomVar<Option<Gd<CustomStateMachine>>>,
             /// The machine's value that gets the attacker. A hit without one leaves it alone.
             #[export]
             #[init(val = "attacker".into())]
@@ -180,8 +180,8 @@ macro_rules! hit_sensor {
             }
 
             #[func]
-            fn get_state_machine(&self) -> Link<CustomStateMachine> {
-                Link::to(self.machine_id)
+            fn get_state_machine(&self) -> Option<Gd<CustomStateMachine>> {
+                self.machine_id.and_then(crate::arguments::live)
             }
 
             /// Sets `state_machine`.
@@ -190,11 +190,6 @@ macro_rules! hit_sensor {
                 self.set_link("state_machine", &value, wiring::MACHINE, |own| {
                     &mut own.machine_id
                 });
-            }
-
-            #[func]
-            fn _set_state_machine(&mut self, value: Link<CustomStateMachine>) {
-                self.set_state_machine(value.given());
             }
 
             #[func]
@@ -218,6 +213,8 @@ macro_rules! hit_sensor {
                 self._get_warnings()
             }
         }
+
+        links!($class: state_machine: CustomStateMachine);
 
         impl Configurable for $class {}
 

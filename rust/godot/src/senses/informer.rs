@@ -60,17 +60,32 @@ impl Informer {
             (Some(lost), None) => (&wiring.lost_event, node_of::<Node>(lost).to_variant()),
             (Some(_), Some(_)) => (&StringName::default(), Variant::nil()),
         };
-        let target = target.or_else(|| self.target_of_another::<S>(&wiring));
+        let other = target
+            .is_none()
+            .then(|| self.another_with_a_target::<S>(&wiring));
+        let (target, event) = match other.flatten() {
+            Some((target, lost_event)) if lost_event == *event => {
+                (Some(target), StringName::default())
+            }
+            Some((target, _)) => (Some(target), event.clone()),
+            None => (target, event.clone()),
+        };
         let mut values = vec![(&wiring.target_key, target.to_variant())];
         let position = known.map(|known| S::from_core(known.position).to_variant());
         values.extend(position.map(|position| (&wiring.position_key, position)));
-        wiring::tell(wiring.machine, &values, event, &payload);
+        wiring::tell(wiring.machine, &values, &event, &payload);
     }
 
     /// A value that several sensors write is null only when none of them has a target.
-    fn target_of_another<S: Dimension>(&self, wiring: &TargetWiring) -> Option<Gd<S::Node>> {
+    /// Returns such a target, and the event for losing it.
+    fn another_with_a_target<S: Dimension>(
+        &self,
+        wiring: &TargetWiring,
+    ) -> Option<(Gd<S::Node>, StringName)> {
         let if_same_key = |other: &mut Sensor<S>| {
-            (other.settings.wiring.target_key == wiring.target_key).then(|| other.nearest())?
+            let its = &other.settings.wiring;
+            let target = (its.target_key == wiring.target_key).then(|| other.nearest())??;
+            Some((target, its.lost_event.clone()))
         };
         let others = self.seeing.iter();
         others
@@ -90,6 +105,11 @@ fn catch_up<S: Dimension>(sensor: &mut Sensor<S>, machine: InstanceId) {
         let values = machine.bind().get_db();
         let held = values.get_or_nil(&sensor.settings.wiring.target_key);
         sensor.told = held.try_to::<Gd<Node>>().ok().as_ref().map(id_of);
+        let memory = &sensor.watcher.memory;
+        if memory.nearest().is_none() && sensor.told.is_some_and(|id| memory.is_in_sight(id)) {
+            // It is about to notice that target again. Until it has or has not, the value stands.
+            (sensor.told, sensor.resets) = (None, before);
+        }
     }
     if sensor.resets.starts != before.starts && sensor.watcher.memory.nearest().is_some() {
         sensor.told = None;

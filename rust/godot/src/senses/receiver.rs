@@ -102,10 +102,12 @@ pub fn find<S: Dimension>(collider: &Gd<Node>) -> Option<Gd<Node>> {
 /// A child, or under a body or an area a deeper node that is not in another one.
 fn sensor_under<S: Dimension>(node: &Gd<Node>, class: &GString) -> Option<Gd<Node>> {
     let is_collider = |node: &Gd<Node>| S::rid(node).is_some();
+    let blade = GString::from(&format!("WitsHitBox{}", S::SUFFIX));
     // A static body or an area may be a building, whose people have scenes or colliders of their own.
     let is_somebody = |part: &Gd<Node>| {
         !part.get_scene_file_path().is_empty()
-            || (part.get_children().iter_shared()).any(|child| is_collider(&child))
+            || (part.get_children().iter_shared())
+                .any(|child| is_collider(&child) && !child.is_class(&blade))
     };
     let (goes_deep, moves) = (is_collider(node), is_body(node) && !is_static(node));
     let mut parents = VecDeque::from([node.clone()]);

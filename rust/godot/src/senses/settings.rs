@@ -114,9 +114,6 @@ pub trait Configurable: WithBaseField + Inherits<Node> {
     }
 
     /// Stores a node of `class`, or none for null.
-    ///
-    /// Typed GDScript hands a freed object to a typed parameter as a dangling pointer. So each
-    /// public setter of a node takes a `Variant`, and the property has a typed `_set_` of its own.
     fn set_link(
         &mut self,
         name: &str,

@@ -140,19 +140,14 @@ macro_rules! sight_class {
                 }
 
                 #[func]
-                fn get_occlusion_grid(&self) -> Link<$grid> {
-                    Link::to(self.grid_id)
+                fn get_occlusion_grid(&self) -> Option<Gd<$grid>> {
+                    self.grid_id.and_then(crate::arguments::live)
                 }
 
                 /// Sets `occlusion_grid`.
                 #[func]
                 fn set_occlusion_grid(&mut self, value: Variant) {
                     self.set_link("occlusion_grid", &value, stringify!($grid), |own| &mut own.grid_id);
-                }
-
-                #[func]
-                fn _set_occlusion_grid(&mut self, value: Link<$grid>) {
-                    self.set_occlusion_grid(value.given());
                 }
 
                 #[func]
@@ -260,8 +255,8 @@ macro_rules! sight_class {
             }
 
             #[func]
-            fn get_agent(&self) -> Link<Node> {
-                Link::to(self.agent_id)
+            fn get_agent(&self) -> Option<Gd<Node>> {
+                self.agent_id.and_then(crate::arguments::live)
             }
 
             /// Sets `agent`.
@@ -271,24 +266,14 @@ macro_rules! sight_class {
             }
 
             #[func]
-            fn _set_agent(&mut self, value: Link<Node>) {
-                self.set_agent(value.given());
-            }
-
-            #[func]
-            fn get_state_machine(&self) -> Link<CustomStateMachine> {
-                Link::to(self.machine_id)
+            fn get_state_machine(&self) -> Option<Gd<CustomStateMachine>> {
+                self.machine_id.and_then(crate::arguments::live)
             }
 
             /// Sets `state_machine`.
             #[func]
             fn set_state_machine(&mut self, value: Variant) {
                 self.set_link("state_machine", &value, wiring::MACHINE, |own| &mut own.machine_id);
-            }
-
-            #[func]
-            fn _set_state_machine(&mut self, value: Link<CustomStateMachine>) {
-                self.set_state_machine(value.given());
             }
 
             #[func]
@@ -332,6 +317,8 @@ macro_rules! sight_class {
                 self._get_warnings()
             }
         }
+
+        links!($class: agent: Node, state_machine: CustomStateMachine, $(occlusion_grid: $grid)?);
 
         impl Configurable for $class {
             fn changed(&mut self) {

@@ -60,8 +60,8 @@ macro_rules! sight_properties {
             /// The character that this sensor belongs to, which is never sensed and blocks no
             /// ray. When empty, it is the character or rigid body above it, or the parent.
             #[export]
-            #[var(set = _set_agent, get)]
-            agent: PhantomVar<Link<Node>>,
+            #[var(set = link_agent, get)]
+            agent: PhantomVar<Option<Gd<Node>>>,
             $(
                 /// Added to the radius for a target that is already sensed, so that one on the
                 /// edge does not flicker.
@@ -100,8 +100,8 @@ macro_rules! sight_properties {
                 /// A nav grid whose walls block sight in place of physics, which is much faster.
                 /// They count as infinitely tall, and nothing is seen until the grid is baked.
                 #[export]
-                #[var(set = _set_occlusion_grid, get)]
-                occlusion_grid: PhantomVar<Link<$grid>>,
+                #[var(set = link_occlusion_grid, get)]
+                occlusion_grid: PhantomVar<Option<Gd<$grid>>>,
             )?
             $(
                 #[export_group(name = "Memory")]
@@ -126,8 +126,8 @@ macro_rules! sight_properties {
             #[export_group(name = "State Machine")]
             /// A machine to keep informed, with no code.
             #[export]
-            #[var(set = _set_state_machine, get)]
-            state_machine: PhantomVar<Link<CustomStateMachine>>,
+            #[var(set = link_state_machine, get)]
+            state_machine: PhantomVar<Option<Gd<CustomStateMachine>>>,
             /// The machine's value that holds the nearest target, and `null` once the last is lost.
             #[export]
             #[var(set)]

@@ -14,7 +14,7 @@ use super::sight_properties::sight_properties;
 use super::wiring;
 use crate::brain::CustomStateMachine;
 use crate::legs::level::{WitsNavGrid2D, WitsNavGrid3D};
-use crate::link::Link;
+use crate::link::links;
 use crate::space::{Space, Space2D, Space3D};
 
 sight_class! {

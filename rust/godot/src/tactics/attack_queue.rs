@@ -12,6 +12,8 @@ use crate::{arguments, report};
 
 const MAX_MEMBERS: usize = 10_000;
 const MAX_RING_PLACES: f64 = 256.0;
+const RING_METRES: f64 = 3.0;
+const RING_PIXELS: f64 = 100.0;
 const NO_TARGET: &str =
     "It has no target. Make it a child of the Node2D or Node3D that is attacked.";
 
@@ -46,12 +48,13 @@ pub struct WitsAttackQueue {
     #[init(val = true)]
     end_turn_on_hit: bool,
 
-    /// The distance of the waiting places from the target: until it is set, 3 metres in 3D and
-    /// 100 pixels in 2D.
+    /// The distance of the waiting places from the target: metres in 3D, and pixels in 2D, where
+    /// the default of 3 becomes 100.
     #[export_group(name = "Ring", prefix = "ring_")]
     #[export(range = (0.1, 20.0, 0.01, or_greater))]
     #[var(get, set)]
-    ring_radius: PhantomVar<f64>,
+    #[init(val = RING_METRES)]
+    ring_radius: f64,
 
     /// Places on one ring. Further enemies wait on wider rings, and move in as places come free.
     #[export(range = (1.0, 32.0, 1.0, or_greater))]
@@ -68,7 +71,6 @@ pub struct WitsAttackQueue {
     #[init(val = Ring::new(8))]
     ring: Ring<InstanceId>,
     ring_degrees: f64,
-    chosen_radius: Option<f64>,
     base: Base<Node>,
 }
 
@@ -223,14 +225,17 @@ impl WitsAttackQueue {
     /// Returns [member ring_radius].
     #[func]
     fn get_ring_radius(&self) -> f64 {
-        (self.chosen_radius).unwrap_or_else(|| if self.is_2d() { 100.0 } else { 3.0 })
+        match self.ring_radius == RING_METRES && self.is_2d() {
+            true => RING_PIXELS,
+            false => self.ring_radius,
+        }
     }
 
     /// Sets [member ring_radius].
     #[func]
     fn set_ring_radius(&mut self, value: f64) {
         if self.accepts("ring_radius", value, 0.01, MAX_DISTANCE) {
-            self.chosen_radius = Some(value);
+            self.ring_radius = value;
             self.base_mut().update_configuration_warnings();
         }
     }

@@ -168,7 +168,7 @@ impl Agent {
         self.held_for > PATIENCE_IN_LINE / 2.0
     }
 
-    /// Its goal is a body that it touches at `distance`, so that counts as arrived in this order.
+    /// Its goal is a body that it touches at `distance`, so that counts as arrived until it moves off.
     pub fn touch_goal(&mut self, distance: f32) {
         self.reach = distance + self.settings.radius * 0.05;
     }
@@ -211,6 +211,11 @@ impl Agent {
         self.claim = Claim::default();
         let arrived = self.status == Status::Arrived;
         let settled = arrived || self.status == Status::NoPath;
+        let has_moved_off =
+            |place| tick.way_to(place).length() > self.reach + 2.0 * self.settings.radius;
+        if self.reach > 0.0 && goal.place().is_some_and(has_moved_off) {
+            self.reach = 0.0;
+        }
         let settings = Settings {
             stop_distance: self.settings.stop_distance.max(self.reach),
             ..self.settings

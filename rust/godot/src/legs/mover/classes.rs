@@ -11,7 +11,7 @@ use crate::legs::dimension::{
     Dimension, checked, complain, layer_bits, number, refresh_warnings, wrong_type,
 };
 use crate::legs::level::{GridSource, WitsNavGrid2D, WitsNavGrid3D};
-use crate::link::Link;
+use crate::link::links;
 use crate::space::{Space, Space2D, Space3D};
 
 const LARGEST: f64 = 1e6;
@@ -79,8 +79,8 @@ macro_rules! mover {
             navigation: PhantomVar<i64>,
             /// The grid to walk on. Left empty, it is the one of its world that it stands on.
             #[export]
-            #[var(get, set = _set_nav_grid)]
-            nav_grid: PhantomVar<Link<$NavGrid>>,
+            #[var(get, set = link_nav_grid)]
+            nav_grid: PhantomVar<Option<Gd<$NavGrid>>>,
             /// A [WitsGraphPathfinder] or a [WitsGridPathfinder] to walk on instead, or null.
             #[var(get, set)]
             pathfinder: PhantomVar<Variant>,
@@ -387,14 +387,9 @@ macro_rules! mover {
             }
 
             #[func]
-            fn get_nav_grid(&self) -> Link<$NavGrid> {
+            fn get_nav_grid(&self) -> Option<Gd<$NavGrid>> {
                 let grid = self.mover.borrow().nav_grid.as_ref().map(GridSource::to_variant);
-                Link::from_variant(&grid.unwrap_or_default())
-            }
-
-            #[func]
-            fn _set_nav_grid(&mut self, value: Link<$NavGrid>) {
-                self.set_nav_grid(value.given());
+                grid?.try_to().ok()
             }
 
             /// Sets [member nav_grid].
@@ -434,6 +429,8 @@ macro_rules! mover {
 
             $($methods)*
         }
+
+        links!($Class: nav_grid: $NavGrid);
 
         impl $Class {
             fn id(&self) -> InstanceId {

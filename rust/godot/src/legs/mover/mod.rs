@@ -66,8 +66,10 @@ struct Mover {
     /// The last order, kept after it has ended, and the seconds since it was given.
     last_order: Order,
     order_age: f32,
-    /// The last `move_to` only repeated the one before, and no signal has come since.
+    /// The last order only repeated the one before, and no signal has come since.
     is_unanswered: bool,
+    /// It took the navmesh outside a nav grid, and keeps to it while it crosses that grid.
+    keeps_to_navmesh: bool,
     patience: Patience,
     navigation: Navigation,
     nav_grid: Option<GridSource>,
@@ -113,6 +115,7 @@ impl Mover {
             last_order: Order::None,
             order_age: f32::INFINITY,
             is_unanswered: false,
+            keeps_to_navmesh: false,
             patience: Patience::default(),
             navigation: Navigation::Auto,
             nav_grid: None,
@@ -151,7 +154,7 @@ impl Mover {
         if !repeated {
             self.agent.start();
         }
-        self.is_unanswered = repeated && matches!(order, Order::Point(_));
+        self.is_unanswered = repeated;
         self.goal = match order {
             Order::Point(point) => point,
             Order::Follow(target) if !repeated => {
@@ -162,14 +165,14 @@ impl Mover {
         (self.last_order, self.order, self.order_age) = (order.clone(), order, 0.0);
     }
 
-    /// A repeated `move_to` gets no second signal. But once the repeats have ended, one who awaits
+    /// A repeated order gets no second signal. But once the repeats have ended, one who awaits
     /// that signal must not wait for ever.
     fn owed_signal(&mut self, delta: f32) -> Option<&'static str> {
         if self.order_age < delta * 1.5 || !std::mem::take(&mut self.is_unanswered) {
             return None;
         }
         let signal = match (self.agent.status(), &self.order) {
-            (Status::Arrived | Status::Crowded, Order::None) => "arrived",
+            (Status::Arrived, _) | (Status::Crowded, Order::None) => "arrived",
             (Status::NoPath, _) => "path_failed",
             _ => return None,
         };

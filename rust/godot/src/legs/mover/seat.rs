@@ -125,6 +125,7 @@ impl Seat {
             way => way,
         };
         self.way = Some(way);
+        mover.keeps_to_navmesh = way == Way::Navmesh;
         if let Order::Follow(target) = mover.order {
             if mover.agent.is_held() && self.body.has_bumped_into(target) {
                 (mover.agent).touch_goal((mover.goal - position).with_y(0.0).length());

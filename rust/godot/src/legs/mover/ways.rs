@@ -94,11 +94,11 @@ fn way_beyond(
 ) -> Option<Way> {
     let map = level.map.as_ref()?;
     let [from, to] = [mover.position, mover.goal];
-    let is_all_outside = match (map.contains(from), map.contains(to)) {
+    let suits_navmesh = match (map.contains(from), map.contains(to)) {
         (true, true) => return None,
-        (starts_inside, ends_inside) => !starts_inside && !ends_inside,
+        (starts_inside, ends_inside) => !ends_inside && (!starts_inside || mover.keeps_to_navmesh),
     };
-    if is_all_outside && grounds.navmesh.is_some() {
+    if suits_navmesh && grounds.navmesh.is_some() {
         return Some(Way::Navmesh);
     }
     // Whoever is on a tile map stays on it.
