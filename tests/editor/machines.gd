@@ -33,6 +33,7 @@ static func enemy() -> Node:
 	var body := Node2D.new()
 	body.name = "Enemy"
 	var brain := machine(body, "Brain")
+	brain.initial_values = {"health": 100}
 	transition(brain, "Die", {"condition": "health <= 0"})
 	transition(state(brain, "Idle"), "Fight", {"event": "spotted"})
 	var fight := machine(brain, "Fight")

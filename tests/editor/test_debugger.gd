@@ -33,7 +33,7 @@ func test_the_watched_agent_shows_its_states_values_senses_and_causes():
 	await _see(_rows.bind(tab.values), ["health|0"])
 	var causes := _rows(tab.changes).map(func(row): return row.split("|", true, 1)[1])
 	var expected := [
-		"Idle → Die|condition health <= 0",
+		"Idle → Die|if health <= 0",
 		"Fight/Strike → Idle|change_state",
 		"Fight/Circle → Fight/Strike|delay",
 		"Idle → Fight/Circle|event spotted",
@@ -72,8 +72,9 @@ func test_awkward_values_a_breakpoint_and_a_freed_agent_are_survived():
 	await _play()
 	await _watch("Game/A/Brain")
 	_order("store_awkward_values()")
-	await until(func(): return _rows(tab.values).size() == 4, PATIENCE)
+	await until(func(): return _rows(tab.values).size() == 5, PATIENCE)
 	var expected := [
+		"health|100",
 		"gone|(freed)",
 		"circle|[[[… 1 in all]]]",
 		"huge|[0, 1, 2, 3, 4, 5, 6, 7, … 1000000 in all]",

@@ -26,6 +26,24 @@ func test_the_scene_dock_warns_when_a_rename_breaks_a_transition_until_it_is_und
 	await until(func(): return _warnings_shown().is_empty(), 5.0)
 
 
+func test_a_condition_on_a_value_that_nothing_sets_warns_until_a_sensor_is_assigned():
+	var enemy := Machines.enemy()
+	var idle := enemy.get_node("Brain/Idle")
+	idle.set_script(
+		Machines.script('extends Node\nfunc f(fsm): fsm.db.mad = fsm.get_value("target")')
+	)
+	Machines.transition(idle, "Die", {"condition": "mad and target != null"})
+	Machines.state(enemy, "Sight", WitsSightSensor2D.new())
+	var scene := await open_new(enemy)
+	await until(func(): return _warnings_shown().contains('sets "target"'), 5.0)
+	check(not _warnings_shown().contains('"mad"'))
+	var undo := EditorInterface.get_editor_undo_redo()
+	undo.create_action("Assign")
+	undo.add_do_property(scene.get_node("Sight"), "state_machine", scene.get_node("Brain"))
+	undo.commit_action()
+	await until(func(): return _warnings_shown().is_empty(), 5.0)
+
+
 func _dropdown(property: String) -> OptionButton:
 	for row in EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false):
 		if row.get_edited_property() == property:

@@ -26,6 +26,9 @@ func _ready() -> void:
 	scripts.plugin = self
 	add_child(scripts)
 	_dock = WitsDock.new(self, scripts)
+	get_undo_redo().history_changed.connect(_refresh_warnings, CONNECT_DEFERRED)
+	get_undo_redo().version_changed.connect(_refresh_warnings, CONNECT_DEFERRED)
+	resource_saved.connect(_refresh_warnings.unbind(1), CONNECT_DEFERRED)
 	add_debugger_plugin(_sessions)
 	add_export_plugin(_export_filter)
 	add_tool_menu_item(TEMPLATE_ITEM, scripts.install_template)
@@ -65,3 +68,13 @@ func _forward_canvas_draw_over_viewport(overlay: Control) -> void:
 
 func _forward_canvas_gui_input(event: InputEvent) -> bool:
 	return _gizmos.take_canvas_input(event)
+
+
+# An edit of any node or script may set a value that a condition reads.
+func _refresh_warnings() -> void:
+	var scene := EditorInterface.get_edited_scene_root()
+	if scene == null:
+		return
+	for transition: Node in scene.find_children("*", "WitsTransition"):
+		if transition.owner == scene and transition.get(&"condition"):
+			transition.update_configuration_warnings()

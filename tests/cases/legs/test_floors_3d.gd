@@ -35,6 +35,14 @@ func in_map(map: GridMap, x: int, z: int) -> Vector3:
 	return map.to_global(map.map_to_local(Vector3i(x - 3, 0, z - 2)))
 
 
+func test_csg_that_is_not_built_yet_gets_no_warning():
+	level = add(Node3D.new())
+	var ground := CSGBox3D.new()
+	ground.use_collision = true
+	add(ground, level)
+	check_equal(add(WitsNavGrid3D.new(), level)._get_warnings(), PackedStringArray())
+
+
 func test_a_pit_stops_feet_but_not_eyes():
 	await bake(["..__..", "..__.."])
 	check_equal(grid.get_cell_type(Vector2i(5, 1)), grid.CELL_PIT)

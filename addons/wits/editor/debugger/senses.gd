@@ -57,6 +57,8 @@ func _lines_of(part: Node) -> PackedStringArray:
 	var news: Array = _news[part.get_instance_id()]
 	if news:
 		return ["%s, %.1f s ago" % [news[0], (Time.get_ticks_msec() - news[1]) / 1000.0]]
+	if "target_group" in part and not part.get_tree().has_group(part.get(&"target_group")):
+		return ['nobody is in group "%s"' % part.get(&"target_group")]
 	var lines := _targets_of(part) if part.has_method("get_targets") else PackedStringArray()
 	return lines if lines else PackedStringArray(["nothing"])
 

@@ -14,9 +14,9 @@ const MOST_CHANGES := 100
 var view := WitsChartView.new()
 var agents := ItemList.new()
 var filter := LineEdit.new()
-var values := WitsTable.new(["Value", ""], [3, 4])
-var senses := WitsTable.new(["Senses", ""], [3, 7])
-var changes := WitsTable.new(["Time", "Change", "Cause"], [2, 7, 6])
+var values := WitsTable.new(["Value", ""], [4, 4])
+var senses := WitsTable.new(["Senses", ""], [2, 7])
+var changes := WitsTable.new(["Time", "Change", "Cause"], [2, 6, 7])
 var status := Label.new()
 
 var _session: EditorDebuggerSession
@@ -107,7 +107,7 @@ func _build() -> void:
 	agents.item_selected.connect(_on_agent_chosen)
 	var chooser := VBoxContainer.new()
 	chooser.size_flags_horizontal = Control.SIZE_EXPAND_FILL
-	chooser.size_flags_stretch_ratio = 6.0
+	chooser.size_flags_stretch_ratio = 5.0
 	chooser.add_child(filter)
 	chooser.add_child(agents)
 	var row := HBoxContainer.new()
@@ -208,7 +208,8 @@ func _show_report(report: Dictionary) -> void:
 
 func _note_change(change: Dictionary) -> void:
 	var route := ("%s → %s" % [change.from, change.to]).strip_edges()
-	var cause := ("%s %s" % [change.cause, change.detail]).strip_edges()
+	var kind: String = "if" if change.cause == "condition" else change.cause
+	var cause := ("%s %s" % [kind, change.detail]).strip_edges()
 	_change_rows.push_front(["%.1f s" % change.time, route, cause])
 	_last_edge = change.transition
 	if change.cause == "change_state" and change.from and change.to:

@@ -6,7 +6,7 @@ const WitsGridPreview := preload("grid_preview.gd")
 const WitsHandle := preload("handle.gd")
 const WitsReach := preload("reach.gd")
 
-# Keeps the grid's lines from flickering in the floor.
+# Keeps a cone's fill from flickering in the floor.
 const LIFT := Vector3(0.0, 0.02, 0.0)
 
 var _undo: EditorUndoRedoManager
@@ -41,9 +41,8 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 			var points: PackedVector3Array = _preview.parts[part]
 			var color: Color = WitsGridPreview.COLORS[part]
 			var kind := Mesh.PRIMITIVE_LINES if part == "edges" else Mesh.PRIMITIVE_TRIANGLES
-			# Wall cells lie inside the walls.
-			var material := _material(color, part == "walls")
-			_add(gizmo, kind, to_local.translated_local(LIFT) * points, material)
+			# Wall cells lie inside the walls, and a floor may be a little above the grid.
+			_add(gizmo, kind, to_local * points, _material(color, true))
 
 
 func _get_handle_name(gizmo: EditorNode3DGizmo, id: int, _secondary: bool) -> String:

@@ -68,6 +68,9 @@ func refresh() -> void:
 # Takes the panel away, unless it has a machine to show.
 func close() -> void:
 	if get_parent() and not _has_machine():
+		# Otherwise the next panel would open in its place.
+		if is_visible_in_tree():
+			_plugin.hide_bottom_panel()
 		_plugin.remove_control_from_bottom_panel(self)
 		view.show_chart({})
 

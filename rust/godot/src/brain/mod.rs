@@ -17,6 +17,7 @@ mod save;
 mod scan;
 mod state;
 mod transition;
+mod unset;
 mod wait;
 
 use std::cell::RefCell;

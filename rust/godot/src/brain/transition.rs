@@ -9,7 +9,7 @@ use wits_core::brain::condition::Condition;
 use super::guard::Guard;
 use super::machine::{self, CustomStateMachine, MAX_SECONDS};
 use super::runtime::Runtime;
-use super::{raw, scan};
+use super::{raw, scan, unset};
 use crate::report;
 
 /// A change of state that is set in the inspector.
@@ -121,6 +121,13 @@ impl WitsTransition {
         }
         if self.delay_max > 0.0 && self.delay_max < self.delay {
             warnings.push("Delay Max is below Delay, so it is ignored. Raise it, or set 0.".into());
+        }
+        if godot::init::is_editor_hint()
+            && let Some(scene) = self.base().get_owner()
+            && let Some(root) = self.runtime().and_then(|runtime| runtime.root())
+            && let Ok(Some(condition)) = Condition::parse(&self.condition.to_string())
+        {
+            warnings.extend(unset::warnings(scene, root, condition.names()));
         }
         machine::sentences(warnings)
     }

@@ -24,6 +24,8 @@ pub trait Dimension: Space + Sized {
     const SUFFIX: &str;
     /// Raises both ends of a ray, so that one that runs along the floor is not blocked by it.
     const LIFT: Vec3;
+    /// A few steps away, which scales the inspector's sliders.
+    const NEAR: f64;
     /// Whether some shapes stop a ray from one side only.
     const HAS_BACK_FACES: bool;
     /// The values that `forward_axis` may take.
@@ -114,6 +116,7 @@ impl Dimension for Space2D {
 
     const SUFFIX: &str = "2D";
     const LIFT: Vec3 = Vec3::new(0.0, 0.0, -0.1);
+    const NEAR: f64 = 100.0;
     const HAS_BACK_FACES: bool = false;
     const AXES: [i64; 4] = [0, 1, 2, 3];
 
@@ -164,6 +167,7 @@ impl Dimension for Space3D {
 
     const SUFFIX: &str = "3D";
     const LIFT: Vec3 = Vec3::new(0.0, 0.02, 0.0);
+    const NEAR: f64 = 5.0;
     const HAS_BACK_FACES: bool = true;
     const AXES: [i64; 4] = [0, 1, 4, 5];
 

@@ -22,7 +22,7 @@ macro_rules! sight_properties {
             target_group: StringName,
             $(
                 /// How far it senses, in world units, to a target's origin. Scale has no effect.
-                #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = $unit))]
+                #[export(range = (0.0, 10.0 * $space::NEAR, 0.01, or_greater, suffix = $unit))]
                 #[var(set)]
                 #[init(val = $radius)]
                 radius: $length,
@@ -65,7 +65,7 @@ macro_rules! sight_properties {
             $(
                 /// Added to the radius for a target that is already sensed, so that one on the
                 /// edge does not flicker.
-                #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = $unit))]
+                #[export(range = (0.0, $space::NEAR, 0.01, or_greater, suffix = $unit))]
                 #[var(set)]
                 keep_radius_margin: $length,
             )?
@@ -75,7 +75,7 @@ macro_rules! sight_properties {
                 #[var(set)]
                 keep_fov_margin: $angle,
                 /// Within this distance it senses all round, whatever the cone.
-                #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = $cone_unit))]
+                #[export(range = (0.0, $space::NEAR, 0.01, or_greater, suffix = $cone_unit))]
                 #[var(set)]
                 close_radius: $angle,
                 /// The local axis that it looks along: one of the `FORWARD_` constants.

@@ -6,7 +6,7 @@ use wits_core::senses::{Memory, MemoryRules};
 
 use super::agent::id_of;
 use super::arguments::{self, LARGEST};
-use super::dimension::AXIS_DIRECTIONS;
+use super::dimension::{AXIS_DIRECTIONS, Dimension};
 use super::sensor::{Handle, Question, forward_of};
 use super::settings::{Configurable, Settings};
 use super::sight_class::sight_class;

@@ -281,7 +281,10 @@ impl Level {
     fn warnings(&self) -> PackedStringArray {
         let check = || {
             let survey = Survey::new(self.dimension, self.node, &self.options)?;
-            survey.extent(&survey.layout()?.0)?;
+            let lattice = survey.layout()?.0;
+            if !survey.has_unbuilt_csg() {
+                survey.extent(&lattice)?;
+            }
             survey.check_names()
         };
         let found = self.world.and_then(|_| check().err());

@@ -1,7 +1,7 @@
 //! One look at a level: what it is made of, where its cells lie, and what is in them.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use godot::classes::{Engine, GridMap, ProjectSettings};
+use godot::classes::{CsgShape3D, Engine, GridMap, ProjectSettings};
 use godot::prelude::*;
 use wits_core::legs::level::{Block, Cells, Kind, Lattice, Style};
 
@@ -182,6 +182,19 @@ impl<'a> Survey<'a> {
             return Err(format!("it finds no {wanted} to bake. {mend}"));
         }
         Ok(block)
+    }
+
+    /// A CSG shape has no size until the frame after it enters the tree.
+    pub fn has_unbuilt_csg(&self) -> bool {
+        let shapes = self
+            .nodes
+            .iter()
+            .flat_map(|node| node.clone().try_cast::<CsgShape3D>());
+        { shapes }.any(|csg| {
+            csg.is_using_collision()
+                && (csg.is_class("CSGPrimitive3D") || csg.get_child_count() > 0)
+                && csg.get_aabb().size == Vector3::ZERO
+        })
     }
 
     /// Whether the level has the custom data or the items that the options name.
