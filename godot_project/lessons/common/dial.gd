@@ -21,7 +21,7 @@ func _ready() -> void:
 	_slider.value = target.get(property)
 	_slider.value_changed.connect(_on_value_changed)
 	$Caption.text = caption % _slider.value
-	$Keys.text = "%s / %s" % [OS.get_keycode_string(less_key), OS.get_keycode_string(more_key)]
+	$Keys.text = "Keys %s, %s" % [less_key, more_key].map(OS.get_keycode_string)
 
 
 func _unhandled_key_input(event: InputEvent) -> void:

@@ -39,12 +39,28 @@ func test_the_first_enemy_patrols_chases_and_gives_up():
 	player.position = Vector3(-7, 0.6, -3)
 	await until(brain.is_in_state.bind("Chase"), 0.2)
 	await until(func(): return guard.position.distance_to(player.position) < 1.5, 4.0)
+	await ticks(300)
+	check(brain.is_in_state("Chase"), "it keeps a player who stands still")
 	player.position = Vector3(2, 0.6, 3)
 	for tick in 170:
 		await ticks()
 		check(absf(guard.position.x) > 4 or absf(guard.position.z) > 0.5, "it is in the wall")
 	player.position = Vector3(11, 0.6, 100)
 	await until(brain.is_in_state.bind("Patrol"), 4.0)
+
+
+func test_the_readmes_enemy_chases_in_the_tutorials_level():
+	var tutorial := Page.new(_checkout.path_join("docs/first-enemy.md"))
+	var readme := Page.new(_checkout.path_join("README.md"))
+	var level: Node = add(tutorial.build(tutorial.examples[0]))
+	var enemy: Node3D = readme.build(readme.examples[0])
+	enemy.position = Vector3(-9, 1, 4)
+	level.add_child(enemy)
+	level.get_node("Guard").free()
+	level.get_node("Player").position = Vector3(-9, 0.6, -4)
+	await ticks(900)
+	check_near(enemy.position, Vector3(-9, 1, -2.5), 0.1)
+	check_equal(enemy.get_node("Sight").get_targets().size(), 1)
 
 
 func test_every_link_leads_somewhere():
