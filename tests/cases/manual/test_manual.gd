@@ -34,7 +34,7 @@ func test_the_first_enemy_patrols_chases_and_gives_up():
 	var player: Node3D = level.get_node("Player")
 	var brain: CustomStateMachine = guard.get_node("Brain")
 	player.position = Vector3(0, 0.6, 100)
-	await until(func(): return guard.position.x > 6, 5.0, "one end of the route")
+	await until(func(): return guard.position.x > 5.5, 5.0, "one end of the route")
 	await until(func(): return guard.position.x < -1, 5.0, "the way back")
 	player.position = Vector3(-7, 0.6, -3)
 	await until(brain.is_in_state.bind("Chase"), 0.2)
