@@ -34,7 +34,8 @@ impl Resets {
 impl Runtime {
     pub fn count_reset(&self, kind: fn(&mut Resets) -> &mut u32) {
         let mut resets = self.resets.get();
-        *kind(&mut resets) = kind(&mut resets).wrapping_add(1);
+        let count = kind(&mut resets);
+        *count = count.wrapping_add(1);
         self.resets.set(resets);
         TOTAL.fetch_add(1, Ordering::Relaxed);
     }

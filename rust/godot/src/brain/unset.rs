@@ -1,6 +1,5 @@
 //! Finds the names in a condition that nothing in the edited scene sets: most are slips.
 
-use godot::classes::Script;
 use godot::prelude::*;
 
 use super::CustomStateMachine;
@@ -37,7 +36,8 @@ pub fn warnings(scene: Gd<Node>, root: Gd<CustomStateMachine>, names: &[String])
             unset.retain(|name| **name != key);
         }
         for script in std::iter::successors(node.get_script(), |it| it.get_base_script()) {
-            unset.retain(|name| !may_set(&script, name));
+            let source = script.get_source_code().to_string();
+            unset.retain(|name| !may_set(&source, name));
         }
         waiting.extend(node.get_children().iter_shared());
     }
@@ -52,8 +52,7 @@ fn keys_written_by(node: &Gd<Node>, nest: &[Gd<CustomStateMachine>]) -> Vec<Stri
 }
 
 /// Any mention counts, except as the argument of `get_value`.
-fn may_set(script: &Gd<Script>, name: &str) -> bool {
-    let source = script.get_source_code().to_string();
+fn may_set(source: &str, name: &str) -> bool {
     let is_reading = |at: usize| {
         source[..at]
             .trim_end_matches(['"', '\'', '&'])

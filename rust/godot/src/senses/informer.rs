@@ -2,11 +2,12 @@
 
 use godot::prelude::*;
 
-use super::agent::{id_of, live, node_of};
+use super::agent::{id_of, node_of};
 use super::batch::{SensorKey, with_sensor};
 use super::dimension::Dimension;
 use super::sensor::Sensor;
 use super::wiring::{self, TargetWiring};
+use crate::arguments::live;
 use crate::brain::Resets;
 
 #[derive(Default)]
@@ -97,7 +98,7 @@ impl Informer {
 /// A machine that was loaded or started anew no longer knows what it was told.
 #[cold]
 fn catch_up<S: Dimension>(sensor: &mut Sensor<S>, machine: InstanceId) {
-    let Some(Ok(machine)) = live(Some(machine)).map(Gd::try_cast) else {
+    let Some(machine) = live(machine) else {
         return;
     };
     let before = std::mem::replace(&mut sensor.resets, Resets::of(&machine));

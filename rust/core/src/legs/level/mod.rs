@@ -163,8 +163,8 @@ impl NavMap {
     /// Whether a body of `radius` passes every wall on a straight line. Pits do not count.
     pub fn has_room_along(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
         let side = (to - from).cross(Vec3::Y).normalize_or_zero() * radius;
-        let lines = [Vec3::ZERO, side, -side].into_iter();
-        { lines }.all(|shift| self.cells.sees((from + shift).xz(), (to + shift).xz()))
+        let mut lines = [Vec3::ZERO, side, -side].into_iter();
+        lines.all(|shift| self.cells.sees((from + shift).xz(), (to + shift).xz()))
     }
 
     pub fn is_walkable(&self, point: Vec3) -> bool {

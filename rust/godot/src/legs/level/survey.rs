@@ -186,11 +186,11 @@ impl<'a> Survey<'a> {
 
     /// A CSG shape has no size until the frame after it enters the tree.
     pub fn has_unbuilt_csg(&self) -> bool {
-        let shapes = self
+        let mut shapes = self
             .nodes
             .iter()
             .flat_map(|node| node.clone().try_cast::<CsgShape3D>());
-        { shapes }.any(|csg| {
+        shapes.any(|csg| {
             csg.is_using_collision()
                 && (csg.is_class("CSGPrimitive3D") || csg.get_child_count() > 0)
                 && csg.get_aabb().size == Vector3::ZERO

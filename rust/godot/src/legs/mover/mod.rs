@@ -29,6 +29,7 @@ use super::dimension::{Dimension, complain, wrong_type};
 use super::flow_field::{SharedFlow, WitsFlowField};
 use super::graph::WitsGraphPathfinder;
 use super::level::GridSource;
+use crate::arguments::live;
 
 /// An order that comes within this many seconds of the last one of its kind only updates it.
 const REPEAT_TIME: f32 = 0.1;
@@ -176,7 +177,7 @@ impl Mover {
             (Status::NoPath, _) => "path_failed",
             _ => return None,
         };
-        let node = Gd::<Node>::try_from_instance_id(self.node).ok()?;
+        let node = live::<Node>(self.node)?;
         let is_await = |connection: VarDictionary| {
             let flags = connection.get_or_nil("flags").try_to::<ConnectFlags>();
             flags.is_ok_and(|flags| flags.is_set(ConnectFlags::ONE_SHOT))
@@ -249,7 +250,7 @@ impl Mover {
 
     fn target(&self) -> Option<Gd<Node>> {
         match self.order {
-            Order::Follow(target) => Gd::try_from_instance_id(target).ok(),
+            Order::Follow(target) => live(target),
             _ => None,
         }
     }

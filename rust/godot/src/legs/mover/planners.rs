@@ -124,24 +124,22 @@ impl Planner for OnGraph<'_> {
 
     fn plan(&mut self, from: Vec3, heading: Option<Vec3>, to: Vec3) -> Plan {
         // From the nearest point, one who is part way along an edge would turn back.
-        let mut route = self.0.route(heading.unwrap_or(from), to);
-        if let Some((points, _)) = route.as_mut().filter(|_| heading.is_none())
-            && let [first, second, ..] = points[..]
-            && is_along(from, first, second)
-        {
+        let Some((mut points, is_complete)) = self.0.route(heading.unwrap_or(from), to) else {
+            return Plan::Partial(Vec::new());
+        };
+        let skips_first = match points[..] {
+            [first, second, ..] => is_along(from, first, second),
+            [_] => is_complete,
+            [] => false,
+        };
+        if skips_first && heading.is_none() {
             points.remove(0);
-            if points.len() == 1 && route.as_ref().is_some_and(|(_, complete)| *complete) {
-                return Plan::Complete(vec![second, to]);
-            }
         }
-        match route {
-            Some((points, true)) if points.len() == 1 && heading.is_none() => {
-                Plan::Complete(vec![to])
-            }
-            Some((points, true)) => Plan::Complete([&points[..], &[to]].concat()),
-            Some((points, false)) => Plan::Partial(points),
-            None => Plan::Partial(Vec::new()),
+        if !is_complete {
+            return Plan::Partial(points);
         }
+        points.push(to);
+        Plan::Complete(points)
     }
 
     fn leaves_the_ground(&self) -> bool {

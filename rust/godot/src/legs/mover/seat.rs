@@ -12,6 +12,7 @@ use super::planners::{Navmesh, OnGraph, OnNavmesh};
 use super::targets::Targets;
 use super::ways::{Foothold, Grounds, Way, choose_way};
 use super::{Mover, Navigation, Order, Pathfinder, SharedMover, notices};
+use crate::arguments::live;
 use crate::legs::dimension::{Dimension, complain, is_sane};
 
 /// Counts the times that any mover has entered or left a tree.
@@ -41,8 +42,7 @@ impl Seat {
     pub fn new(mover: SharedMover, visit: u32) -> Option<(InstanceId, Self)> {
         let state = mover.borrow();
         let (id, dimension) = (state.node, state.dimension);
-        let node = Gd::<Node>::try_from_instance_id(id).ok();
-        let node = node.filter(|_| state.visit == visit)?;
+        let node = live::<Node>(id).filter(|_| state.visit == visit)?;
         drop(state);
         let confirmed = COMINGS_AND_GOINGS.load(Ordering::Relaxed);
         let Some(body) = Body::new(dimension, node.get_parent()?) else {
@@ -78,8 +78,8 @@ impl Seat {
 
     pub fn check_world(&self, world: InstanceId) {
         let mover = self.mover.borrow();
-        let (node, can_process) = (Gd::try_from_instance_id(mover.node), mover.can_process);
-        let moved = node.is_ok_and(|node| mover.dimension.world_of(&node) != Some(world));
+        let (node, can_process) = (live(mover.node), mover.can_process);
+        let moved = node.is_some_and(|node| mover.dimension.world_of(&node) != Some(world));
         drop(mover);
         if moved {
             enter_tree(&self.mover, can_process);
@@ -260,7 +260,7 @@ impl Seat {
             std::mem::replace(&mut mover.order_age, f32::INFINITY),
         );
         drop(mover);
-        if let Ok(mut node) = Gd::<Node>::try_from_instance_id(node) {
+        if let Some(mut node) = live::<Node>(node) {
             node.emit_signal(signal, &[]);
         }
         let mut mover = self.mover.borrow_mut();
