@@ -11,7 +11,7 @@ use glam::{IVec2, ivec2};
 use grid_pathfinding::PathingGrid;
 use grid_util::grid::ValueGrid;
 use grid_util::point::Point;
-use wits_core::legs::grid::{Diagonals, Grid, Options, Region, Topology};
+use wits_core::nav::grid::{Diagonals, Grid, Options, Region, Topology};
 
 const SIDE: i32 = 512;
 const QUERIES: usize = 40;

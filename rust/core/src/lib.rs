@@ -2,9 +2,10 @@
 
 #![deny(unsafe_code)]
 
+pub mod base;
 pub mod brain;
 pub mod debug;
-pub mod legs;
-pub mod pool;
+pub mod movement;
+pub mod nav;
 pub mod senses;
 pub mod tactics;

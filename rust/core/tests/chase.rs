@@ -1,8 +1,8 @@
 //! The flood that a pack shares.
 
 use glam::{IVec2, Vec2};
-use wits_core::legs::level::{Block, Cells, Kind, Lattice, NavMap, Style};
-use wits_core::legs::mover::Chase;
+use wits_core::movement::Chase;
+use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 
 #[test]
 fn a_flood_goes_as_far_as_the_followers_and_no_farther() {

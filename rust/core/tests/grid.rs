@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{IVec2, Vec2, ivec2};
 use petgraph::algo::dijkstra;
 use petgraph::graph::{DiGraph, NodeIndex};
-use wits_core::legs::grid::{
+use wits_core::nav::grid::{
     Algorithm, Diagonals, Grid, Hex, HexLayout, Metric, Options, Path, Region, Status, Stepper,
     Topology,
 };

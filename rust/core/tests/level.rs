@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use glam::{IVec2, Mat2, Vec2, Vec3Swizzles};
-use wits_core::legs::flow::FlowField;
-use wits_core::legs::level::{Block, Cells, Kind, Lattice, NavMap, Style};
-use wits_core::legs::mover::{Agent, Crowd, Goal, Ground, Settings, Status, Tick};
+use wits_core::movement::{Agent, Crowd, Goal, Ground, Settings, Status, Tick};
+use wits_core::nav::flow::FlowField;
+use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 
 fn random_map(random: &mut Rng, blocked: u32) -> NavMap {
     let hex = random.bool();

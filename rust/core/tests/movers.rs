@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use wits_core::legs::level::{Block, Cells, Kind, Lattice, NavMap, Style};
-use wits_core::legs::mover::{Agent, Chase, Crowd, Event, Goal, Ground, Settings, Status, Tick};
+use wits_core::movement::{Agent, Chase, Crowd, Event, Goal, Ground, Settings, Status, Tick};
+use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 
 const DELTA: f32 = 1.0 / 60.0;
 const ROOM: i32 = 14;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wits_core::legs::level::{Block, Cells, Kind, Lattice, NavMap, Style};
+use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 use wits_core::senses::*;
 
 /// A round pillar at the origin.

@@ -34,7 +34,7 @@ unsafe impl ExtensionLibrary for Wits {
             brain::shut_down();
             senses::shut_down();
             legs::shut_down();
-            wits_core::pool::shut_down();
+            wits_core::base::pool::shut_down();
         }
     }
 }

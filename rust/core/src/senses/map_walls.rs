@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
 use super::Occluder;
-use crate::legs::level::{Cells, Kind, NavMap};
+use crate::nav::level::{Cells, Kind, NavMap};
 
 /// Packing a larger map would be a hitch after each bake.
 const MAX_CELLS: u64 = 1 << 20;

@@ -1,11 +1,10 @@
 //! Perception.
 //!
-//! A scan goes from cheap to dear: the [`Index`] finds what is near, a [`View`] keeps what is in
+//! A scan goes from cheap to dear: the spatial index finds what is near, a [`View`] keeps what is in
 //! the cone, sightlines are tested last, and a [`Memory`] turns the result into changes.
 
 mod hearing;
 mod hits;
-mod index;
 mod map_walls;
 mod memory;
 mod schedule;
@@ -14,7 +13,6 @@ mod watcher;
 
 pub use hearing::{Ears, Noise};
 pub use hits::{Invulnerability, Swing, hit_direction};
-pub use index::{Index, Sector};
 pub use map_walls::MapWalls;
 pub use memory::{Change, LastKnown, Memory, MemoryRules, Sighting};
 pub use schedule::{Pace, Timer, share_rays};

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Sector;
+use crate::base::Sector;
 
 /// Keeps a point on the very edge of a cone inside it, whatever the rounding.
 const EDGE: f32 = 1e-6;

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Change, Eye, Id, Index, Memory, Sighting, Timer, View};
+use super::{Change, Eye, Id, Memory, Sighting, Timer, View};
+use crate::base::Index;
 
 /// The sensors that one worker takes at a time.
 const CHUNK: usize = 128;
@@ -247,7 +248,7 @@ pub struct Job<'a> {
 /// Gathers for every job and applies its occluder, if it has one. The result is the same with
 /// and without `threads`.
 pub fn gather_all<'a>(jobs: impl Iterator<Item = Job<'a>>, threads: bool) {
-    match threads.then(crate::pool::get).flatten() {
+    match threads.then(crate::base::pool::get).flatten() {
         Some(pool) => {
             let mut jobs: Vec<_> = jobs.collect();
             let run = |chunk: &mut [Job]| {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{IVec2, IVec3, Vec3};
 
-use crate::legs::level::{Kind, NavMap};
+use crate::nav::level::{Kind, NavMap};
 
 /// The candidate with the shortest walk, up to `max_walk`.
 ///

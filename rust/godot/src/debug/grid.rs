@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
-use wits_core::legs::level::{Block, Kind, NavMap};
+use wits_core::nav::level::{Block, Kind, NavMap};
 
 use super::probe::Probe;
 use super::sketch::{ALERT, CALM, Sketch, Style, WARY, faded};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
-use wits_core::legs::flow::FlowField;
-use wits_core::legs::level::{Footing, NavMap};
+use wits_core::nav::flow::FlowField;
+use wits_core::nav::level::{Footing, NavMap};
 
 use super::dimension::{any_point, checked, complain, number, wrong_type};
 use super::grid::convert::{from_cell, to_cell};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::prelude::*;
-use wits_core::legs::graph::{Graph, GraphError};
+use wits_core::nav::graph::{Graph, GraphError};
 
 use super::dimension::{any_point, complain, number, wrong_type};
 use crate::space::{Space, Space2D, Space3D};

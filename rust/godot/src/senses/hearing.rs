@@ -3,7 +3,8 @@
 use godot::classes::Viewport;
 use godot::prelude::*;
 use slotmap::{DenseSlotMap, new_key_type};
-use wits_core::senses::{Ears, Id, Index, Noise};
+use wits_core::base::Index;
+use wits_core::senses::{Ears, Id, Noise};
 
 use super::agent::{Agent, body_id, id_of, live};
 use super::arguments::{self, LARGEST};

@@ -8,7 +8,7 @@ use godot::classes::{
     PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
-use wits_core::legs::level::NavMap;
+use wits_core::nav::level::NavMap;
 
 use crate::legs::level;
 use crate::space::{Space, Space2D, Space3D};

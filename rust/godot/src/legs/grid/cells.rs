@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use godot::prelude::*;
-use wits_core::legs::grid::{Grid, Region};
+use wits_core::nav::grid::{Grid, Region};
 
 use super::WitsGridPathfinder;
 use super::convert::{from_cell, number, to_cell, to_region, type_name};

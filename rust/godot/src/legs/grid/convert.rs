@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::IVec2;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
-use wits_core::legs::grid::Region;
+use wits_core::nav::grid::Region;
 
 pub(crate) fn to_cell(cell: Vector2i) -> IVec2 {
     IVec2::new(cell.x, cell.y)

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use godot::prelude::*;
-use wits_core::legs::grid::Hex;
+use wits_core::nav::grid::Hex;
 
 /// In the order of `AStarGrid2D.CellShape`.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -3,7 +3,7 @@
 use glam::IVec2;
 use godot::prelude::*;
 use godot::sys;
-use wits_core::legs::grid::{Algorithm, Costs, Grid, Metric, Options, Path};
+use wits_core::nav::grid::{Algorithm, Costs, Grid, Metric, Options, Path};
 
 use super::WitsGridPathfinder;
 use super::convert::{from_cell, number};

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use godot::prelude::*;
-use wits_core::legs::grid::{Path, Status};
+use wits_core::nav::grid::{Path, Status};
 
 use super::convert::cell_array;
 use super::layout::Layout;

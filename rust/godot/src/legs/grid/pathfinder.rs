@@ -3,7 +3,7 @@
 use godot::builtin::math::ApproxEq;
 
 use godot::prelude::*;
-use wits_core::legs::grid::{
+use wits_core::nav::grid::{
     Algorithm, Diagonals, Grid, Hex, HexLayout, MAX_RADIUS, Metric, Options, Path, Topology,
 };
 

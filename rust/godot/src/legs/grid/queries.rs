@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use godot::prelude::*;
-use wits_core::legs::grid::{Options, Path, Status, Stepper};
+use wits_core::nav::grid::{Options, Path, Status, Stepper};
 
 use super::convert::{cell_array, from_cell, read_cells, to_cell};
 use super::layout::Layout;

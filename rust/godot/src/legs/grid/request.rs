@@ -6,7 +6,7 @@ use godot::classes::Engine;
 
 use godot::init::{is_editor_hint, is_main_thread};
 use godot::prelude::*;
-use wits_core::legs::grid::Request;
+use wits_core::nav::grid::Request;
 
 use super::WitsPath;
 use super::layout::Layout;

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use godot::prelude::*;
-use wits_core::legs::grid::Stepper;
+use wits_core::nav::grid::Stepper;
 
 use super::WitsPath;
 use super::convert::{cell_array, to_cell};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{IVec2, Vec3};
 use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
-use wits_core::legs::level::{Kind, NavMap};
+use wits_core::nav::level::{Kind, NavMap};
 
 use super::survey::{Options, read_sources};
 use super::{Level, SharedLevel, grid_map};

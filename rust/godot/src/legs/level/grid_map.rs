@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{GridMap, MeshLibrary};
 use godot::prelude::*;
-use wits_core::legs::level::{Cells, Kind};
+use wits_core::nav::level::{Cells, Kind};
 
 use super::physics_3d::{self, walking_band};
 use super::survey::Options;

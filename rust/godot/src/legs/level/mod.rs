@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::legs::level::{Block, NavMap};
+use wits_core::nav::level::{Block, NavMap};
 
 pub use classes::{WitsNavGrid2D, WitsNavGrid3D};
 use survey::{Options, Survey};

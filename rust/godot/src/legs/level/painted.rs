@@ -6,8 +6,8 @@ use std::sync::{Arc, Weak};
 
 use glam::{IVec2, Vec2};
 use godot::prelude::*;
-use wits_core::legs::grid::{Diagonals, Topology};
-use wits_core::legs::level::{Lattice, NavMap, Numbering, Style};
+use wits_core::nav::grid::{Diagonals, Topology};
+use wits_core::nav::level::{Lattice, NavMap, Numbering, Style};
 
 use crate::legs::grid::WitsGridPathfinder;
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::{ConvexPolygonShape2D, PhysicsShapeQueryParameters2D, StaticBody2D};
 use godot::prelude::*;
-use wits_core::legs::level::Cells;
+use wits_core::nav::level::Cells;
 
 use super::physics_3d::{BATCH, Sieve};
 use super::survey::{Options, corners};

@@ -8,7 +8,7 @@ use godot::classes::{
     PhysicsShapeQueryParameters3D, StaticBody3D,
 };
 use godot::prelude::*;
-use wits_core::legs::level::{Cells, Kind};
+use wits_core::nav::level::{Cells, Kind};
 
 use super::survey::Options;
 use crate::space::{Space, Space3D};

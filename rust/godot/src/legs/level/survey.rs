@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::classes::{CsgShape3D, Engine, GridMap, ProjectSettings};
 use godot::prelude::*;
-use wits_core::legs::level::{Block, Cells, Kind, Lattice, Style};
+use wits_core::nav::level::{Block, Cells, Kind, Lattice, Style};
 
 use super::tiles::{self, TileLayer};
 use super::{grid_map, physics_2d, physics_3d};

@@ -7,8 +7,8 @@ use glam::{IVec2, Vec2};
 use godot::classes::tile_set::{TileOffsetAxis, TileShape};
 use godot::classes::{Geometry2D, TileData, TileMap, TileMapLayer, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
-use wits_core::legs::grid::HexLayout;
-use wits_core::legs::level::{Block, Cells, Kind, Lattice, Numbering};
+use wits_core::nav::grid::HexLayout;
+use wits_core::nav::level::{Block, Cells, Kind, Lattice, Numbering};
 
 use super::survey::Options;
 use crate::legs::grid::convert::from_cell;

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::legs::mover::Crowd;
+use wits_core::movement::Crowd;
 
 use super::planners::Navmesh;
 use super::seat::{COMINGS_AND_GOINGS, Seat};

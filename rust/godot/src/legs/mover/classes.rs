@@ -4,7 +4,7 @@ use std::cell::RefMut;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wits_core::legs::mover::Status;
+use wits_core::movement::Status;
 
 use super::{Mover, Navigation, Order, SharedMover, batch};
 use crate::legs::dimension::{

@@ -18,8 +18,8 @@ use godot::classes::object::ConnectFlags;
 use godot::classes::{CharacterBody2D, CharacterBody3D};
 use godot::obj::EngineBitfield;
 use godot::prelude::*;
-use wits_core::legs::graph::Graph;
-use wits_core::legs::mover::{Agent, Settings, Status};
+use wits_core::movement::{Agent, Settings, Status};
+use wits_core::nav::graph::Graph;
 
 pub(super) use batch::{physics_tick, shut_down};
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use godot::classes::{CollisionShape2D, CollisionShape3D};
 use godot::prelude::*;
-use wits_core::legs::mover::Status;
+use wits_core::movement::Status;
 
 use super::ways::Way;
 use super::{Mover, Order};

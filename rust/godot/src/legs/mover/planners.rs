@@ -3,8 +3,8 @@
 use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{NavigationServer2D, NavigationServer3D, World2D, World3D};
 use godot::prelude::*;
-use wits_core::legs::graph::Graph;
-use wits_core::legs::mover::{Plan, Planner, STOREY};
+use wits_core::movement::{Plan, Planner, STOREY};
+use wits_core::nav::graph::Graph;
 
 use crate::legs::dimension::Dimension;
 use crate::space::{Space, Space2D, Space3D};

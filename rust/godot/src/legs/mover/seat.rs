@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::Vec2;
 use godot::prelude::*;
-use wits_core::legs::mover::{Crowd, Event, Goal, Ground, Status, Tick};
+use wits_core::movement::{Crowd, Event, Goal, Ground, Status, Tick};
 
 use super::batch::enter_tree;
 use super::body::{Addresses, Body, Motion};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
-use wits_core::legs::level::{Footing, NavMap};
-use wits_core::legs::mover::{Chase, FEWEST_SHARERS, Goal, MOST_SHARED_CELLS};
+use wits_core::movement::{Chase, FEWEST_SHARERS, Goal, MOST_SHARED_CELLS};
+use wits_core::nav::level::{Footing, NavMap};
 
 use super::ways::Foothold;
 use crate::legs::dimension::Dimension;

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use wits_core::legs::level::{Footing, NavMap};
+use wits_core::nav::level::{Footing, NavMap};
 
 use super::planners::Navmesh;
 use super::{Mover, Navigation, Order, Pathfinder};

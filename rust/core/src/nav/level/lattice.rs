@@ -5,7 +5,7 @@
 
 use glam::{IVec2, Mat2, Vec2};
 
-use crate::legs::grid::HexLayout;
+use crate::nav::grid::HexLayout;
 
 const THIRD: f32 = 1.0 / 3.0;
 const SQUARE: [Vec2; 4] = [

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
-use crate::legs::flow::FlowField;
-use crate::legs::level::Footing;
+use crate::nav::flow::FlowField;
+use crate::nav::level::Footing;
 
 /// With fewer followers, a search each is cheaper than a flood.
 pub const FEWEST_SHARERS: usize = 24;

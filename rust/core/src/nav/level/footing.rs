@@ -8,7 +8,7 @@ use glam::{IVec2, Vec2};
 use super::cells::{Cells, Kind, nearest_on_outline};
 use super::lattice::{Block, Lattice};
 use super::search::Search;
-use crate::legs::grid::Diagonals;
+use crate::nav::grid::Diagonals;
 
 const SIDES: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X];
 const HEX_SIDES: [IVec2; 2] = [IVec2::new(1, -1), IVec2::new(-1, 1)];

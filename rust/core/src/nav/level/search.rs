@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::cells::Cells;
-use crate::legs::grid::{Diagonals, Grid, Hex, HexLayout, Options, Region, Topology};
+use crate::nav::grid::{Diagonals, Grid, Hex, HexLayout, Options, Region, Topology};
 
 /// The layout whose cell numbers are axial coordinates.
 const AXIAL: Hex = Hex {

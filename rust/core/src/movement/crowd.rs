@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use crate::legs::level::floor;
+use crate::nav::level::floor;
 
 /// Bodies start to give way at this multiple of the distance at which they touch.
 const NOTICE: f32 = 1.3;

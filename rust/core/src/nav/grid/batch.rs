@@ -9,7 +9,7 @@ use glam::IVec2;
 use rayon::ThreadPool;
 
 use super::{Grid, Options, Path};
-use crate::pool;
+use crate::base::pool;
 
 impl Grid {
     /// What [`find_path`](Self::find_path) gives for each pair of start and goal, on every core.

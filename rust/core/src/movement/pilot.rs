@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Chase, Event, Settings, Tick};
-use crate::legs::flow::FlowField;
-use crate::legs::level::{Footing, NavMap};
+use crate::nav::flow::FlowField;
+use crate::nav::level::{Footing, NavMap};
 
 /// Seconds between two looks at whether the route still suits.
 const REVIEW_INTERVAL: f32 = 0.25;

@@ -1,0 +1,6 @@
+//! Pathfinding: grids, graphs, flow fields, and grids that are baked from a level.
+
+pub mod flow;
+pub mod graph;
+pub mod grid;
+pub mod level;
