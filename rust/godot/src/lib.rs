@@ -1,53 +1,47 @@
-//! The Godot classes of Wits. Each one converts, validates and forwards to `wits-core`.
+//! The Godot classes of Wits. Each reads the scene, calls `wits-core` and writes back.
+//!
+//! A module imports only those above it in this list.
 
-mod arguments;
-mod brain;
-mod debug;
-mod driver;
-mod editor;
-mod legs;
-mod link;
-mod prefetch;
-mod report;
-mod senses;
-mod space;
+#![deny(unsafe_code)]
+
+mod engine;
+
+mod scene;
+
+// mod brain;
+// mod nav;
+
+// mod movement;
+// mod senses;
+
 mod tactics;
 
-use godot::prelude::*;
+// mod debug;
 
-struct Wits;
+mod editor;
+mod schedule;
 
-// SAFETY: the library keeps no engine object and no thread past `on_stage_deinit`.
-#[gdextension(entry_symbol = wits_library_init)]
-unsafe impl ExtensionLibrary for Wits {
-    fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Core {
-            silence_help_warning();
-        } else if stage == InitStage::Scene {
-            brain::register();
-            legs::grid::register_enums();
-        }
-    }
+use godot::init::InitStage;
 
-    fn on_stage_deinit(stage: InitStage) {
-        if stage == InitStage::Scene {
-            brain::shut_down();
-            senses::shut_down();
-            legs::shut_down();
-            wits_core::base::pool::shut_down();
-        }
+fn on_stage_init(stage: InitStage) {
+    if stage == InitStage::Scene {
+        engine::start_direct_calls();
+        // brain::register();
+        // nav::register();
+        // movement::register();
+        // senses::register();
+        tactics::register();
+        // debug::register();
+        schedule::install();
+    } else if stage == InitStage::Editor {
+        scene::load_help();
     }
 }
 
-/// One library serves the editor and exported games, so it holds the F1 help. gdext warns about
-/// that in every exported game, unless this variable says not to.
-fn silence_help_warning() {
-    const VARIABLE: &str = "GDRUST_SUPPRESSED_WARNINGS";
-    const WARNING: &str = "RegisterDocsInExport";
-    let silenced = std::env::var(VARIABLE).unwrap_or_default();
-    if !silenced.contains(WARNING) {
-        // SAFETY: a game loads its extensions before it starts any thread that reads the
-        // environment, and the engine's own `OS.set_environment` makes the same call.
-        unsafe { std::env::set_var(VARIABLE, format!("{silenced},{WARNING}")) };
+fn on_stage_deinit(stage: InitStage) {
+    if stage == InitStage::Scene {
+        engine::unregister_classes();
+        engine::drop_globals();
+        wits_core::base::pool::shut_down();
     }
 }

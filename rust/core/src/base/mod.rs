@@ -2,5 +2,7 @@
 
 mod index;
 pub mod pool;
+mod repeats;
 
 pub use index::{Index, Sector};
+pub use repeats::Repeats;

@@ -13,6 +13,12 @@ pub struct Ring<Id> {
     taken: BTreeMap<usize, Id>,
 }
 
+impl<Id: Copy + Ord> Default for Ring<Id> {
+    fn default() -> Self {
+        Self::new(1)
+    }
+}
+
 impl<Id: Copy + Ord> Ring<Id> {
     pub fn new(per_ring: usize) -> Self {
         Self {

@@ -1,17 +1,17 @@
 //! Attack turns, cover and smart objects.
 
 mod attack_queue;
-mod cover;
-mod cover_point;
-mod ground;
-mod roster;
-mod smart;
+// mod cover_point;
 mod smart_object;
 
 use godot::prelude::*;
 
-use crate::report;
-pub(crate) use attack_queue::notice_hit;
+pub use attack_queue::{AttackQueue, notice_hit};
+// pub use cover_point::CoverPoint;
+pub use smart_object::SmartObject;
+
+use crate::engine;
+use crate::scene::{self, Dim2, Dim3};
 
 /// The longest time that a setting may hold: a day.
 const MAX_SECONDS: f64 = 86_400.0;
@@ -19,55 +19,39 @@ const MAX_SECONDS: f64 = 86_400.0;
 /// The longest distance that a setting may hold, in metres or pixels.
 const MAX_DISTANCE: f64 = 1_000_000.0;
 
+pub fn register() {
+    scene::register::<AttackQueue>();
+    // scene::register::<CoverPoint<Dim2>>();
+    // scene::register::<CoverPoint<Dim3>>();
+    scene::register::<SmartObject<Dim2>>();
+    scene::register::<SmartObject<Dim3>>();
+}
+
 pub fn physics_tick(delta: f64) {
-    attack_queue::tick_all(delta);
-    cover::tick_all::<cover_point::WitsCoverPoint2D>(delta);
-    cover::tick_all::<cover_point::WitsCoverPoint3D>(delta);
-    smart::tick_all::<smart_object::WitsSmartObject2D>(delta);
-    smart::tick_all::<smart_object::WitsSmartObject3D>(delta);
+    attack_queue::tick(delta);
+    // cover_point::tick::<Dim2>(delta);
+    // cover_point::tick::<Dim3>(delta);
+    smart_object::tick::<Dim2>(delta);
+    smart_object::tick::<Dim3>(delta);
 }
 
-/// The value, or `None` after reporting the mistake as one of `source`.
-fn reported<T: Inherits<Object>, V>(source: &Gd<T>, result: Result<V, String>) -> Option<V> {
-    result
-        .map_err(|mistake| report::error(source, mistake))
-        .ok()
+/// Whether `agent` may have a turn or a claim that `giver` hands out.
+fn may_hold(agent: InstanceId, giver: &scene::Base) -> bool {
+    scene::activity_of(agent).may_hold_from(giver.activity())
 }
 
-/// Like [`reported`], in a static method of `T`.
-fn reported_by_class<T: GodotClass, V>(result: Result<V, String>) -> Option<V> {
-    result
-        .map_err(|mistake| report::class_error(&T::class_id().to_string(), mistake))
-        .ok()
+/// Whether a cover point or a smart object is there to be found and claimed.
+fn is_on_offer(giver: &scene::Base) -> bool {
+    scene::activity_of(giver.id()).is_present()
 }
 
-fn checked_max_distance(value: f64) -> Result<f32, String> {
-    if value >= 0.0 {
-        return Ok(value as f32);
-    }
-    Err(format!(
-        "max_distance cannot be {value:?}. Use 0 or more, or INF for any distance."
-    ))
-}
-
-/// Emits a signal of the object `id`, unless an earlier handler freed it.
-fn emit(id: InstanceId, signal: &str, arguments: &[Variant]) {
-    if let Some(mut object) = crate::arguments::live::<Object>(id) {
-        object.emit_signal(signal, arguments);
+/// Has the giver's `_end_claims` called once it has left the tree, when handlers may move it again.
+fn end_claims_on_exit(giver: &scene::Base) {
+    if let Some(node) = giver.node() {
+        giver.connect(&node, "tree_exited", "_end_claims");
     }
 }
 
-/// The node with this id for a signal's argument: null once it is freed.
-fn node_or_null(id: InstanceId) -> Variant {
-    crate::arguments::live::<Node>(id).to_variant()
-}
-
-/// Whether the node `id` can still hold a turn or a claim.
-fn is_present(id: InstanceId) -> bool {
-    crate::arguments::live::<Node>(id)
-        .is_some_and(|node| node.is_inside_tree() && !node.is_queued_for_deletion())
-}
-
-fn nodes(ids: impl IntoIterator<Item = InstanceId>) -> Array<Gd<Node>> {
-    ids.into_iter().filter_map(crate::arguments::live).collect()
+fn node_array(ids: impl IntoIterator<Item = InstanceId>) -> Array<Gd<Node>> {
+    ids.into_iter().filter_map(engine::node).collect()
 }

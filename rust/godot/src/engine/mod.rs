@@ -1,0 +1,51 @@
+//! All the unsafe code, behind safe functions.
+//!
+//! Wits registers its classes through the engine's own C interface. A class that gdext derives
+//! cannot be generic, makes a system call in each method, and panics when two threads call it.
+
+#![allow(unsafe_code)]
+
+mod class;
+mod direct;
+mod lock;
+mod method;
+mod script;
+mod value;
+mod variant;
+
+pub use class::{Class, Inspected, Instance, load_help, unregister_classes};
+pub use direct::*;
+pub use lock::{drop_globals, global, is_main_thread, locked, unlocked};
+pub use method::{MethodKind, Signature};
+pub use script::{call, call_script, drop_values, emit, get, has_script_method, set};
+pub use value::{Arguments, Value, Varargs, WrongType};
+pub use variant::{find_keyed, set_keyed, typed_array};
+
+use godot::prelude::*;
+
+struct Library;
+
+// SAFETY: the library keeps no engine object and no thread past `on_stage_deinit`.
+#[gdextension(entry_symbol = wits_library_init)]
+unsafe impl ExtensionLibrary for Library {
+    fn on_stage_init(stage: InitStage) {
+        locked(|| crate::on_stage_init(stage));
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        locked(|| crate::on_stage_deinit(stage));
+    }
+}
+
+/// Asks the processor to load a value of ours, shortly before a loop over a crowd gets to it.
+#[inline]
+pub fn prefetch<T: ?Sized>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of_val(value)).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let address = std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
+        // SAFETY: every x86-64 processor has the instruction, and it never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
+    }
+    let _ = value;
+}

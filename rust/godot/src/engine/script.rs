@@ -1,0 +1,81 @@
+//! The engine calls that run the game's scripts.
+//!
+//! Each lets go of the lock, since a script may wait for a thread that calls Wits. A script may also
+//! call back or free anything, so hold no `RefCell` borrow. A freed object does nothing here.
+
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use godot::prelude::*;
+use godot::sys::{self, interface_fn};
+
+use super::lock::with_lock;
+
+pub fn emit(source: InstanceId, signal: &str, arguments: &[Variant]) {
+    with_object(source, |mut source| source.emit_signal(signal, arguments));
+}
+
+/// `None` when the object has no such method, or the arguments do not fit it.
+pub fn call(object: InstanceId, method: &str, arguments: &[Variant]) -> Option<Variant> {
+    with_object(object, |mut object| object.try_call(method, arguments).ok())?
+}
+
+/// Null when there is no such property.
+pub fn get(object: InstanceId, property: &str) -> Variant {
+    with_object(object, |object| object.get(property)).unwrap_or_default()
+}
+
+pub fn set(object: InstanceId, property: &str, value: &Variant) {
+    with_object(object, |mut object| object.set(property, value));
+}
+
+/// Dropping the last reference to an object runs its script.
+pub fn drop_values(values: Vec<Variant>) {
+    with_lock(false, || drop(values));
+}
+
+fn with_object<R>(id: InstanceId, work: impl FnOnce(Gd<Object>) -> R) -> Option<R> {
+    let object = super::object(id)?;
+    Some(with_lock(false, || work(object)))
+}
+
+/// Whether the object's script defines `method`. This runs no script.
+#[inline]
+pub fn has_script_method(object: InstanceId, method: &StringName) -> bool {
+    // SAFETY: the object is looked up just before its use.
+    super::direct::find(object).is_some_and(|object| unsafe {
+        interface_fn!(object_has_script_method)(object, method.string_sys()) != 0
+    })
+}
+
+/// Like [`call`] and much quicker, for a method of the object's script. A method that is missing
+/// gives null, and `None` means that the arguments do not fit.
+#[inline]
+pub fn call_script(
+    object: InstanceId,
+    method: &StringName,
+    arguments: &[&Variant],
+) -> Option<Variant> {
+    let Some(object) = super::direct::find(object) else {
+        return Some(Variant::nil());
+    };
+    let mut error = sys::default_call_error();
+    let mut result = MaybeUninit::<Variant>::uninit();
+    // SAFETY: the object lives, and the call constructs `result` even when it fails.
+    let result = with_lock(false, || unsafe {
+        interface_fn!(object_call_script_method)(
+            object,
+            ptr::from_ref(method).cast(),
+            arguments.as_ptr().cast(),
+            arguments.len() as i64,
+            result.as_mut_ptr().cast(),
+            &raw mut error,
+        );
+        result.assume_init()
+    });
+    let fits = matches!(
+        error.error,
+        sys::GDEXTENSION_CALL_OK | sys::GDEXTENSION_CALL_ERROR_INVALID_METHOD
+    );
+    fits.then_some(result)
+}

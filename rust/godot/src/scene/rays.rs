@@ -1,0 +1,138 @@
+//! Rays through the physics world.
+
+use glam::Vec3;
+use godot::classes::{Engine, ProjectSettings};
+use godot::prelude::*;
+
+use super::{Dimension, Result, World, check};
+use crate::engine;
+
+/// Whether 2D and 3D physics run on their own threads, which takes a restart to change.
+struct PhysicsThreads([bool; 2]);
+
+impl Default for PhysicsThreads {
+    fn default() -> Self {
+        Self(["2d", "3d"].map(|server| {
+            let setting = format!("physics/{server}/run_on_separate_thread");
+            ProjectSettings::singleton()
+                .get_setting_with_override(&setting)
+                .booleanize()
+        }))
+    }
+}
+
+/// A physics server on its own thread answers only during a physics tick.
+pub fn may_query_physics<D: Dimension>() -> bool {
+    !engine::global::<PhysicsThreads>().0[usize::from(D::IS_3D)]
+        || Engine::singleton().is_in_physics_frame()
+}
+
+/// One physics world, for the length of a tick or a call.
+pub struct Physics<D: Dimension> {
+    state: Gd<D::SpaceState>,
+    /// What the latest ray met.
+    hit: VarDictionary,
+    collider_key: Variant,
+    pub rays_cast: usize,
+}
+
+impl<D: Dimension> Physics<D> {
+    pub fn of(world: Option<World>) -> Result<Self> {
+        check::main_thread()?;
+        if !may_query_physics::<D>() {
+            return Err(
+                "physics runs on its own thread, so it answers only during a physics \
+                        tick. Ask in _physics_process."
+                    .into(),
+            );
+        }
+        let state = world.and_then(D::space_state);
+        Ok(Self {
+            state: state.ok_or("it is in no physics world. Add it with add_child first.")?,
+            hit: VarDictionary::new(),
+            collider_key: "collider_id".to_variant(),
+            rays_cast: 0,
+        })
+    }
+
+    /// For queries other than rays.
+    pub fn state(&self) -> &Gd<D::SpaceState> {
+        &self.state
+    }
+
+    /// Where the latest ray met something.
+    pub fn hit_position(&self) -> Option<Vec3> {
+        Some(D::to_core(self.hit.get("position")?.try_to().ok()?))
+    }
+
+    fn hit_rid(&self) -> Option<Rid> {
+        self.hit.get("rid")?.try_to().ok()
+    }
+}
+
+/// A ray's settings, which are worth keeping from tick to tick.
+pub struct Ray<D: Dimension> {
+    query: Gd<D::RayQuery>,
+    /// The bodies that it never meets, and during one trace those that it has passed.
+    excluded: Vec<Rid>,
+    /// Whether it meets a shape that it starts inside.
+    pub hits_from_inside: bool,
+}
+
+impl<D: Dimension> Ray<D> {
+    pub fn new(mask: u32, excluded: Option<Rid>) -> Self {
+        let mut ray = Self {
+            query: D::new_ray_query(),
+            excluded: Vec::from_iter(excluded),
+            hits_from_inside: false,
+        };
+        ray.set("collision_mask", mask);
+        ray.apply_exclusions();
+        ray
+    }
+
+    /// Sets a property of the engine's ray parameters.
+    pub fn set(&mut self, property: &str, value: impl ToGodot) {
+        (self.query.upcast_mut::<Object>()).set(property, &value.to_variant());
+    }
+
+    /// The id of the first collider on the way. It is 0 for a body that was made on the server.
+    #[inline]
+    pub fn cast(&mut self, physics: &mut Physics<D>, ends: [Vec3; 2]) -> Option<i64> {
+        let (from_inside, hit) = (self.hits_from_inside, &mut physics.hit);
+        physics.rays_cast += 1;
+        D::cast_ray(&physics.state, &mut self.query, ends, from_inside, hit);
+        let collider = hit.get(&physics.collider_key)?;
+        Some(collider.try_to().unwrap_or_default())
+    }
+
+    /// Like [`Self::cast`], but goes on through each collider for which `passes` holds. That may
+    /// cast other rays, and the collider of the latest one is then the one that is passed.
+    #[inline]
+    pub fn trace(
+        &mut self,
+        physics: &mut Physics<D>,
+        ends: [Vec3; 2],
+        mut passes: impl FnMut(&mut Self, &mut Physics<D>, i64) -> bool,
+    ) -> Option<i64> {
+        let (lasting, from_inside) = (self.excluded.len(), self.hits_from_inside);
+        let mut met = self.cast(physics, ends);
+        while met.is_some_and(|collider| passes(self, physics, collider))
+            && let Some(rid) = physics.hit_rid().filter(|rid| !self.excluded.contains(rid))
+        {
+            self.excluded.push(rid);
+            self.apply_exclusions();
+            self.hits_from_inside = from_inside;
+            met = self.cast(physics, ends);
+        }
+        if self.excluded.len() > lasting {
+            self.excluded.truncate(lasting);
+            self.apply_exclusions();
+        }
+        met
+    }
+
+    fn apply_exclusions(&mut self) {
+        self.set("exclude", Array::from(&self.excluded[..]));
+    }
+}

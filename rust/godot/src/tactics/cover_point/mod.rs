@@ -1,0 +1,7 @@
+//! `WitsCoverPoint2D` and `WitsCoverPoint3D`.
+
+mod class;
+mod system;
+
+pub use class::CoverPoint;
+pub use system::tick;
