@@ -2,11 +2,14 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use wits_core::brain::behavior::{Argument, Behavior, Hook, Hooks};
 use wits_core::brain::chart::{Builder, Chart, Key, Kind, StateSpec, TransitionSpec};
 use wits_core::brain::condition::{Condition, Value};
+use wits_core::brain::context::Context;
 use wits_core::brain::machine::{Host, Machine, Notice};
 use wits_core::brain::save;
 
@@ -66,6 +69,12 @@ impl Game {
         self.random.borrow_mut().u64(..sides)
     }
 
+    fn act_sometimes(&self) {
+        if self.roll(50) == 0 {
+            self.act();
+        }
+    }
+
     fn act(&self) {
         let machine = &self.machine;
         let chart = machine.chart(self);
@@ -78,7 +87,7 @@ impl Game {
             }
             4 => drop(machine.load(self, machine.save(self, &mut |()| save::Value::Null).into())),
             5..8 => machine.send_event(self, "e", ()),
-            8..11 => drop(machine.advance(self, 0.5, 0.0)),
+            8..11 => machine.physics_tick(self, 0.5),
             _ => {
                 let target = self.roll(chart.states.len() as u64) as usize;
                 machine.change_state(self, chart.key_of(target), ());
@@ -86,7 +95,7 @@ impl Game {
         }
     }
 
-    fn spec(&self, key: Key) -> (StateSpec, fastrand::Rng) {
+    fn spec(&self, key: Key) -> (StateSpec<Self>, fastrand::Rng) {
         let mut random = fastrand::Rng::with_seed(self.shape * 100 + key);
         let kinds = [Kind::Exclusive, Kind::Parallel, Kind::Leaf];
         let spec = StateSpec {
@@ -94,12 +103,13 @@ impl Game {
             name: key.to_string().into(),
             kind: kinds[random.usize(..if key == 0 { 2 } else { 3 })],
             resumes: random.bool(),
+            behavior: Some(Rc::new(RandomCaller)),
             ..StateSpec::default()
         };
         (spec, random)
     }
 
-    fn grow(&self, builder: &mut Builder<()>, parent: usize, parent_key: Key) {
+    fn grow(&self, builder: &mut Builder<Self>, parent: usize, parent_key: Key) {
         for key in (1..=3).map(|nth| parent_key * 3 + nth) {
             if key >= 40 || key == self.removed.get() {
                 continue;
@@ -124,22 +134,51 @@ impl Game {
     }
 }
 
+/// Checks that it only runs in an active state, and calls the machine at random.
+struct RandomCaller;
+
+impl Behavior<Game> for RandomCaller {
+    fn hooks(&self) -> Hooks {
+        Hook::ALL.into_iter().collect()
+    }
+
+    fn enter(&self, game: &Game, _: &Context<Game>, state: Key) {
+        assert!(game.machine.is_active(state) && game.entered.borrow().contains(&state));
+        game.act_sometimes();
+    }
+
+    fn exit(&self, game: &Game, context: &Context<Game>, state: Key) {
+        self.enter(game, context, state);
+    }
+
+    fn update(&self, game: &Game, context: &Context<Game>, state: Key, _: Hook, _: Argument<Game>) {
+        self.enter(game, context, state);
+    }
+}
+
 impl Host for Game {
     type Guard = ();
     type Payload = ();
+    type Values = ();
+    type Input = ();
 
     fn is_given((): &()) -> bool {
         false
     }
 
-    fn scan(&self) -> Chart<()> {
+    fn scan(&self) -> Chart<Self> {
         let mut builder = Builder::new(self.spec(0).0);
         self.grow(&mut builder, 0, 0);
         builder.finish()
     }
 
-    fn holds(&self, (): &()) -> bool {
+    fn holds(&self, (): &(), _: &Context<Self>) -> bool {
+        self.act_sometimes();
         self.roll(2) == 0
+    }
+
+    fn may_process(&self) -> bool {
+        true
     }
 
     fn seed(&self) -> u64 {
@@ -151,7 +190,7 @@ impl Host for Game {
     fn notify(&self, notice: Notice<Self>) {
         let mut entered = self.entered.borrow_mut();
         match notice {
-            Notice::Enter(chart, state) => {
+            Notice::Entering(chart, state) => {
                 assert!(
                     chart
                         .ancestors(state)
@@ -159,7 +198,7 @@ impl Host for Game {
                 );
                 assert!(entered.insert(chart.key_of(state)), "entered twice");
             }
-            Notice::Exit(chart, state) => {
+            Notice::Exited(chart, state) => {
                 assert!(entered.remove(&chart.key_of(state)), "left twice");
                 assert!(
                     !chart
@@ -170,9 +209,7 @@ impl Host for Game {
             _ => {}
         }
         drop(entered);
-        if self.roll(30) == 0 {
-            self.act();
-        }
+        self.act_sometimes();
     }
 }
 
@@ -180,7 +217,7 @@ impl Host for Game {
 fn random_machines_balance_their_hooks_and_fill_each_region() {
     for shape in 0..300 {
         let game = Game {
-            machine: Machine::default(),
+            machine: Machine::new(()),
             shape,
             removed: Cell::new(0),
             random: fastrand::Rng::with_seed(shape).into(),

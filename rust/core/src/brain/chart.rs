@@ -3,6 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::behavior::{Behavior, Hook};
+use super::machine::Host;
+
 /// How many machines deep a state may be.
 pub const MAX_DEPTH: usize = 64;
 
@@ -19,27 +22,8 @@ pub enum Kind {
     Parallel,
 }
 
-/// The calls that an active state can ask for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Hook {
-    Process,
-    PhysicsProcess,
-    Input,
-    UnhandledInput,
-}
-
-impl Hook {
-    pub const ALL: [Self; 4] = [
-        Self::Process,
-        Self::PhysicsProcess,
-        Self::Input,
-        Self::UnhandledInput,
-    ];
-}
-
 /// A state as its author declared it.
-#[derive(Clone, Debug, Default)]
-pub struct StateSpec {
+pub struct StateSpec<H: Host> {
     pub key: Key,
     pub name: Rc<str>,
     pub kind: Kind,
@@ -47,8 +31,22 @@ pub struct StateSpec {
     pub resumes: bool,
     /// Whether the state itself signals its entry and exit.
     pub has_signals: bool,
-    /// By [`Hook`].
-    pub hooks: [bool; 4],
+    /// This runs while the state is active.
+    pub behavior: Option<Rc<dyn Behavior<H>>>,
+}
+
+impl<H: Host> Default for StateSpec<H> {
+    fn default() -> Self {
+        Self {
+            key: 0,
+            name: Rc::default(),
+            kind: Kind::Leaf,
+            entry: String::new(),
+            resumes: false,
+            has_signals: false,
+            behavior: None,
+        }
+    }
 }
 
 /// A transition as its author declared it. `G` is the host's form of a condition.
@@ -56,19 +54,19 @@ pub struct StateSpec {
 pub struct TransitionSpec<G> {
     pub key: Key,
     pub to: Rc<str>,
-    /// Empty for none.
+    /// This is empty if the transition needs no event.
     pub event: Rc<str>,
     pub condition: Rc<str>,
-    /// Or what is wrong with the condition.
+    /// This holds the parsed condition, or says what is wrong with it.
     pub guard: Result<Option<G>, String>,
     pub delay: f64,
-    /// Counts only above `delay`.
+    /// This counts only if it is above `delay`.
     pub delay_max: f64,
 }
 
-pub struct State {
-    pub spec: StateSpec,
-    /// From the root, whose own path is empty.
+pub struct State<H: Host> {
+    pub spec: StateSpec<H>,
+    /// The path starts at the root, whose own path is empty.
     pub path: Rc<str>,
     pub parent: Option<usize>,
     pub children: Vec<usize>,
@@ -91,18 +89,18 @@ pub struct Problem {
 }
 
 /// States and transitions are in tree order, so the root is state 0 and a subtree is a range.
-pub struct Chart<G> {
-    pub states: Vec<State>,
-    pub transitions: Vec<Transition<G>>,
+pub struct Chart<H: Host> {
+    pub states: Vec<State<H>>,
+    pub transitions: Vec<Transition<H::Guard>>,
     pub problems: Vec<Problem>,
     by_key: Vec<(Key, usize)>,
 }
 
 /// Takes a chart's parts in tree order.
-pub struct Builder<G>(Chart<G>);
+pub struct Builder<H: Host>(Chart<H>);
 
-impl<G> Builder<G> {
-    pub fn new(root: StateSpec) -> Self {
+impl<H: Host> Builder<H> {
+    pub fn new(root: StateSpec<H>) -> Self {
         Self(Chart {
             states: vec![State::new(root, "".into(), None, 1)],
             transitions: Vec::new(),
@@ -111,7 +109,7 @@ impl<G> Builder<G> {
         })
     }
 
-    pub fn add_state(&mut self, parent: usize, spec: StateSpec) -> usize {
+    pub fn add_state(&mut self, parent: usize, spec: StateSpec<H>) -> usize {
         let states = &mut self.0.states;
         let index = states.len();
         let path = match parent {
@@ -128,7 +126,7 @@ impl<G> Builder<G> {
         index
     }
 
-    pub fn add_transition(&mut self, source: usize, spec: TransitionSpec<G>) {
+    pub fn add_transition(&mut self, source: usize, spec: TransitionSpec<H::Guard>) {
         self.0.transitions.push(Transition {
             spec,
             source,
@@ -140,7 +138,7 @@ impl<G> Builder<G> {
         self.0.problems.push(Problem { key, message });
     }
 
-    pub fn finish(mut self) -> Chart<G> {
+    pub fn finish(mut self) -> Chart<H> {
         for index in 0..self.0.states.len() {
             match self.0.find_entry(index) {
                 Ok(entry) => self.0.states[index].entry = entry,
@@ -167,8 +165,8 @@ impl<G> Builder<G> {
     }
 }
 
-impl State {
-    fn new(spec: StateSpec, path: Rc<str>, parent: Option<usize>, end: usize) -> Self {
+impl<H: Host> State<H> {
+    fn new(spec: StateSpec<H>, path: Rc<str>, parent: Option<usize>, end: usize) -> Self {
         Self {
             spec,
             path,
@@ -181,7 +179,7 @@ impl State {
 }
 
 impl<G> Transition<G> {
-    /// The target, unless a mistake keeps the transition from ever firing.
+    /// Returns the target, unless a mistake keeps the transition from ever firing.
     pub fn usable_target(&self) -> Option<usize> {
         self.target.filter(|_| self.spec.guard.is_ok())
     }
@@ -190,12 +188,17 @@ impl<G> Transition<G> {
         self.spec.guard.as_ref().ok()?.as_ref()
     }
 
+    /// Returns whether each tick checks the transition while its source is active.
+    pub fn is_polled(&self) -> bool {
+        self.spec.event.is_empty() && self.usable_target().is_some()
+    }
+
     pub fn is_delayed(&self) -> bool {
         self.spec.delay > 0.0 || self.spec.delay_max > 0.0
     }
 }
 
-impl<G> Chart<G> {
+impl<H: Host> Chart<H> {
     pub fn index_of(&self, key: Key) -> Option<usize> {
         let found = self.by_key.binary_search_by_key(&key, |pair| pair.0);
         found.ok().map(|at| self.by_key[at].1)
@@ -205,7 +208,7 @@ impl<G> Chart<G> {
         self.states[state].spec.key
     }
 
-    /// `state` and everything inside it.
+    /// Returns `state` and everything inside it.
     pub fn subtree(&self, state: usize) -> Range<usize> {
         state..self.states[state].end
     }
@@ -214,24 +217,24 @@ impl<G> Chart<G> {
         state != outer && self.subtree(outer).contains(&state)
     }
 
-    /// From the parent outwards.
+    /// Returns the machines around `state`, from its parent outwards.
     pub fn ancestors(&self, state: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.states[state].parent, |&s| self.states[s].parent)
     }
 
-    /// The child of `machine` that is or holds `state`.
+    /// Returns the child of `machine` that is or holds `state`.
     pub fn child_toward(&self, machine: usize, state: usize) -> Option<usize> {
         let mut line = std::iter::once(state).chain(self.ancestors(state));
         line.find(|&step| self.states[step].parent == Some(machine))
     }
 
-    /// The path of `state` from `machine`, which holds it.
+    /// Returns the path of `state` from `machine`, which holds it.
     pub fn path_from(&self, machine: usize, state: usize) -> &str {
         let prefix = self.states[machine].path.len();
         self.states[state].path[prefix..].trim_start_matches('/')
     }
 
-    /// The machine from which the transitions of `state` look up names.
+    /// Returns the machine from which the transitions of `state` look up names.
     pub fn scope(&self, state: usize) -> usize {
         match self.states[state].spec.kind {
             Kind::Leaf => self.states[state].parent.unwrap_or(0),
@@ -244,11 +247,17 @@ impl<G> Chart<G> {
         own.map(|problem| problem.message.clone()).collect()
     }
 
+    /// Returns whether any state, active or not, wants `hook`.
+    pub fn wants(&self, hook: Hook) -> bool {
+        let mut behaviors = self.states.iter().flat_map(|state| &state.spec.behavior);
+        behaviors.any(|behavior| behavior.hooks().contains(hook))
+    }
+
     pub fn knows_event(&self, event: &str) -> bool {
         self.transitions.iter().any(|t| &*t.spec.event == event)
     }
 
-    /// The state at exactly `path` from `machine`.
+    /// Returns the state at exactly `path` from `machine`.
     pub fn descend(&self, machine: usize, path: &str) -> Option<usize> {
         path.split('/').try_fold(machine, |at, step| match step {
             "" | "." => Some(at),
@@ -284,7 +293,7 @@ impl<G> Chart<G> {
         Err(format!("no state {}. {}", quote(path), self.choices(0)))
     }
 
-    /// The shortest sure way to name each state from `machine`: its own states first.
+    /// Returns the shortest unambiguous name of each state from `machine`, its own states first.
     pub fn names_from(&self, machine: usize) -> Vec<String> {
         let inner = self.subtree(machine).skip(1);
         let outer = (1..self.states.len()).filter(|&state| !self.is_inside(state, machine));
@@ -300,7 +309,7 @@ impl<G> Chart<G> {
         inner.chain(outer).map(name).collect()
     }
 
-    /// A path such as `../Chase`, as Godot would write it from `source` or from a node under it.
+    /// Finds a path such as `../Chase`, as Godot would write it from `source` or from a node under it.
     fn find_relative(&self, source: usize, path: &str) -> Option<usize> {
         let from_child = path.strip_prefix("../")?;
         let find = |path| self.descend(source, path).filter(|&state| state != 0);

@@ -8,19 +8,19 @@ use crate::brain::chart::{Chart, Key, Kind};
 use crate::brain::history::{Cause, Why};
 
 /// The entering half of one change.
-pub struct Descent<P> {
-    /// States to head for in place of the default children. The last one that fits wins.
-    aims: Vec<usize>,
+pub struct Entering<P> {
+    /// These states are entered in place of the default children. The last one that fits wins.
+    targets: Vec<usize>,
     /// Without one, the change replays a save: it keeps the records and follows no redirect.
     payload: Option<P>,
-    /// Each machine that got another child: its key, and the names of the old and new child.
+    /// For each machine that got another child, this holds its key and the old and new names.
     changed: Vec<(Key, Option<Rc<str>>, Rc<str>)>,
 }
 
-impl<P> Descent<P> {
-    pub fn new(aims: Vec<usize>, payload: Option<P>) -> Self {
+impl<P> Entering<P> {
+    pub fn new(targets: Vec<usize>, payload: Option<P>) -> Self {
         Self {
-            aims,
+            targets,
             payload,
             changed: Vec::new(),
         }
@@ -28,7 +28,7 @@ impl<P> Descent<P> {
 }
 
 impl<H: Host> Machine<H> {
-    pub(super) fn running_chart(&self) -> Rc<Chart<H::Guard>> {
+    pub(super) fn running_chart(&self) -> Rc<Chart<H>> {
         self.run.borrow().chart.clone()
     }
 
@@ -40,11 +40,11 @@ impl<H: Host> Machine<H> {
 
     pub(super) fn begin(&self, host: &H) {
         self.run.borrow_mut().reset();
-        self.run.borrow_mut().is_pristine = true;
+        self.run.borrow_mut().is_just_started = true;
         self.set_phase(Phase::Running);
-        let mut descent = Descent::new(Vec::new(), Some(Default::default()));
-        self.enter(host, 0, &mut descent);
-        self.conclude(host, "".into(), 0, descent, Cause::Start.into());
+        let mut entering = Entering::new(Vec::new(), Some(Default::default()));
+        self.enter(host, 0, &mut entering);
+        self.finish_change(host, "".into(), 0, entering, Cause::Start.into());
     }
 
     pub(super) fn end(&self, host: &H) {
@@ -52,7 +52,7 @@ impl<H: Host> Machine<H> {
         self.set_phase(Phase::Stopped);
         let run = &mut *self.run.borrow_mut();
         run.history
-            .record(run.clock, from, "".into(), Cause::Stop.into());
+            .record(self.context.clock(), from, "".into(), Cause::Stop.into());
     }
 
     pub(super) fn go(&self, host: &H, target: Key, payload: H::Payload, why: Why) {
@@ -61,12 +61,12 @@ impl<H: Host> Machine<H> {
         let Some((target, (left, entered))) = target.and_then(|t| Some((t, run.route(t)?))) else {
             return;
         };
-        run.is_pristine = false;
+        run.is_just_started = false;
         drop(run);
         let from = left.map_or_else(Rc::default, |left| self.exit(host, left));
-        let mut descent = Descent::new(vec![target], Some(payload));
-        self.enter(host, entered, &mut descent);
-        self.conclude(host, from, entered, descent, why);
+        let mut entering = Entering::new(vec![target], Some(payload));
+        self.enter(host, entered, &mut entering);
+        self.finish_change(host, from, entered, entering, why);
     }
 
     /// Leaves `top` and all inside it, and returns the path that was active.
@@ -75,64 +75,77 @@ impl<H: Host> Machine<H> {
         let path = self.run.borrow().innermost_path(top);
         for state in chart.subtree(top).rev() {
             if self.run.borrow().is_active(state) {
-                self.notify(host, Notice::Exit(&chart, state));
+                let spec = &chart.states[state].spec;
+                if let Some(behavior) = &spec.behavior
+                    && self.phase() != Phase::Released
+                {
+                    behavior.exit(host, &self.context, spec.key);
+                }
                 self.run.borrow_mut().deactivate(state);
+                self.context.cancel_waits(spec.key);
                 self.notify(host, Notice::Exited(&chart, state));
             }
         }
         path
     }
 
-    pub(super) fn enter(&self, host: &H, state: usize, descent: &mut Descent<H::Payload>) {
+    pub(super) fn enter(&self, host: &H, state: usize, entering: &mut Entering<H::Payload>) {
         let chart = self.running_chart();
         let mut run = self.run.borrow_mut();
         if let Some(parent) = chart.states[state].parent {
             let record = &mut run.records[parent];
-            if let Some(payload) = &descent.payload {
+            if let Some(payload) = &entering.payload {
                 record.payload = payload.clone();
             }
             if chart.states[parent].spec.kind == Kind::Exclusive {
                 let from = record.previous.clone().filter(|_| record.has_changed);
                 let to = chart.states[state].spec.name.clone();
-                descent.changed.push((chart.key_of(parent), from, to));
+                entering.changed.push((chart.key_of(parent), from, to));
             }
         }
-        run.activate(state);
+        run.activate(state, self.context.clock());
         let earlier_calls = run.queue.len();
         drop(run);
-        self.notify(host, Notice::Enter(&chart, state));
-        if descent.payload.is_some() {
-            self.take_redirects(state, earlier_calls, descent);
+        if self.phase() != Phase::Released {
+            let spec = &chart.states[state].spec;
+            host.notify(Notice::Entering(&chart, state));
+            if let Some(behavior) = &spec.behavior {
+                behavior.enter(host, &self.context, spec.key);
+            }
+            host.notify(Notice::Entered(&chart, state));
         }
-        self.enter_children(host, state, descent);
+        if entering.payload.is_some() {
+            self.take_redirects(state, earlier_calls, entering);
+        }
+        self.enter_children(host, state, entering);
     }
 
     /// Records the change and signals it, once all of it is done.
-    pub(super) fn conclude(
+    pub(super) fn finish_change(
         &self,
         host: &H,
         from: Rc<str>,
         entered: usize,
-        descent: Descent<H::Payload>,
+        entering: Entering<H::Payload>,
         why: Why,
     ) {
         {
             let run = &mut *self.run.borrow_mut();
-            let mut aims = descent.aims.iter().rev().copied();
-            let aim = aims.find(|&aim| run.is_active(aim) && why.cause != Cause::Load);
-            let to = run.innermost_path(aim.unwrap_or(entered));
+            let mut targets = entering.targets.iter().rev().copied();
+            let target = targets.find(|&target| run.is_active(target) && why.cause != Cause::Load);
+            let to = run.innermost_path(target.unwrap_or(entered));
             if !to.is_empty() {
-                run.history.record(run.clock, from, to, why);
+                run.history.record(self.context.clock(), from, to, why);
             }
         }
-        for (machine, from, to) in descent.changed {
+        for (machine, from, to) in entering.changed {
             let (from, to) = (from.as_deref().unwrap_or_default(), &*to);
             self.notify(host, Notice::Changed { machine, from, to });
         }
     }
 
     /// Makes the changes that `machine` asked for on entry part of this one, if they lead into it.
-    fn take_redirects(&self, machine: usize, mut at: usize, descent: &mut Descent<H::Payload>) {
+    fn take_redirects(&self, machine: usize, mut at: usize, entering: &mut Entering<H::Payload>) {
         let run = &mut *self.run.borrow_mut();
         while let Some(request) = run.queue.get(at) {
             match request {
@@ -141,9 +154,9 @@ impl<H: Host> Machine<H> {
                     let Some(target) = target.filter(|&t| run.chart.is_inside(t, machine)) else {
                         return;
                     };
-                    descent.aims.push(target);
+                    entering.targets.push(target);
                     if H::is_given(payload) {
-                        descent.payload = Some(payload.clone());
+                        entering.payload = Some(payload.clone());
                     }
                     run.queue.remove(at);
                 }
@@ -153,56 +166,56 @@ impl<H: Host> Machine<H> {
         }
     }
 
-    fn enter_children(&self, host: &H, machine: usize, descent: &mut Descent<H::Payload>) {
+    fn enter_children(&self, host: &H, machine: usize, entering: &mut Entering<H::Payload>) {
         let chart = self.running_chart();
         if chart.states[machine].spec.kind == Kind::Parallel {
             for &child in &chart.states[machine].children {
-                self.enter(host, child, descent);
+                self.enter(host, child, entering);
             }
-        } else if let Some(child) = self.choose_child(machine, descent) {
-            self.enter(host, child, descent);
+        } else if let Some(child) = self.choose_child(machine, entering) {
+            self.enter(host, child, entering);
         }
     }
 
-    fn choose_child(&self, machine: usize, descent: &mut Descent<H::Payload>) -> Option<usize> {
+    fn choose_child(&self, machine: usize, entering: &mut Entering<H::Payload>) -> Option<usize> {
         let run = self.run.borrow();
         let (chart, state) = (&run.chart, &run.chart.states[machine]);
         let first = *state.children.first()?;
-        let toward = |aim: usize| chart.child_toward(machine, aim);
-        let aimed = descent.aims.iter().rev().copied().find_map(toward);
+        let toward = |target: usize| chart.child_toward(machine, target);
+        let targeted = entering.targets.iter().rev().copied().find_map(toward);
         let resumed = || {
             let last = run.records[machine].last_child;
             toward(chart.index_of(last.filter(|_| state.spec.resumes)?)?)
         };
-        aimed.or_else(resumed).or_else(|| {
-            descent.aims.splice(..0, state.entry);
+        targeted.or_else(resumed).or_else(|| {
+            entering.targets.splice(..0, state.entry);
             state.entry.and_then(toward).or(Some(first))
         })
     }
 
     /// Leaves the active states that have no place in `chart`, then runs on it.
-    pub(super) fn adopt(&self, host: &H, chart: Rc<Chart<H::Guard>>) {
+    pub(super) fn adopt(&self, host: &H, chart: Rc<Chart<H>>) {
         for state in 1..self.running_chart().states.len() {
             if self.must_leave(state, &chart) {
                 let from = self.exit(host, state);
                 let run = &mut *self.run.borrow_mut();
                 run.history
-                    .record(run.clock, from, "".into(), Cause::Edit.into());
+                    .record(self.context.clock(), from, "".into(), Cause::Edit.into());
             }
         }
         self.run.borrow_mut().swap_chart(chart.clone());
         self.notify(host, Notice::Adopted(&chart));
         for problem in &chart.problems {
             // The list of states that follows the first sentence changes with every edit.
-            let gist = problem.message.split(". Its states").next();
-            let subject = format!("\0{} {}", problem.key, gist.unwrap_or_default());
-            if self.run.borrow_mut().is_news(&subject.into()) {
+            let first_sentence = problem.message.split(". Its states").next();
+            let subject = format!("\0{} {}", problem.key, first_sentence.unwrap_or_default());
+            if self.run.borrow_mut().is_first_report(&subject.into()) {
                 self.notify(host, Notice::Error(problem));
             }
         }
     }
 
-    fn must_leave(&self, state: usize, new: &Chart<H::Guard>) -> bool {
+    fn must_leave(&self, state: usize, new: &Chart<H>) -> bool {
         let run = self.run.borrow();
         let old = &run.chart;
         let (Some(old_parent), true) = (old.states[state].parent, run.is_active(state)) else {
@@ -217,7 +230,7 @@ impl<H: Host> Machine<H> {
             return false;
         }
         // An entry state that is set just after the start was meant for that start.
-        let entry = new.states[parent].entry.filter(|_| run.is_pristine);
+        let entry = new.states[parent].entry.filter(|_| run.is_just_started);
         let old_entry = old.states[old_parent].entry.map(|entry| old.key_of(entry));
         let is_overruled =
             entry.is_some_and(|e| Some(new.key_of(e)) != old_entry && Some(e) != moved);
@@ -234,18 +247,18 @@ impl<H: Host> Machine<H> {
             let is_gap = run.is_active(machine)
                 && !run.is_active(state)
                 && (is_parallel || run.active_child(machine).is_none());
-            let cause = if run.is_pristine {
+            let cause = if run.is_just_started {
                 Cause::Start
             } else {
                 Cause::Edit
             };
             drop(run);
             if is_gap {
-                let mut descent = Descent::new(Vec::new(), Some(Default::default()));
-                let chosen = (!is_parallel).then(|| self.choose_child(machine, &mut descent));
+                let mut entering = Entering::new(Vec::new(), Some(Default::default()));
+                let chosen = (!is_parallel).then(|| self.choose_child(machine, &mut entering));
                 let child = chosen.flatten().unwrap_or(state);
-                self.enter(host, child, &mut descent);
-                self.conclude(host, "".into(), child, descent, cause.into());
+                self.enter(host, child, &mut entering);
+                self.finish_change(host, "".into(), child, entering, cause.into());
             }
         }
     }

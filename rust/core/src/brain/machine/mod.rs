@@ -5,15 +5,18 @@
 //! goes through one queue, which ends a change before it begins the next.
 
 mod change;
+mod listeners;
 mod persist;
 mod queue;
 mod run;
 mod tick;
+mod transitions;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::chart::{Builder, Chart, Key, Problem, StateSpec, list, quote};
+use super::context::Context;
 use super::history::Change;
 use super::save::{Save, Value};
 use queue::Request;
@@ -22,33 +25,48 @@ use run::Run;
 
 /// The game's side of a machine.
 pub trait Host: Sized {
+    /// A parsed condition.
     type Guard: Clone;
-    /// Dropping one must not call the machine.
+    /// What comes with a change, an event or a wait. Dropping one must not call the machine.
     type Payload: Clone + Default;
+    /// A handle to the values that the states share, which is also known as a blackboard.
+    type Values: Clone;
+    /// An input event.
+    type Input;
 
-    /// Whether `payload` is anything but the default.
+    /// Returns whether `payload` is anything but the default.
     fn is_given(payload: &Self::Payload) -> bool;
-    /// The text that `payload` is, if it is one.
+    /// Returns the string in `payload`, if it is one.
     fn text_in(_payload: &Self::Payload) -> Option<String> {
         None
     }
-    /// Reads the structure anew. Must not call the machine.
-    fn scan(&self) -> Chart<Self::Guard>;
-    /// Must not call the machine.
-    fn holds(&self, guard: &Self::Guard) -> bool;
-    /// Must not call the machine.
+    /// Reads the structure again. It must not call the machine.
+    fn scan(&self) -> Chart<Self>;
+    /// Returns whether a condition is true. It is asked once for each transition in a tick or event.
+    ///
+    /// It may run scripts. What they ask of the machine waits until the transitions have fired.
+    fn holds(&self, guard: &Self::Guard, context: &Context<Self>) -> bool;
+    /// Returns whether automatic ticks may go on. It is asked before each hook, because the hook
+    /// before may have paused the game. It must not call the machine.
+    fn may_process(&self) -> bool;
+    /// Returns the seed for random delays. It must not call the machine.
     fn seed(&self) -> u64;
-    /// Must not call the machine.
+    /// Turns a saved payload back into a live one. It must not call the machine.
     fn revive(&self, payload: &Value) -> Self::Payload;
+    /// Tells the host what happened. It may run scripts.
     fn notify(&self, notice: Notice<Self>);
 }
 
+/// What a machine tells its host, mostly so that the host can emit signals.
 pub enum Notice<'a, H: Host> {
-    /// The state has just become active.
-    Enter(&'a Chart<H::Guard>, usize),
-    /// The state is about to become inactive.
-    Exit(&'a Chart<H::Guard>, usize),
-    Exited(&'a Chart<H::Guard>, usize),
+    /// The state has become active, and its behavior enters next.
+    Entering(&'a Chart<H>, usize),
+    /// The state's behavior has entered, and its children enter next.
+    Entered(&'a Chart<H>, usize),
+    /// The state's behavior has exited, its waits are cancelled, and it is no longer active.
+    Exited(&'a Chart<H>, usize),
+    /// The time of the wait with this payload is up.
+    WaitFinished(&'a H::Payload),
     /// A change has ended, in which `machine` got another active child.
     Changed {
         machine: Key,
@@ -56,7 +74,7 @@ pub enum Notice<'a, H: Host> {
         to: &'a str,
     },
     /// The machine now runs on this chart.
-    Adopted(&'a Chart<H::Guard>),
+    Adopted(&'a Chart<H>),
     /// Set a value, or erase it.
     Assign(&'a H::Payload, Option<&'a H::Payload>),
     /// Replace the values by the saved ones. The saved states are entered next.
@@ -69,7 +87,7 @@ pub enum Notice<'a, H: Host> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Phase {
-    /// Not yet started. Calls are kept for the start.
+    /// The machine has not started yet. Calls are kept for the start.
     Waiting,
     Running,
     Stopped,
@@ -79,41 +97,54 @@ pub enum Phase {
 
 /// What a machine knows of its own states.
 pub struct Region<P> {
-    /// The active child: the first, in a parallel machine.
+    /// This is the active child, or the first child of a parallel machine.
     pub current: Option<Key>,
     pub time_in_state: f64,
     pub previous: Option<Rc<str>>,
     pub payload: P,
 }
 
-/// The fields that every tick reads come first, to share cache lines.
+/// A state machine, with all the machines nested in it.
+// The order is fixed so that the fields which every tick reads share cache lines.
 #[repr(C)]
 pub struct Machine<H: Host> {
     phase: Cell<Phase>,
-    /// Whether the queue is being worked off.
+    /// This is set while a change runs or conditions are asked, so that calls wait in the queue.
     busy: Cell<bool>,
-    /// Whether the host's structure has changed since the last scan.
+    /// This is set when the host's structure has changed since the last scan.
     stale: Cell<bool>,
+    ticking: Cell<bool>,
+    /// This is set when a call is queued, so that an idle tick need not read the queue.
+    has_calls: Cell<bool>,
+    interval: Cell<f64>,
+    context: Context<H>,
     run: RefCell<Run<H>>,
 }
 
-impl<H: Host> Default for Machine<H> {
-    fn default() -> Self {
+impl<H: Host> Machine<H> {
+    pub fn new(values: H::Values) -> Self {
         Self {
             phase: Cell::new(Phase::Waiting),
             busy: Cell::new(false),
             stale: Cell::new(true),
+            ticking: Cell::new(false),
+            has_calls: Cell::new(false),
+            interval: Cell::new(0.0),
+            context: Context::new(values),
             run: RefCell::new(Run::new(Builder::new(StateSpec::default()).finish())),
         }
     }
-}
 
-impl<H: Host> Machine<H> {
+    #[inline]
+    pub fn context(&self) -> &Context<H> {
+        &self.context
+    }
+
     pub fn phase(&self) -> Phase {
         self.phase.get()
     }
 
-    /// Whether a change is running.
+    /// Returns whether a change is running or a condition is being asked.
     pub fn is_busy(&self) -> bool {
         self.busy.get()
     }
@@ -122,8 +153,8 @@ impl<H: Host> Machine<H> {
         self.stale.set(true);
     }
 
-    /// The structure as it is now. The machine moves over to it between two changes.
-    pub fn chart(&self, host: &H) -> Rc<Chart<H::Guard>> {
+    /// Returns the structure as it is now. The machine moves over to it between two changes.
+    pub fn chart(&self, host: &H) -> Rc<Chart<H>> {
         if self.phase() != Phase::Released && self.stale.replace(false) {
             let chart = Rc::new(host.scan());
             self.run.borrow_mut().next_chart = Some(chart);
@@ -134,6 +165,14 @@ impl<H: Host> Machine<H> {
 
     /// Enters the entry state, or the save that was loaded early. Does nothing while running.
     pub fn start(&self, host: &H) {
+        if self.phase() != Phase::Running {
+            self.context.count_start();
+        }
+        self.autostart(host);
+    }
+
+    /// Starts like [`Self::start`], but does not count as a reset, because the game did not ask.
+    pub fn autostart(&self, host: &H) {
         if self.phase() == Phase::Waiting {
             self.phase.set(Phase::Stopped);
         }
@@ -148,9 +187,9 @@ impl<H: Host> Machine<H> {
     }
 
     /// Ends the wait for the start without starting, unless a save was loaded meanwhile.
-    pub fn hold(&self, host: &H) {
+    pub fn skip_autostart(&self, host: &H) {
         if self.run.borrow().early_save.is_some() {
-            self.start(host);
+            self.autostart(host);
         } else if self.phase() == Phase::Waiting && self.run.borrow().queue.is_empty() {
             self.phase.set(Phase::Stopped);
         }
@@ -165,11 +204,12 @@ impl<H: Host> Machine<H> {
     }
 
     pub fn restart(&self, host: &H) {
+        self.context.count_start();
         if self.phase() != Phase::Waiting {
             self.enqueue(host, Request::Stop);
             self.request(host, Request::Start);
         } else {
-            self.start(host);
+            self.autostart(host);
         }
     }
 
@@ -191,7 +231,7 @@ impl<H: Host> Machine<H> {
         self.request(host, Request::Event(event.into(), payload));
     }
 
-    /// Whether [`Self::replay_assignment`] is needed for a value that is set now.
+    /// Returns whether [`Self::replay_assignment`] is needed for a value that is set now.
     pub fn has_early_calls(&self) -> bool {
         self.phase() == Phase::Waiting && {
             let run = self.run.borrow();
@@ -213,17 +253,24 @@ impl<H: Host> Machine<H> {
         self.run.borrow_mut().random = None;
     }
 
-    /// Ends the machine without a word to its host, and lets go of its payloads.
+    /// Ends the machine without exiting its states, and drops its payloads and waits.
     pub fn release(&self) {
         self.phase.set(Phase::Released);
         let mut run = self.run.borrow_mut();
         run.forget_calls();
         run.reset();
+        self.context.cancel_all_waits();
     }
 
-    /// Seconds of ticks so far.
-    pub fn clock(&self) -> f64 {
-        self.run.borrow().clock
+    /// Sends [`Notice::WaitFinished`] with `payload` after `seconds`, unless `owner` exits first.
+    ///
+    /// If `owner` is not active, it drops the payload and returns false.
+    pub fn wait(&self, owner: Key, seconds: f64, payload: H::Payload) -> bool {
+        let is_active = self.is_active(owner);
+        if is_active {
+            self.context.add_wait(owner, seconds, payload);
+        }
+        is_active
     }
 
     pub fn is_active(&self, state: Key) -> bool {
@@ -236,13 +283,13 @@ impl<H: Host> Machine<H> {
         let current = run.active_child(machine);
         Some(Region {
             current: current.map(|child| run.chart.key_of(child)),
-            time_in_state: current.map_or(0.0, |child| run.time_in(child)),
+            time_in_state: current.map_or(0.0, |child| run.time_in(child, self.context.clock())),
             previous: run.records[machine].previous.clone(),
             payload: run.records[machine].payload.clone(),
         })
     }
 
-    /// The active states inside `machine` that have no active child, in tree order.
+    /// Returns the active states inside `machine` that have no active child, in tree order.
     pub fn innermost(&self, machine: Key) -> Vec<Key> {
         let run = self.run.borrow();
         let inside = run.chart.index_of(machine).into_iter();
@@ -255,11 +302,11 @@ impl<H: Host> Machine<H> {
         self.run.borrow().history.changes().cloned().collect()
     }
 
-    /// Seconds until `transition` fires, while its delay runs.
+    /// Returns the seconds until `transition` fires, while its delay runs.
     pub fn time_left(&self, transition: Key) -> Option<f64> {
         let run = self.run.borrow();
         let timer = run.timers.iter().find(|t| t.transition == transition)?;
-        Some((timer.remaining - run.owed).max(0.0))
+        Some((timer.remaining - run.since_update).max(0.0))
     }
 
     fn notify(&self, host: &H, notice: Notice<H>) {
@@ -273,14 +320,8 @@ impl<H: Host> Machine<H> {
         self.notify(host, Notice::Error(&Problem { key, message }));
     }
 
-    fn warn_of_event(
-        &self,
-        host: &H,
-        chart: &Chart<H::Guard>,
-        event: &Rc<str>,
-        payload: &H::Payload,
-    ) {
-        if !self.run.borrow_mut().is_news(event) {
+    fn warn_of_event(&self, host: &H, chart: &Chart<H>, event: &Rc<str>, payload: &H::Payload) {
+        if !self.run.borrow_mut().is_first_report(event) {
             return;
         }
         let known = chart.transitions.iter().map(|t| &*t.spec.event);
@@ -288,14 +329,14 @@ impl<H: Host> Machine<H> {
         known.sort_unstable();
         known.dedup();
         let is_swapped = H::text_in(payload).is_some_and(|text| known.contains(&text.as_str()));
-        let mend = match known[..] {
+        let fix = match known[..] {
             _ if is_swapped => "Its payload names one: if a signal sent it, connect that signal \
                                 to relay_event."
                 .into(),
             [] => "Add a WitsTransition with that event.".into(),
             _ => format!("Its events are {}.", list(known)),
         };
-        let message = format!("no transition knows the event {}. {mend}", quote(event));
+        let message = format!("no transition knows the event {}. {fix}", quote(event));
         self.notify(host, Notice::Warning(&message));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::change::Descent;
+use super::change::Entering;
 use super::queue::{MAX_QUEUE, Request};
 use super::run::{Run, Timer};
 use super::{Host, Machine, Notice, Phase};
@@ -13,7 +13,7 @@ use crate::brain::save::{
 };
 
 impl<H: Host> Machine<H> {
-    /// Everything but the values, which the host adds. `keep` must not call the machine.
+    /// Saves everything but the values, which the host adds. `keep` must not call the machine.
     pub fn save(&self, host: &H, keep: &mut impl FnMut(&H::Payload) -> Value) -> Save {
         self.settle(host);
         let latest = self.chart(host);
@@ -46,8 +46,8 @@ impl<H: Host> Machine<H> {
                 Phase::Waiting => Status::NotStarted,
                 _ => Status::Stopped,
             },
-            clock: Exact(run.clock),
-            owed: Exact(run.owed),
+            clock: Exact(self.context.clock()),
+            owed: Exact(run.since_update),
             next_update: Exact(run.next_update),
             random: Exact(run.random(host).get_seed()),
             states: run.save_states(keep),
@@ -65,6 +65,7 @@ impl<H: Host> Machine<H> {
             let mut run = self.run.borrow_mut();
             run.forget_calls();
             run.early_save = Some(save);
+            self.context.count_load();
             return true;
         }
         let accepted = self.enqueue(host, Request::Load(save));
@@ -77,8 +78,10 @@ impl<H: Host> Machine<H> {
         let from = self.exit(host, 0);
         self.set_phase(Phase::Stopped);
         self.notify(host, Notice::ReplaceValues(save));
+        self.context.count_load();
+        self.context.set_clock(save.clock.0);
         let mut lost = Vec::new();
-        let aims = self.run.borrow_mut().load_records(host, save, &mut lost);
+        let targets = self.run.borrow_mut().load_records(host, save, &mut lost);
         // The saved machine has already acted on what its states asked for when it entered them.
         let is_replayed = |r: &Request<_>| matches!(r, Request::Change(..) | Request::Event(..));
         self.run.borrow_mut().queue.retain(|r| !is_replayed(r));
@@ -87,16 +90,16 @@ impl<H: Host> Machine<H> {
             Status::NotStarted => self.begin(host),
             Status::Running => {
                 self.set_phase(Phase::Running);
-                let mut descent = Descent::new(aims, None);
-                self.enter(host, 0, &mut descent);
+                let mut entering = Entering::new(targets, None);
+                self.enter(host, 0, &mut entering);
                 self.run.borrow_mut().load_times(host, save, &mut lost);
                 self.notify(host, Notice::RepeatValues(save));
-                self.conclude(host, from, 0, descent, Cause::Load.into());
+                self.finish_change(host, from, 0, entering, Cause::Load.into());
                 self.run.borrow_mut().queue.retain(|r| !is_replayed(r));
             }
         }
         let mut run = self.run.borrow_mut();
-        run.is_pristine = false;
+        run.is_just_started = false;
         run.random = Some(fastrand::Rng::with_seed(save.random.0));
         let saved_calls = run.load_calls(host, save, &mut lost);
         let own_calls = std::mem::take(&mut run.queue);
@@ -142,7 +145,7 @@ impl<H: Host> Run<H> {
                 remaining: Exact(timer.remaining),
                 payload: keep(&timer.payload),
             };
-            let nth = alike(chart, &delay).position(is_it)?;
+            let nth = matching_transitions(chart, &delay).position(is_it)?;
             delay.nth = nth;
             Some(delay)
         };
@@ -163,8 +166,7 @@ impl<H: Host> Run<H> {
     /// Loads what entering states may read, and returns the states to enter.
     fn load_records(&mut self, host: &H, save: &Save, lost: &mut Vec<String>) -> Vec<usize> {
         self.reset();
-        self.clock = save.clock.0;
-        self.owed = save.owed.0;
+        self.since_update = save.owed.0;
         self.next_update = save.next_update.0;
         self.history.clear();
         for change in &save.history {
@@ -175,13 +177,13 @@ impl<H: Host> Run<H> {
             let (from, to) = (change.from.as_str().into(), change.to.as_str().into());
             self.history.record(change.time.0, from, to, why);
         }
-        let mut aims = Vec::new();
+        let mut targets = Vec::new();
         for saved in &save.states {
             let Some(state) = self.chart.descend(0, &saved.path) else {
                 lost.push(format!("the missing state {}", saved.path));
                 continue;
             };
-            aims.extend(saved.active.then_some(state));
+            targets.extend(saved.active.then_some(state));
             let record = &mut self.records[state];
             record.payload = host.revive(&saved.payload);
             if !saved.previous.is_empty() {
@@ -197,7 +199,7 @@ impl<H: Host> Run<H> {
                 }
             }
         }
-        aims
+        targets
     }
 
     fn load_times(&mut self, host: &H, save: &Save, lost: &mut Vec<String>) {
@@ -211,7 +213,7 @@ impl<H: Host> Run<H> {
             }
         }
         for delay in &save.delays {
-            let found = alike(&self.chart, delay).nth(delay.nth);
+            let found = matching_transitions(&self.chart, delay).nth(delay.nth);
             let Some(transition) = found.filter(|t| self.is_active(t.source)) else {
                 lost.push(format!("the delay from {} to {}", delay.state, delay.to));
                 continue;
@@ -250,11 +252,11 @@ impl<H: Host> Run<H> {
     }
 }
 
-/// The transitions that `delay` may belong to.
-fn alike<'a, G>(
-    chart: &'a Chart<G>,
+/// Returns the transitions that `delay` may belong to.
+fn matching_transitions<'a, H: Host>(
+    chart: &'a Chart<H>,
     delay: &SavedDelay,
-) -> impl Iterator<Item = &'a Transition<G>> {
+) -> impl Iterator<Item = &'a Transition<H::Guard>> {
     chart.transitions.iter().filter(move |transition| {
         let path = |state: usize| &*chart.states[state].path;
         path(transition.source) == delay.state

@@ -49,6 +49,7 @@ impl<H: Host> Machine<H> {
         let mut run = self.run.borrow_mut();
         if run.queue.len() < MAX_QUEUE {
             run.queue.push_back(request);
+            self.has_calls.set(true);
             return true;
         }
         let is_first = !std::mem::replace(&mut run.has_overflowed, true);
@@ -82,6 +83,7 @@ impl<H: Host> Machine<H> {
         let mut run = self.run.borrow_mut();
         run.has_overflowed = false;
         run.plan();
+        self.has_calls.set(false);
         self.busy.set(false);
     }
 
@@ -97,7 +99,7 @@ impl<H: Host> Machine<H> {
             self.adopt(host, chart);
             return Some(0);
         }
-        // A change that is already asked for spares a gap its default state.
+        // A machine that lacks a child skips its default state if a change is next anyway.
         if run.has_gaps && !matches!(run.queue.front(), Some(Request::Change(..))) {
             run.has_gaps = false;
             drop(run);

@@ -3,38 +3,42 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::Host;
+use super::listeners::{Listener, ShortList};
 use super::queue::Request;
-use crate::brain::chart::{Chart, Hook, Key, Kind};
+use crate::brain::behavior::Hooks;
+use crate::brain::chart::{Chart, Key, Kind};
 use crate::brain::history::History;
 use crate::brain::save::Save;
 
 /// Numbers each entry into a state, so that a state left and entered again is not taken for the same.
 pub type Visit = u64;
 
-type Listeners = Rc<[(Key, Visit)]>;
-
-/// The fields that every tick reads come first, to share cache lines.
+// The order is fixed so that the fields which every tick reads share cache lines.
 #[repr(C)]
 pub struct Run<H: Host> {
-    pub clock: f64,
-    /// Time since the last update, on a slower rate.
-    pub owed: f64,
-    pub next_chart: Option<Rc<Chart<H::Guard>>>,
+    /// These are the seconds since the last update, which add up on a machine with an interval.
+    pub since_update: f64,
+    pub next_chart: Option<Rc<Chart<H>>>,
     pub timers: Vec<Timer<H::Payload>>,
-    /// The active states' transitions that need no event, each with its condition.
-    pub polled: Vec<(usize, Option<H::Guard>)>,
-    /// By [`Hook`]: the active states that have it, outside-in.
-    pub listeners: [Option<Listeners>; 4],
-    /// From the start until the first tick or change, while the machine may still be being set up.
-    pub is_pristine: bool,
+    /// This holds the condition of each polled transition of the active states, in tree order.
+    pub polled: SmallVec<[Option<H::Guard>; 4]>,
+    /// This is set from the start until the first tick or change, while the game may still be
+    /// setting the machine up.
+    pub is_just_started: bool,
+    /// These are the hooks that any of the listeners wants.
+    pub hooks: Hooks,
+    /// These are the active states that want a hook, outside-in.
+    pub listeners: ShortList<Listener<H>>,
     pub next_update: f64,
-    pub chart: Rc<Chart<H::Guard>>,
-    /// By state.
+    pub chart: Rc<Chart<H>>,
+    /// There is one record for each state of the chart.
     pub records: Vec<Record<H::Payload>>,
     pub queue: VecDeque<Request<H::Payload>>,
     pub has_overflowed: bool,
-    /// Whether an active machine may lack an active child.
+    /// This is set when an active machine may lack an active child.
     pub has_gaps: bool,
     pub early_save: Option<Rc<Save>>,
     pub random: Option<fastrand::Rng>,
@@ -45,13 +49,13 @@ pub struct Run<H: Host> {
 
 #[derive(Default)]
 pub struct Record<P> {
-    /// Present while the state is active.
+    /// This is present while the state is active.
     pub visit: Option<Visit>,
     pub entered_at: f64,
-    /// The child that was left last. Its name outlasts it.
+    /// This is the child that was left last. Its name outlasts it.
     pub last_child: Option<Key>,
     pub previous: Option<Rc<str>>,
-    /// Whether a child was left since this machine was entered.
+    /// This is set if a child was left since this machine was entered.
     pub has_changed: bool,
     pub payload: P,
 }
@@ -64,15 +68,15 @@ pub struct Timer<P> {
 }
 
 impl<H: Host> Run<H> {
-    pub fn new(chart: Chart<H::Guard>) -> Self {
+    pub fn new(chart: Chart<H>) -> Self {
         Self {
-            clock: 0.0,
-            owed: 0.0,
+            since_update: 0.0,
             next_chart: None,
             timers: Vec::new(),
-            polled: Vec::new(),
-            listeners: Default::default(),
-            is_pristine: false,
+            polled: SmallVec::new(),
+            hooks: Hooks::default(),
+            listeners: ShortList::Empty,
+            is_just_started: false,
             next_update: 0.0,
             records: chart.states.iter().map(|_| Record::default()).collect(),
             chart: Rc::new(chart),
@@ -95,8 +99,8 @@ impl<H: Host> Run<H> {
         self.records[self.chart.index_of(state)?].visit
     }
 
-    pub fn time_in(&self, state: usize) -> f64 {
-        self.clock - self.records[state].entered_at
+    pub fn time_in(&self, state: usize, clock: f64) -> f64 {
+        clock - self.records[state].entered_at
     }
 
     pub fn active_child(&self, machine: usize) -> Option<usize> {
@@ -104,13 +108,13 @@ impl<H: Host> Run<H> {
         children.find(|&child| self.is_active(child))
     }
 
-    /// The path of the first innermost active state from `state` down.
+    /// Returns the path of the first innermost active state from `state` down.
     pub fn innermost_path(&self, state: usize) -> Rc<str> {
         let line = std::iter::successors(Some(state), |&at| self.active_child(at));
         self.chart.states[line.last().unwrap_or(state)].path.clone()
     }
 
-    /// The outermost states that a change to `target` leaves and enters.
+    /// Returns the outermost states that a change to `target` leaves and enters.
     pub fn route(&self, target: usize) -> Option<(Option<usize>, usize)> {
         let pivot = self.chart.ancestors(target).find(|&s| self.is_active(s))?;
         let entered = self.chart.child_toward(pivot, target)?;
@@ -121,11 +125,11 @@ impl<H: Host> Run<H> {
         Some((left, entered))
     }
 
-    pub fn activate(&mut self, state: usize) {
+    pub fn activate(&mut self, state: usize, clock: f64) {
         self.visits += 1;
         let record = &mut self.records[state];
         record.visit = Some(self.visits);
-        record.entered_at = self.clock;
+        record.entered_at = clock;
         record.has_changed = false;
     }
 
@@ -146,7 +150,7 @@ impl<H: Host> Run<H> {
         self.records.fill_with(Record::default);
         self.timers.clear();
         self.random = None;
-        self.owed = 0.0;
+        self.since_update = 0.0;
         self.plan();
     }
 
@@ -156,7 +160,7 @@ impl<H: Host> Run<H> {
     }
 
     /// Carries each state's record over to `chart`.
-    pub fn swap_chart(&mut self, chart: Rc<Chart<H::Guard>>) {
+    pub fn swap_chart(&mut self, chart: Rc<Chart<H>>) {
         let old = std::mem::replace(&mut self.chart, chart);
         let carry = |key| Some(std::mem::take(&mut self.records[old.index_of(key)?]));
         let keys = self.chart.states.iter().map(|state| state.spec.key);
@@ -175,21 +179,28 @@ impl<H: Host> Run<H> {
     /// Works out what a tick has to do, so that a tick need not look at the chart.
     pub fn plan(&mut self) {
         let (chart, records) = (&self.chart, &self.records);
-        let polled = chart.transitions.iter().enumerate().filter(|(_, t)| {
-            records[t.source].visit.is_some()
-                && t.spec.event.is_empty()
-                && t.usable_target().is_some()
-        });
+        let transitions = chart.transitions.iter();
+        let polled = transitions.filter(|t| records[t.source].visit.is_some() && t.is_polled());
         self.polled.clear();
-        self.polled
-            .extend(polled.map(|(index, t)| (index, t.guard().cloned())));
-        self.listeners = Hook::ALL.map(|hook| {
-            let states = chart.states.iter().zip(records);
-            let states = states.filter(|(state, _)| state.spec.hooks[hook as usize]);
-            let active = states.filter_map(|(state, record)| Some((state.spec.key, record.visit?)));
-            let mut active = active.peekable();
-            active.peek().is_some().then(|| active.collect())
+        self.polled.extend(polled.map(|t| t.guard().cloned()));
+        let states = chart.states.iter().zip(records);
+        let listeners = states.filter_map(|(state, record)| {
+            let (visit, behavior) = (record.visit?, state.spec.behavior.as_ref()?);
+            let hooks = behavior.hooks();
+            (!hooks.is_empty()).then(|| Listener {
+                state: state.spec.key,
+                visit,
+                hooks,
+                behavior: behavior.clone(),
+            })
         });
+        self.listeners = listeners.collect();
+        let hooks = self
+            .listeners
+            .as_slice()
+            .iter()
+            .map(|listener| listener.hooks);
+        self.hooks = hooks.fold(Hooks::default(), Hooks::union);
     }
 
     pub fn random(&mut self, host: &H) -> &mut fastrand::Rng {
@@ -197,14 +208,14 @@ impl<H: Host> Run<H> {
             .get_or_insert_with(|| fastrand::Rng::with_seed(host.seed()))
     }
 
-    /// True the first time that it is asked about `subject`.
-    pub fn is_news(&mut self, subject: &Rc<str>) -> bool {
+    /// Returns true the first time that it is asked about `subject`.
+    pub fn is_first_report(&mut self, subject: &Rc<str>) -> bool {
         // Names made up at run time must not fill the memory.
         const REMEMBERED: usize = 256;
-        let is_news = self.reported.len() < REMEMBERED && !self.reported.contains(subject);
-        if is_news {
+        let is_first_report = self.reported.len() < REMEMBERED && !self.reported.contains(subject);
+        if is_first_report {
             self.reported.push(subject.clone());
         }
-        is_news
+        is_first_report
     }
 }

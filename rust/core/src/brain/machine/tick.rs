@@ -1,249 +1,162 @@
-//! Time, and the choice among declared transitions.
+//! The order of one tick: the clock, the transitions, the waits, and then the states' hooks.
 
-use std::rc::Rc;
-
-use super::queue::{Firing, Request};
-use super::run::{Run, Timer};
-use super::{Host, Machine, Phase};
-use crate::brain::chart::{Hook, Key, Transition};
-use crate::brain::history::{Cause, Why};
-
-/// Thirty sixtieths of a second must add up to half a second.
-const ROUNDING: f64 = 1e-6;
+use super::listeners::ShortList;
+use super::run::Run;
+use super::{Host, Machine, Notice, Phase};
+use crate::brain::behavior::{Argument, Hook};
+use crate::brain::context::ROUNDING;
 
 impl<H: Host> Machine<H> {
-    /// Lets `delta` seconds pass, and fires the transitions that are due.
+    /// Runs a physics tick, for as long as the host may process.
+    ///
+    /// A machine with an interval acts only that often, and then also calls [`Hook::Process`].
+    #[inline]
+    pub fn physics_tick(&self, host: &H, delta: f64) {
+        if host.may_process() && !self.ticking.replace(true) {
+            let (interval, may_go_on) = (self.interval(), || host.may_process());
+            if let Some(elapsed) = self.advance(host, delta, interval) {
+                self.update(host, Hook::PhysicsProcess, elapsed, may_go_on);
+                if interval > 0.0 {
+                    self.update(host, Hook::Process, elapsed, may_go_on);
+                }
+            }
+            self.ticking.set(false);
+        }
+    }
+
+    /// Calls [`Hook::Process`] for as long as the host may process, unless there is an interval.
+    #[inline]
+    pub fn frame_tick(&self, host: &H, delta: f64) {
+        if self.interval() == 0.0 && host.may_process() && !self.ticking.replace(true) {
+            self.update(host, Hook::Process, delta, || host.may_process());
+            self.ticking.set(false);
+        }
+    }
+
+    /// Runs a whole tick with both process hooks. It ignores the interval and the host's pause.
+    pub fn manual_tick(&self, host: &H, delta: f64) {
+        if self.ticking.get() || self.is_busy() {
+            let message = "tick() was called from its own state or signal. Call it from outside.";
+            return self.error(host, message);
+        }
+        if self.phase() == Phase::Waiting {
+            let message = "tick() came before its start. Add it to the tree, or call start().";
+            return self.error(host, message);
+        }
+        self.ticking.set(true);
+        if let Some(elapsed) = self.advance(host, delta, 0.0) {
+            self.update(host, Hook::PhysicsProcess, elapsed, || true);
+            self.update(host, Hook::Process, elapsed, || true);
+        }
+        self.ticking.set(false);
+    }
+
+    /// Gives `input` to the active states that want `hook`, until one of them has handled it.
+    pub fn send_input(
+        &self,
+        host: &H,
+        hook: Hook,
+        input: &H::Input,
+        is_handled: impl Fn() -> bool,
+    ) {
+        self.for_listeners(host, hook, |listener| {
+            let (behavior, state) = (&listener.behavior, listener.state);
+            behavior.update(host, &self.context, state, hook, Argument::Input(input));
+            !is_handled()
+        });
+    }
+
+    /// Returns the seconds between two updates, or 0 for an update on every tick.
+    #[inline]
+    pub fn interval(&self) -> f64 {
+        self.interval.get()
+    }
+
+    /// Makes the machine act every `seconds`. The first time is after `first_delay`, with which a
+    /// host can spread a crowd over several ticks.
+    pub fn set_interval(&self, seconds: f64, first_delay: f64) {
+        self.interval.set(seconds);
+        self.run.borrow_mut().next_update = first_delay;
+    }
+
+    /// Returns whether a tick calls a hook or asks a condition, and so may read the values.
+    ///
+    /// `hook` is [`Hook::PhysicsProcess`] for a physics tick and [`Hook::Process`] for a frame.
+    #[inline]
+    pub fn has_work(&self, hook: Hook) -> bool {
+        let run = self.run.borrow();
+        run.hooks.contains(hook) || (hook == Hook::PhysicsProcess && !run.polled.is_empty())
+    }
+
+    /// Gives `fetch` the start of each list on the heap that an idle tick with `hook` reads.
+    ///
+    /// There is none for up to two states with hooks and four polled transitions. The pointers are
+    /// only hints for the processor's cache.
+    #[inline]
+    pub fn prefetch(&self, hook: Hook, mut fetch: impl FnMut(*const u8)) {
+        let run = self.run.borrow();
+        if run.hooks.contains(hook)
+            && let ShortList::Many(listeners) = &run.listeners
+        {
+            fetch(listeners.as_ptr().cast());
+        }
+        if hook == Hook::PhysicsProcess && run.polled.spilled() {
+            fetch(run.polled.as_ptr().cast());
+        }
+    }
+
+    /// Lets `delta` seconds pass, then fires the transitions and finishes the waits that are due.
     ///
     /// With an `interval` it acts only that often. When it acts, it returns the time since it last did.
     #[inline]
-    pub fn advance(&self, host: &H, delta: f64, interval: f64) -> Option<f64> {
+    fn advance(&self, host: &H, delta: f64, interval: f64) -> Option<f64> {
         self.settle(host);
         if self.phase() != Phase::Running || self.is_busy() {
             return None;
         }
+        self.context.set_clock(self.context.clock() + delta);
         let mut run = self.run.borrow_mut();
-        run.is_pristine = false;
-        run.clock += delta;
-        run.owed += delta;
-        if interval > 0.0 && !run.is_beat(delta, interval) {
+        run.is_just_started = false;
+        run.since_update += delta;
+        if interval > 0.0 && !run.count_down_to_update(delta, interval) {
             return None;
         }
-        let elapsed = std::mem::take(&mut run.owed);
-        let holds = |guard: &Option<_>| guard.as_ref().is_none_or(|guard| host.holds(guard));
-        if !run.timers.is_empty() || run.polled.iter().any(|(_, guard)| holds(guard)) {
-            let firings = run.poll(host, elapsed);
-            if !firings.is_empty() {
-                run.queue.extend(firings.into_iter().map(Request::Fire));
-                drop(run);
-                self.drain(host);
-            }
+        let elapsed = run.since_update;
+        if run.polled.is_empty() && run.timers.is_empty() {
+            run.since_update = 0.0;
+            drop(run);
+        } else {
+            drop(run);
+            self.poll(host, elapsed);
+        }
+        if self.context.has_waits() {
+            let finish = |payload: &_| self.notify(host, Notice::WaitFinished(payload));
+            self.context.finish_due_waits(finish);
         }
         Some(elapsed)
     }
 
-    /// Where the listeners and the conditions of a tick with `hook` are, if it has any. A host with
-    /// many machines can have the processor fetch them early.
     #[inline]
-    pub fn tick_addresses(&self, hook: Hook) -> (Option<usize>, Option<usize>) {
-        let run = self.run.borrow();
-        let listeners = run.listeners[hook as usize].as_ref();
-        let polls = hook == Hook::PhysicsProcess && !run.polled.is_empty();
-        (
-            listeners.map(|listeners| listeners.as_ptr().addr()),
-            polls.then(|| run.polled.as_ptr().addr()),
-        )
-    }
-
-    /// Sets the time until a machine on a slower rate next acts.
-    pub fn stagger(&self, seconds: f64) {
-        self.run.borrow_mut().next_update = seconds;
-    }
-
-    /// Calls `call` for each active state that has `hook`, outside-in, until it returns false.
-    ///
-    /// A state that is left meanwhile is skipped, and one that is entered waits for the next round.
-    #[inline]
-    pub fn for_listeners(&self, host: &H, hook: Hook, mut call: impl FnMut(Key) -> bool) {
-        self.settle(host);
-        let Some(listeners) = self.run.borrow().listeners[hook as usize].clone() else {
-            return;
-        };
-        for (nth, &(state, visit)) in listeners.iter().enumerate() {
-            if nth > 0 || self.is_busy() {
-                self.settle(host);
-                if self.run.borrow().visit_of(state) != Some(visit) {
-                    continue;
-                }
+    fn update(&self, host: &H, hook: Hook, delta: f64, may_go_on: impl Fn() -> bool) {
+        self.for_listeners(host, hook, |listener| {
+            let goes_on = may_go_on();
+            if goes_on {
+                let (behavior, state) = (&listener.behavior, listener.state);
+                behavior.update(host, &self.context, state, hook, Argument::Delta(delta));
             }
-            if !call(state) {
-                break;
-            }
-        }
-        // A state that took itself out may be freed before the next tick, and would miss its exit.
-        self.settle(host);
-    }
-
-    pub(super) fn handle_event(&self, host: &H, event: &Rc<str>, payload: &H::Payload) {
-        let chart = self.running_chart();
-        if !chart.knows_event(event) {
-            return self.warn_of_event(host, &chart, event, payload);
-        }
-        let mut run = self.run.borrow_mut();
-        let mut choice = Choice::default();
-        for transition in &chart.transitions {
-            let is_taken = transition.spec.event == *event
-                && run.is_active(transition.source)
-                && transition.guard().is_none_or(|guard| host.holds(guard))
-                && choice.claim(&run, transition);
-            if !is_taken {
-                continue;
-            }
-            if !transition.is_delayed() {
-                choice.fire(&run, transition, payload.clone());
-            } else if run.timer_of(transition).is_none() {
-                let head_start = run.owed;
-                run.start_timer(host, transition, head_start, payload.clone());
-            }
-        }
-        drop(run);
-        for firing in choice.firings {
-            self.fire(host, firing);
-        }
-    }
-}
-
-/// The transitions that fire together: in tree order, each that leaves no state that another leaves.
-#[derive(Default)]
-struct Choice<P> {
-    /// The outermost state that each chosen transition leaves, or keeps active.
-    claimed: Vec<usize>,
-    kept: Vec<usize>,
-    firings: Vec<Firing<P>>,
-}
-
-impl<P> Choice<P> {
-    fn claim<H: Host>(&mut self, run: &Run<H>, transition: &Transition<H::Guard>) -> bool {
-        let route = transition.usable_target().and_then(|t| run.route(t));
-        let Some(top) = route.map(|(left, entered)| left.unwrap_or(entered)) else {
-            return false;
-        };
-        let leaves = |state: &usize| run.chart.subtree(top).contains(state);
-        let overlaps = |other: &usize| leaves(other) || run.chart.is_inside(top, *other);
-        let is_free = !self.claimed.iter().any(overlaps) && !self.kept.iter().any(leaves);
-        if is_free {
-            self.claimed.push(top);
-        }
-        is_free
-    }
-
-    fn fire<H: Host>(&mut self, run: &Run<H>, transition: &Transition<H::Guard>, payload: P) {
-        let Transition { spec, source, .. } = transition;
-        let (cause, detail) = match (spec.event.is_empty(), transition.guard()) {
-            (false, _) => (Cause::Event, Some(spec.event.clone())),
-            (true, Some(_)) => (Cause::Condition, Some(spec.condition.clone())),
-            (true, None) => (Cause::Delay, None),
-        };
-        self.firings.extend(transition.target.map(|target| Firing {
-            source: (run.chart.key_of(*source), run.records[*source].visit),
-            target: run.chart.key_of(target),
-            payload,
-            why: Why {
-                cause,
-                detail,
-                transition: Some(spec.key),
-            },
-        }));
+            goes_on
+        });
     }
 }
 
 impl<H: Host> Run<H> {
-    fn is_beat(&mut self, delta: f64, interval: f64) -> bool {
+    /// Returns whether a machine with an interval acts in this tick.
+    fn count_down_to_update(&mut self, delta: f64, interval: f64) -> bool {
         self.next_update = self.next_update.min(interval) - delta;
         let is_due = self.next_update <= ROUNDING;
         if is_due {
             self.next_update = (self.next_update + interval).max(0.0);
         }
         is_due
-    }
-
-    fn timer_of(&self, transition: &Transition<H::Guard>) -> Option<usize> {
-        let key = transition.spec.key;
-        self.timers.iter().position(|timer| timer.transition == key)
-    }
-
-    /// `head_start` is time that the next poll will count, though it passed before the delay began.
-    fn start_timer(
-        &mut self,
-        host: &H,
-        transition: &Transition<H::Guard>,
-        head_start: f64,
-        payload: H::Payload,
-    ) -> usize {
-        let spec = &transition.spec;
-        let mut delay = spec.delay;
-        if spec.delay_max > delay {
-            delay += self.random(host).f64() * (spec.delay_max - delay);
-        }
-        self.timers.push(Timer {
-            transition: spec.key,
-            source: self.chart.key_of(transition.source),
-            remaining: delay + head_start,
-            payload,
-        });
-        self.timers.len() - 1
-    }
-
-    /// Counts down the transition's delay, and says whether it wants to fire.
-    fn is_due(&mut self, host: &H, transition: &Transition<H::Guard>, elapsed: f64) -> bool {
-        let mut timer = self.timer_of(transition);
-        if transition.spec.event.is_empty() {
-            if !transition.guard().is_none_or(|guard| host.holds(guard)) {
-                timer.map(|timer| self.timers.remove(timer));
-                return false;
-            }
-            if !transition.is_delayed() {
-                return true;
-            }
-            if timer.is_none() {
-                let head_start = (elapsed - self.time_in(transition.source)).max(0.0);
-                timer = Some(self.start_timer(host, transition, head_start, Default::default()));
-            }
-        }
-        timer.is_some_and(|timer| {
-            let remaining = &mut self.timers[timer].remaining;
-            *remaining = (*remaining - elapsed).max(0.0);
-            *remaining <= ROUNDING
-        })
-    }
-
-    #[inline(never)]
-    fn poll(&mut self, host: &H, elapsed: f64) -> Vec<Firing<H::Payload>> {
-        let chart = self.chart.clone();
-        let mut choice = Choice::default();
-        for transition in &chart.transitions {
-            let Some(target) = transition.usable_target() else {
-                continue;
-            };
-            if !self.is_active(transition.source) || !self.is_due(host, transition, elapsed) {
-                continue;
-            }
-            // Without this, `health <= 0` from any state would enter Die anew on every tick.
-            let has_arrived = transition.spec.event.is_empty()
-                && self.is_active(target)
-                && !chart.subtree(target).contains(&transition.source);
-            if has_arrived && transition.guard().is_some() {
-                choice.kept.push(target);
-            } else if has_arrived || choice.claim(self, transition) {
-                let timer = self.timer_of(transition).map(|at| self.timers.remove(at));
-                if !has_arrived {
-                    choice.fire(
-                        self,
-                        transition,
-                        timer.map(|t| t.payload).unwrap_or_default(),
-                    );
-                }
-            }
-        }
-        choice.firings
     }
 }
