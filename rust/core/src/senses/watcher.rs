@@ -1,10 +1,9 @@
 //! One sensor's scan, and many of them as a batch.
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::{Change, Eye, Id, Memory, Sighting, Timer, View};
-use crate::base::Index;
+use crate::base::{Index, pool};
 
 /// The sensors that one worker takes at a time.
 const CHUNK: usize = 128;
@@ -248,16 +247,11 @@ pub struct Job<'a> {
 /// Gathers for every job and applies its occluder, if it has one. The result is the same with
 /// and without `threads`.
 pub fn gather_all<'a>(jobs: impl Iterator<Item = Job<'a>>, threads: bool) {
-    match threads.then(crate::base::pool::get).flatten() {
-        Some(pool) => {
-            let mut jobs: Vec<_> = jobs.collect();
-            let run = |chunk: &mut [Job]| {
-                for job in chunk {
-                    job.watcher.gather(job.targets, job.occluder);
-                }
-            };
-            pool.install(|| jobs.par_chunks_mut(CHUNK).for_each(run));
-        }
-        None => jobs.for_each(|job| job.watcher.gather(job.targets, job.occluder)),
+    let gather = |job: &mut Job| job.watcher.gather(job.targets, job.occluder);
+    if threads {
+        let mut jobs: Vec<_> = jobs.collect();
+        pool::for_each_chunk(&mut jobs, CHUNK, |chunk| chunk.iter_mut().for_each(gather));
+    } else {
+        jobs.for_each(|mut job| gather(&mut job));
     }
 }

@@ -1,12 +1,9 @@
 //! Many searches at once, and searches in the background.
 
-use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::IVec2;
-use rayon::ThreadPool;
 
 use super::{Grid, Options, Path};
 use crate::base::pool;
@@ -54,24 +51,17 @@ impl Grid {
                 taken += 1;
             }
         };
-        let mut lead = || {
+        let lead = || {
             let buffer = &mut Path::default();
             while search_next(buffer) {
                 take_ready();
             }
         };
-        match (pairs.len() > 1).then(pool::get).flatten() {
-            Some(pool) => pool.in_place_scope(|scope| {
-                for _ in 1..pool.current_num_threads().min(pairs.len()) {
-                    scope.spawn(|_| {
-                        let buffer = &mut Path::default();
-                        while search_next(buffer) {}
-                    });
-                }
-                lead();
-            }),
-            None => lead(),
-        }
+        let help = || {
+            let buffer = &mut Path::default();
+            while search_next(buffer) {}
+        };
+        pool::with_helpers(pairs.len().saturating_sub(1), help, lead);
         take_ready();
     }
 
@@ -87,35 +77,8 @@ impl Grid {
                 answer.path.get_or_init(|| path);
             }
         };
-        match pool::get() {
-            Some(pool) => enqueue(&pool, Box::new(work)),
-            None => work(),
-        }
+        pool::in_background(work);
         Request(shared)
-    }
-}
-
-type Job = Box<dyn FnOnce() + Send>;
-
-/// The requests that wait, and how many workers are going through them.
-static BACKLOG: Mutex<(VecDeque<Job>, usize)> = Mutex::new((VecDeque::new(), 0));
-
-/// Leaves one worker free, since a tick that uses the pool would wait behind every request.
-fn enqueue(pool: &ThreadPool, job: Job) {
-    let lock = || BACKLOG.lock().unwrap_or_else(PoisonError::into_inner);
-    let next = move || {
-        let (jobs, workers) = &mut *lock();
-        *workers -= usize::from(jobs.is_empty());
-        jobs.pop_front()
-    };
-    let (jobs, workers) = &mut *lock();
-    jobs.push_back(job);
-    if *workers < (pool.current_num_threads() - 1).max(1) {
-        *workers += 1;
-        // A panic has already been printed, and must not strand the later requests.
-        pool.spawn(move || {
-            std::iter::from_fn(next).for_each(|job| _ = catch_unwind(AssertUnwindSafe(job)))
-        });
     }
 }
 
