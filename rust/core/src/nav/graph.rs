@@ -1,6 +1,7 @@
 //! Points in space, joined by weighted edges.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::OnceLock;
 
 use glam::Vec3;
 use petgraph::algo::astar;
@@ -35,7 +36,7 @@ struct Point {
     disabled: bool,
 }
 
-/// A directed graph whose points have ids of the user's choice.
+/// A directed graph whose points have ids of the user's choice. Any thread may search it.
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
     /// An edge without a cost costs its length, wherever its ends are moved.
@@ -43,7 +44,7 @@ pub struct Graph {
     ids: BTreeMap<i64, NodeIndex>,
     version: u64,
     /// No edge costs less than its length times this, which keeps A* optimal.
-    rate: std::cell::Cell<Option<f64>>,
+    rate: OnceLock<f64>,
 }
 
 impl Graph {
@@ -238,14 +239,12 @@ impl Graph {
     }
 
     fn rate(&self) -> f64 {
-        let rate = self.rate.get().unwrap_or_else(|| {
+        *self.rate.get_or_init(|| {
             let edges = self.graph.edge_references();
             let rates =
                 edges.filter_map(|e| Some((*e.weight())? / self.distance(e.source(), e.target())));
             rates.fold(1.0, f64::min)
-        });
-        self.rate.set(Some(rate));
-        rate
+        })
     }
 
     fn distance(&self, a: NodeIndex, b: NodeIndex) -> f64 {
@@ -259,6 +258,6 @@ impl Graph {
 
     fn touch(&mut self) {
         self.version += 1;
-        self.rate.set(None);
+        self.rate.take();
     }
 }
