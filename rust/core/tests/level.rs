@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::{IVec2, Mat2, Vec2, Vec3Swizzles};
-use wits_core::movement::{Agent, Crowd, Goal, Ground, Settings, Status, Tick};
+use wits_core::movement::{Crowd, Goal, Ground, Motor, Settings, Status, Tick};
 use wits_core::nav::flow::FlowField;
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 
@@ -117,12 +117,12 @@ fn a_field_spread_bit_by_bit_is_the_whole_one_and_reaches_what_a_search_does() {
     let mut random = Rng::with_seed(4);
     for _ in 0..20 {
         let map = random_map(&mut random, 35);
-        let footing = map.footing(0.0);
+        let walkable_area = map.walkable_area(0.0);
         let goal = map
             .nearest_walkable(map.lift(random_point(&mut random, &map)), 0.0)
             .unwrap();
-        let whole = FlowField::toward(footing.clone(), &[goal.xz()]);
-        let mut gradual = FlowField::new(footing, &[goal.xz()]);
+        let whole = FlowField::toward(walkable_area.clone(), &[goal.xz()]);
+        let mut gradual = FlowField::new(walkable_area, &[goal.xz()]);
         while !gradual.is_whole() {
             gradual.spread(7);
         }
@@ -156,23 +156,23 @@ fn a_mover_of_any_size_gets_wherever_a_route_leads() {
             allow_partial_path: false,
             stuck_time: 1.0,
         };
-        let (mut agent, footing) = (Agent::new(trial, settings), map.footing(radius));
+        let (mut motor, walkable_area) = (Motor::new(trial, settings), map.walkable_area(radius));
         for _ in 0..3000 {
             let mut tick = Tick {
                 delta: 0.02,
                 position,
                 grounded: true,
                 solid: false,
-                ground: Ground::Grid(&map, &footing),
+                ground: Ground::Grid(&map, &walkable_area),
                 crowd: &Crowd::default(),
                 searches: &mut 1,
             };
-            if agent.step(Goal::Point(goal), &mut tick).is_some() {
+            if motor.step(Goal::Point(goal), &mut tick).is_some() {
                 break;
             }
-            position += agent.velocity() * 0.02;
+            position += motor.velocity() * 0.02;
         }
-        assert_eq!(agent.status(), Status::Arrived, "trial {trial}");
+        assert_eq!(motor.status(), Status::Arrived, "trial {trial}");
         assert!(position.distance(goal) < radius * 0.2, "trial {trial}");
     }
 }

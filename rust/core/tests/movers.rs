@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use wits_core::movement::{Agent, Chase, Crowd, Event, Goal, Ground, Settings, Status, Tick};
+use wits_core::movement::{Chase, Crowd, Event, Goal, Ground, Motor, Settings, Status, Tick};
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 
 const DELTA: f32 = 1.0 / 60.0;
@@ -44,7 +44,7 @@ fn rooms(random: &mut Rng) -> NavMap {
 }
 
 struct Walker {
-    agent: Agent,
+    motor: Motor,
     position: Vec3,
     goal: Vec3,
     ticks_on_trip: u32,
@@ -82,7 +82,7 @@ impl Scene {
             };
             let (position, goal) = (scene.free_place(), scene.free_place());
             scene.walkers.push(Walker {
-                agent: Agent::new(id, settings),
+                motor: Motor::new(id, settings),
                 position,
                 goal,
                 ticks_on_trip: 0,
@@ -118,34 +118,34 @@ impl Scene {
     /// Returns each walker's event, and the number of searches made.
     fn tick(&mut self, target: Option<Goal>) -> (Vec<Option<Event>>, u32) {
         for walker in &self.walkers {
-            self.crowd.add(walker.agent.body(walker.position));
+            self.crowd.add(walker.motor.body(walker.position));
         }
         self.crowd.index();
         let (mut events, mut searches) = (Vec::new(), 32);
         for walker in &mut self.walkers {
             if !walker.has_order {
-                walker.agent.finish();
+                walker.motor.finish();
                 events.push(None);
                 continue;
             }
-            let footing = self.map.footing(walker.agent.settings.radius);
+            let walkable_area = self.map.walkable_area(walker.motor.settings.radius);
             let mut tick = Tick {
                 delta: DELTA,
                 position: walker.position,
                 grounded: true,
                 solid: self.solid,
-                ground: Ground::Grid(&self.map, &footing),
+                ground: Ground::Grid(&self.map, &walkable_area),
                 crowd: &self.crowd,
                 searches: &mut searches,
             };
-            events.push((walker.agent).step(target.unwrap_or(Goal::Point(walker.goal)), &mut tick));
+            events.push((walker.motor).step(target.unwrap_or(Goal::Point(walker.goal)), &mut tick));
             walker.ticks_on_trip += 1;
         }
         for index in 0..self.walkers.len() {
             let place = self.moved(index);
             let (room, radius) = (
                 self.room_at(place),
-                self.walkers[index].agent.settings.radius,
+                self.walkers[index].motor.settings.radius,
             );
             assert!(
                 room > radius * 0.85,
@@ -158,15 +158,15 @@ impl Scene {
 
     fn moved(&self, index: usize) -> Vec3 {
         let walker = &self.walkers[index];
-        let (from, radius) = (walker.position, walker.agent.settings.radius);
-        let mut motion = walker.agent.velocity() * DELTA;
+        let (from, radius) = (walker.position, walker.motor.settings.radius);
+        let mut motion = walker.motor.velocity() * DELTA;
         if !self.solid {
             return from + motion;
         }
         let blocks = |other: &&Walker, motion: Vec3| {
             let gap = other.position.distance(from + motion);
             let closing = motion.dot(other.position - from) > 1e-6;
-            closing && gap < radius + other.agent.settings.radius
+            closing && gap < radius + other.motor.settings.radius
         };
         for _ in 0..3 {
             match self.walkers.iter().find(|other| blocks(other, motion)) {
@@ -191,7 +191,7 @@ impl Scene {
                     let goal = self.free_place();
                     let walker = &mut self.walkers[index];
                     (walker.goal, walker.ticks_on_trip) = (goal, 0);
-                    walker.agent.start();
+                    walker.motor.start();
                 }
             }
         }
@@ -201,7 +201,7 @@ impl Scene {
     fn least_gap(&self) -> f32 {
         let pairs = (0..self.walkers.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
         let gap = |[a, b]: [&Walker; 2]| {
-            a.position.distance(b.position) / (a.agent.settings.radius + b.agent.settings.radius)
+            a.position.distance(b.position) / (a.motor.settings.radius + b.motor.settings.radius)
         };
         (pairs.map(|pair| gap(pair.map(|i| &self.walkers[i])))).fold(f32::MAX, f32::min)
     }
@@ -239,27 +239,27 @@ fn bodies_that_block_each_other_work_their_way_out_of_a_jam() {
 }
 
 #[test]
-fn a_pack_shares_a_field_and_comes_to_rest_around_its_target() {
+fn followers_share_a_field_and_come_to_rest_around_their_target() {
     for seed in 0..3 {
         let mut scene = Scene::new(seed, 80, false);
         for walker in &mut scene.walkers {
             (
-                walker.agent.settings.radius,
-                walker.agent.settings.stop_distance,
+                walker.motor.settings.radius,
+                walker.motor.settings.stop_distance,
             ) = (0.4, 1.2);
         }
-        let (footing, mut chase) = (scene.map.footing(0.4), Chase::default());
+        let (walkable_area, mut chase) = (scene.map.walkable_area(0.4), Chase::default());
         let (mut searches, mut stuck) = (0, 0);
         for _ in 0..3 {
             let target = scene.free_place();
             for _ in 0..30 * 60 {
                 let places: Vec<_> = scene.walkers.iter().map(|w| w.position.xz()).collect();
-                chase.update(&footing, target.xz(), &places);
+                chase.update(&walkable_area, target.xz(), &places);
                 let (events, made) = scene.tick(Some(Goal::Target(target, Some(&chase))));
                 searches += made;
                 stuck += events.iter().filter(|e| **e == Some(Event::Stuck)).count();
             }
-            let statuses = scene.walkers.iter().map(|walker| walker.agent.status());
+            let statuses = scene.walkers.iter().map(|walker| walker.motor.status());
             let restless = statuses.filter(|s| !matches!(s, Status::Arrived | Status::Crowded));
             let restless = restless.count();
             assert!(restless <= 4, "seed {seed}: {restless} still move");
@@ -290,7 +290,7 @@ fn all_of_a_group_that_is_sent_to_one_point_arrive() {
         }
         let late = scene.walkers.iter().filter(|walker| walker.has_order);
         let late: Vec<_> = late
-            .map(|walker| (walker.agent.status(), walker.position.distance(goal)))
+            .map(|walker| (walker.motor.status(), walker.position.distance(goal)))
             .collect();
         assert!(late.is_empty(), "seed {seed}: {late:?}");
     }

@@ -1,9 +1,10 @@
 //! Finds the points near a place.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
+const MIN_SIDE: usize = 8;
 const MAX_SIDE: usize = 512;
 /// The points that are tested together, without a branch.
 const BLOCK: usize = 16;
@@ -55,22 +56,42 @@ pub struct Index {
     side: usize,
     /// Where each cell begins in `numbers`, row by row, and then where the last one ends.
     starts: Vec<u32>,
+    /// The number of each point, cell by cell, and a spare block.
     numbers: Vec<u32>,
-    /// The X, Y and Z for each of `numbers`, and a spare block.
+    /// The X, Y and Z for each of `numbers`.
     axes: [Vec<f32>; 3],
 }
 
 impl Index {
     /// `reach` is the usual radius of a query. It affects speed only.
     pub fn rebuild(&mut self, points: impl ExactSizeIterator<Item = Vec3> + Clone, reach: f32) {
-        self.cells_per_unit = reach.max(1e-3).recip();
-        self.side = match points.len() {
-            ..=FEW => 1,
-            count => (count * 4).isqrt().next_power_of_two().min(MAX_SIDE),
-        };
+        match points.len() {
+            ..=FEW => self.fill(points, reach, 1),
+            _ => self.rebuild_in_cells(points, reach),
+        }
+    }
+
+    /// Like [`Self::rebuild`], but uses cells for a few points too, so that the order in which a
+    /// query visits points depends on where they are and not on how many there are.
+    pub fn rebuild_in_cells(
+        &mut self,
+        points: impl ExactSizeIterator<Item = Vec3> + Clone,
+        reach: f32,
+    ) {
+        let side = (points.len() * 4).isqrt().next_power_of_two();
+        self.fill(points, reach, side.clamp(MIN_SIDE, MAX_SIDE));
+    }
+
+    fn fill(
+        &mut self,
+        points: impl ExactSizeIterator<Item = Vec3> + Clone,
+        reach: f32,
+        side: usize,
+    ) {
+        (self.cells_per_unit, self.side) = (reach.max(1e-3).recip(), side);
         self.starts.clear();
         self.starts.resize(self.side * self.side + 2, 0);
-        self.numbers.resize(points.len(), 0);
+        self.numbers.resize(points.len() + BLOCK, 0);
         for axis in &mut self.axes {
             axis.resize(points.len() + BLOCK, 0.0);
         }
@@ -111,7 +132,11 @@ impl Index {
     #[inline]
     pub fn inside(&self, sector: &Sector, mut visit: impl FnMut(usize)) {
         if self.side <= 1 {
-            return self.scan(0..self.numbers.len(), sector, &mut visit);
+            return self.scan(
+                0..self.numbers.len().saturating_sub(BLOCK),
+                sector,
+                &mut visit,
+            );
         }
         let span = |from: usize, to: usize| self.starts[from] as usize..self.starts[to] as usize;
         let columns = self.lines(sector.centre.x, sector.radius);
@@ -123,6 +148,61 @@ impl Index {
                 self.scan(span(row, row + columns.end - self.side), sector, &mut visit);
             }
         }
+    }
+
+    /// Calls `visit` once with the number of each point whose X and Z are within `radius` of
+    /// `centre`, at any height, until it breaks.
+    ///
+    /// The row of cells that holds `centre` comes first, so that one who stops early has not looked to one side
+    /// only.
+    #[inline]
+    pub fn around(
+        &self,
+        centre: Vec2,
+        radius: f32,
+        mut visit: impl FnMut(usize) -> ControlFlow<()>,
+    ) {
+        if self.numbers.is_empty() {
+            return;
+        }
+        let [xs, _, zs] = &self.axes;
+        // Hits are collected without a branch, which would often be mispredicted in a crowd.
+        let (mut found, mut count) = ([0; BLOCK], 0);
+        let mut flush = |found: &[u32]| found.iter().try_for_each(|number| visit(*number as usize));
+        let (columns, rows) = (self.lines(centre.x, radius), self.lines(centre.y, radius));
+        let own = (self.line(centre.y) as usize).wrapping_sub(rows.start) & (self.side - 1);
+        let mut row = rows.start + own;
+        for _ in 0..rows.len() {
+            let starts = &self.starts[(row & (self.side - 1)) * self.side..];
+            let (mut column, mut end_column) = (columns.start, columns.end);
+            loop {
+                let (mut start, end) = (
+                    starts[column] as usize,
+                    starts[end_column.min(self.side)] as usize,
+                );
+                // Such queries are small, and a whole block would mostly test points past the end.
+                while start < end {
+                    let x = Vec4::from_slice(&xs[start..start + 4]) - centre.x;
+                    let z = Vec4::from_slice(&zs[start..start + 4]) - centre.y;
+                    let near = (x * x + z * z).cmple(Vec4::splat(radius * radius));
+                    let inside = near.bitmask() & ((1 << (end - start).min(4)) - 1);
+                    for (lane, number) in self.numbers[start..start + 4].iter().enumerate() {
+                        found[count % BLOCK] = *number;
+                        count += (inside >> lane & 1) as usize;
+                    }
+                    if count > BLOCK - 4 && flush(&found[..std::mem::take(&mut count)]).is_break() {
+                        return;
+                    }
+                    start += 4;
+                }
+                if end_column <= self.side {
+                    break;
+                }
+                (column, end_column) = (0, end_column - self.side);
+            }
+            row = if row == rows.start { rows.end } else { row } - 1;
+        }
+        let _ = flush(&found[..count]);
     }
 
     #[inline(always)]

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 
 use crate::nav::flow::FlowField;
-use crate::nav::level::Footing;
+use crate::nav::level::WalkableArea;
 
 /// With fewer followers, a search each is cheaper than a flood.
-pub const FEWEST_SHARERS: usize = 24;
+pub(super) const FEWEST_SHARERS: usize = 24;
 /// On a larger grid, a flood would be out of date before it ended.
-pub const MOST_SHARED_CELLS: u64 = 1 << 20;
+pub(super) const MOST_SHARED_CELLS: u64 = 1 << 20;
 const NODES_PER_TICK: usize = 2048;
 /// A flood looks whether it has gone far enough after this many nodes.
 const NODES_PER_LOOK: usize = 256;
@@ -29,23 +29,25 @@ pub struct Chase {
 
 impl Chase {
     /// Call once a tick.
-    pub fn update(&mut self, footing: &Arc<Footing>, target: Vec2, followers: &[Vec2]) {
-        if (self.newer.as_ref()).is_some_and(|field| !Arc::ptr_eq(field.footing(), footing)) {
+    pub fn update(&mut self, walkable_area: &Arc<WalkableArea>, target: Vec2, followers: &[Vec2]) {
+        if (self.newer.as_ref())
+            .is_some_and(|field| !Arc::ptr_eq(field.walkable_area(), walkable_area))
+        {
             // The old fields may lead through a door that has shut.
             *self = Self::default();
         }
-        let node = |point| footing.nodes().lattice().cell_at(point);
+        let node = |point| walkable_area.nodes().lattice().cell_at(point);
         let outdated =
             |f: &FlowField| self.is_enough && f.first_goal().map(node) != Some(node(target));
         if self.newer.as_ref().is_none_or(outdated) {
-            let field = FlowField::new(Arc::clone(footing), &[target]);
+            let field = FlowField::new(Arc::clone(walkable_area), &[target]);
             self.older = self.newer.replace(field);
         }
-        let share = footing.nodes().block().area() as usize / LONGEST_FLOOD;
+        let share = walkable_area.nodes().block().area() as usize / LONGEST_FLOOD;
         let hurry = if self.older.is_none() { 8 } else { 1 };
         if let Some(field) = &mut self.newer {
             let mut looks = share.max(NODES_PER_TICK) * hurry / NODES_PER_LOOK;
-            let mut nodes = followers.iter().filter_map(|at| footing.node_at(*at));
+            let mut nodes = followers.iter().filter_map(|at| walkable_area.node_at(*at));
             self.is_enough = nodes.all(|node| {
                 while field.cost(node).is_infinite() && looks > 0 {
                     field.spread(NODES_PER_LOOK);

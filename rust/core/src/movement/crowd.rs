@@ -1,8 +1,10 @@
 //! Keeping movers apart.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use std::ops::ControlFlow;
 
-use crate::nav::level::floor;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::base::Index;
 
 /// Bodies start to give way at this multiple of the distance at which they touch.
 const NOTICE: f32 = 1.3;
@@ -21,16 +23,16 @@ pub struct Body {
     pub goal: Vec2,
     /// Once it has come as near as it can: how many others stand between it and its goal.
     pub place_in_line: Option<u16>,
-    pub claim: Claim,
+    pub right_of_way: RightOfWay,
     /// Tells it from the others.
     pub id: u32,
 }
 
-/// A jammed mover's right of way. Those in front of it make room, and pass the claim on to those
-/// in front of them, so that the oldest claim in a jam always gets through.
+/// A jammed mover's right of way. Those in front of it make room, and pass it on to those
+/// in front of them, so that the oldest right of way in a jam always gets through.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Claim {
-    /// In seconds. 0 is no claim.
+pub struct RightOfWay {
+    /// It is counted in seconds. At 0 the mover has no right of way.
     pub age: f32,
     pub direction: Vec2,
 }
@@ -44,21 +46,17 @@ pub(super) struct Steering {
     pub push: Vec2,
     /// The best place in line among those in the way who wait at the same goal.
     pub ahead: Option<u16>,
-    /// The oldest claim that it is in the way of, with the direction in which to make room.
-    pub make_room: Claim,
+    /// The oldest right of way that it is in the way of, with the direction in which to make room.
+    pub make_room: RightOfWay,
 }
 
-/// The bodies of one world, in a spatial hash that is built anew each tick.
+/// The bodies of one world, indexed anew in each tick.
 #[derive(Default)]
 pub struct Crowd {
     added: Vec<Body>,
-    sorted: Vec<Body>,
-    /// The position and radius of each of `sorted`, packed close for the scan.
-    spheres: Vec<Vec4>,
-    starts: Vec<u32>,
-    per_unit: f32,
-    stride: i32,
-    mask: usize,
+    bodies: Vec<Body>,
+    index: Index,
+    largest_radius: f32,
 }
 
 impl Crowd {
@@ -66,79 +64,40 @@ impl Crowd {
         self.added.push(body);
     }
 
-    /// Replaces the bodies in the hash with those added since the last call.
+    /// Replaces the indexed bodies with those added since the last call.
     pub fn index(&mut self) {
-        let widest = self
-            .added
+        std::mem::swap(&mut self.added, &mut self.bodies);
+        self.added.clear();
+        // Steering depends on the order of neighbours. Within a cell, the last added comes first.
+        self.bodies.reverse();
+        self.largest_radius = self
+            .bodies
             .iter()
             .map(|body| body.radius)
-            .fold(1e-6, f32::max);
-        let buckets = (self.added.len() * 4).next_power_of_two().max(64);
-        self.per_unit = 1.0 / (2.0 * widest * NOTICE);
-        self.mask = buckets - 1;
-        self.stride = buckets.isqrt() as i32 | 3;
-        self.starts.clear();
-        self.starts.resize(buckets + 1, 0);
-        for body in &self.added {
-            let bucket = self.bucket(self.square(body));
-            self.starts[bucket] += 1;
-        }
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
-        }
-        self.sorted.resize(self.added.len(), Body::default());
-        for body in &self.added {
-            let bucket = self.bucket(self.square(body));
-            self.starts[bucket] -= 1;
-            self.sorted[self.starts[bucket] as usize] = *body;
-        }
-        self.added.clear();
-        self.spheres.clear();
-        let spheres = self.sorted.iter();
-        (self.spheres).extend(spheres.map(|body| body.position.extend(body.radius)));
-    }
-
-    fn square(&self, body: &Body) -> IVec2 {
-        floor(body.position.xz() * self.per_unit)
-    }
-
-    fn bucket(&self, square: IVec2) -> usize {
-        square.y.wrapping_mul(self.stride).wrapping_add(square.x) as usize & self.mask
-    }
-
-    /// Fills `found` with the bodies near `me`, itself among them, and returns their number.
-    fn gather(&self, me: &Body, found: &mut [u32; MOST_NEIGHBOURS]) -> usize {
-        let (square, mut count) = (self.square(me), 0);
-        for row in [0, -1, 1] {
-            let first = self.bucket(square + IVec2::new(-1, row));
-            let wrapped = (first + 3).saturating_sub(self.mask + 1);
-            for (first, end) in [(first, first + 3 - wrapped), (0, wrapped)] {
-                for index in self.starts[first]..self.starts[end] {
-                    let other = self.spheres[index as usize];
-                    let reach = (me.radius + other.w) * NOTICE;
-                    let apart = me.position - other.truncate();
-                    let near = apart.xz().length_squared() < reach * reach;
-                    // Without a branch, which would be a coin toss in a crowd.
-                    found[count] = index;
-                    count += usize::from(near & (apart.y.abs() < reach * 1.5));
-                    if count == MOST_NEIGHBOURS {
-                        return count;
-                    }
-                }
-            }
-        }
-        count
+            .fold(0.0, f32::max);
+        let points = self.bodies.iter().map(|body| body.position);
+        self.index
+            .rebuild_in_cells(points, 2.0 * self.largest_radius * NOTICE);
     }
 
     fn each_neighbour(&self, me: &Body, visit: impl FnMut(&Body)) {
-        if self.sorted.len() > 1 {
-            let mut found = [0; MOST_NEIGHBOURS];
-            let count = self.gather(me, &mut found);
-            let bodies = found[..count].iter().map(|i| &self.sorted[*i as usize]);
-            bodies.filter(|other| other.id != me.id).for_each(visit);
-        }
+        let radius = (me.radius + self.largest_radius) * NOTICE;
+        let (mut found, mut count) = ([0; MOST_NEIGHBOURS], 0);
+        self.index.around(me.position.xz(), radius, |number| {
+            let other = &self.bodies[number];
+            let reach = (me.radius + other.radius) * NOTICE;
+            let apart = me.position - other.position;
+            let near = apart.xz().length_squared() < reach * reach;
+            // A branch here would often be mispredicted in a crowd.
+            found[count] = number;
+            count += usize::from(near & (apart.y.abs() < reach * 1.5));
+            match count {
+                MOST_NEIGHBOURS => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
+            }
+        });
+        let bodies = found[..count].iter().map(|number| &self.bodies[*number]);
+        bodies.filter(|other| other.id != me.id).for_each(visit);
     }
 
     pub(super) fn steer(&self, me: &Body, wanted: Vec2, delta: f32) -> Steering {
@@ -161,11 +120,13 @@ impl Crowd {
                 let side = (away.perp().dot(wanted) + 0.1 * closing).signum();
                 steering.velocity += (away + away.perp() * side * 0.7) * closing * urgency;
             }
-            let claim = other.claim;
-            if claim.age > steering.make_room.age && claim.direction.dot(away) > -0.2 {
-                let aside = claim.direction.perp() * claim.direction.perp().dot(away).signum();
-                steering.make_room = Claim {
-                    age: claim.age,
+            let right_of_way = other.right_of_way;
+            if right_of_way.age > steering.make_room.age && right_of_way.direction.dot(away) > -0.2
+            {
+                let aside = right_of_way.direction.perp()
+                    * right_of_way.direction.perp().dot(away).signum();
+                steering.make_room = RightOfWay {
+                    age: right_of_way.age,
                     direction: (away + aside * 0.4).normalize_or_zero(),
                 };
             }

@@ -1,10 +1,11 @@
-//! Choosing the next point to walk to, and when to plan again.
+//! Planning a route, choosing its next step, and deciding when to plan again.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Chase, Event, Settings, Tick};
+use super::planner::FLOOR_HEIGHT;
+use super::{Chase, Event, Goal, Ground, Link, Plan, Route, Settings, Step, Tick};
 use crate::nav::flow::FlowField;
-use crate::nav::level::{Footing, NavMap};
+use crate::nav::level::{NavMap, WalkableArea};
 
 /// Seconds between two looks at whether the route still suits.
 const REVIEW_INTERVAL: f32 = 0.25;
@@ -13,75 +14,13 @@ const TOLERATED_DRIFT: f32 = 0.15;
 /// Farther than this many cells, a straight line is too seldom clear to be worth the test.
 const FARTHEST_STRAIGHT_RUN: f32 = 48.0;
 
-/// Two points this far apart in height are on different floors.
-pub const STOREY: f32 = 2.5;
-
-/// Where to go.
-#[derive(Clone, Copy)]
-pub enum Goal<'a> {
-    Point(Vec3),
-    /// Something that moves, with the field that its followers share.
-    Target(Vec3, Option<&'a Chase>),
-    Field(&'a FlowField),
-}
-
-impl Goal<'_> {
-    pub fn place(&self) -> Option<Vec3> {
-        match self {
-            Self::Point(place) | Self::Target(place, _) => Some(*place),
-            Self::Field(field) => field.first_goal().map(|at| Vec3::new(at.x, 0.0, at.y)),
-        }
-    }
-}
-
-/// What to walk on.
-pub enum Ground<'a> {
-    /// It is not baked yet.
-    Pending,
-    /// Nothing is in the way.
-    Open,
-    Grid(&'a NavMap, &'a Footing),
-    Planned(&'a mut dyn Planner),
-}
-
-impl Ground<'_> {
-    pub(super) fn is_underfoot(&self, position: Vec3) -> bool {
-        !matches!(self, Self::Grid(map, _) if !map.is_walkable(position))
-    }
-}
-
-/// A navigation mesh or a graph.
-pub trait Planner {
-    /// Changes when routes may have.
-    fn version(&self) -> u64;
-
-    /// `heading` is the point of the last plan that the mover is walking to.
-    fn plan(&mut self, from: Vec3, heading: Option<Vec3>, to: Vec3) -> Plan;
-
-    /// Its points are places to be, in three dimensions, and not a surface to walk on.
-    fn leaves_the_ground(&self) -> bool {
-        false
-    }
-
-    /// The allowed place nearest to `point`.
-    fn keep_on(&mut self, point: Vec3) -> Vec3 {
-        point
-    }
-}
-
-pub enum Plan {
-    Complete(Vec<Vec3>),
-    /// It ends short of the goal, and may be empty.
-    Partial(Vec<Vec3>),
-    NotReady,
-}
-
 pub(super) enum Course {
     /// `last` when that is the goal itself.
     Toward {
         point: Vec3,
         last: bool,
     },
+    Across(Link),
     Arrived,
     NoPath,
     Wait,
@@ -102,8 +41,7 @@ enum Source {
 
 #[derive(Default)]
 pub(super) struct Pilot {
-    points: Vec<Vec3>,
-    next: usize,
+    route: Route,
     source: Source,
     /// The goal and the ground that the route was made for.
     goal: Vec3,
@@ -112,19 +50,22 @@ pub(super) struct Pilot {
     review_in: f32,
     /// Spreads the reviews of a crowd over the ticks.
     interval: f32,
-    doubted: bool,
+    is_outdated: bool,
 }
 
 impl Pilot {
     pub fn new(id: u32) -> Self {
-        Self {
-            interval: REVIEW_INTERVAL * (0.75 + (id % 16) as f32 / 32.0),
-            ..Self::default()
-        }
+        let mut pilot = Self::default();
+        pilot.stagger(id);
+        pilot
     }
 
-    pub fn route(&self) -> &[Vec3] {
-        &self.points[self.next..]
+    pub fn stagger(&mut self, id: u32) {
+        self.interval = REVIEW_INTERVAL * (0.75 + (id % 16) as f32 / 32.0);
+    }
+
+    pub fn route(&self) -> &Route {
+        &self.route
     }
 
     /// What getting to the end of the route means.
@@ -135,18 +76,37 @@ impl Pilot {
         }
     }
 
+    /// Drops the route, except for a link that it is on: no plan can start from there.
     pub fn forget(&mut self) {
-        self.set(Source::Nothing, []);
+        self.set(Source::Nothing, self.route.link().map(Step::Link));
         self.review_in = 0.0;
     }
 
+    /// Lets it plan again, whether or not it has got to the end of its link.
+    pub fn leave_link(&mut self) {
+        self.route.leave_link();
+        if self.source == Source::Nothing {
+            self.forget();
+        }
+    }
+
     /// Keeps the route only until another can be planned.
-    pub fn doubt(&mut self) {
-        (self.doubted, self.review_in) = (true, 0.0);
+    pub fn outdate(&mut self) {
+        (self.is_outdated, self.review_in) = (true, 0.0);
     }
 
     /// `settled` widens every distance a little, so that one who has stopped does not fidget.
     pub fn steer(&mut self, goal: Goal, me: &Settings, settled: bool, tick: &mut Tick) -> Course {
+        if let Some(link) = self.route.link() {
+            if is_off_line(link.from, link.to, me, tick) {
+                self.leave_link();
+                self.outdate();
+            } else if self.gap(tick) <= me.radius * 0.05 {
+                self.leave_link();
+            } else {
+                return Course::Across(link);
+            }
+        }
         let version = match (&tick.ground, goal) {
             (Ground::Pending, _) => return Course::Wait,
             (_, Goal::Field(field)) => field.version(),
@@ -155,7 +115,7 @@ impl Pilot {
             (Ground::Planned(planner), _) => planner.version(),
         };
         if std::mem::replace(&mut self.version, version) != version {
-            self.doubt();
+            self.outdate();
         }
         let slack = if settled { me.radius * 0.5 } else { 0.0 };
         let place = match goal {
@@ -168,7 +128,7 @@ impl Pilot {
             if !matches!(goal, Goal::Field(_)) {
                 self.forget();
                 return Course::Arrived;
-            } else if !self.doubted {
+            } else if !self.is_outdated {
                 return Course::Arrived;
             }
         }
@@ -180,7 +140,8 @@ impl Pilot {
         } else if let (Source::Straight, Some(place)) = (self.source, place)
             && drift > 0.0
         {
-            (self.points[0], self.goal) = (place, place);
+            self.route.replace([Step::Walk(place)]);
+            self.goal = place;
         }
         self.advance(goal, me, slack, tick)
     }
@@ -189,10 +150,13 @@ impl Pilot {
         let on_grid = matches!(tick.ground, Ground::Grid(..));
         // On a grid, a review takes the corner as soon as it is safe.
         let near = me.radius * if on_grid { 0.25 } else { 0.5 };
-        while self.next + 1 < self.points.len() && self.gap(tick) <= near {
-            self.next += 1;
+        while self.route.steps().len() > 1 && self.gap(tick) <= near {
+            self.route.advance();
+            if let Some(link) = self.route.link() {
+                return Course::Across(link);
+            }
         }
-        let at_end = self.next + 1 >= self.points.len();
+        let at_end = self.route.steps().len() <= 1;
         if self.source == Source::Flow && self.gap(tick) <= me.radius {
             self.review(goal, me, tick);
         } else if on_grid && !at_end && self.gap(tick) < me.radius * 3.0 {
@@ -207,9 +171,11 @@ impl Pilot {
             Source::Complete | Source::Straight if end_reached && !outdated => Course::Arrived,
             source => {
                 if end_reached && source != Source::Flow {
-                    self.doubt();
+                    self.outdate();
                 }
-                let point = self.points[self.next];
+                let Some(point) = self.route.points().next() else {
+                    return Course::Wait;
+                };
                 let on_goal = point.xz().distance(self.goal.xz()) < me.radius * 0.05;
                 let last = at_end && source != Source::Flow && on_goal;
                 Course::Toward { point, last }
@@ -222,15 +188,19 @@ impl Pilot {
         if !matches!(&tick.ground, Ground::Planned(planner) if !planner.leaves_the_ground()) {
             return true;
         }
-        let legs = self.route().windows(2).map(|leg| leg[0].distance(leg[1]));
-        self.route().len() == 1
+        let legs = self
+            .route
+            .steps()
+            .windows(2)
+            .map(|leg| leg[0].end().distance(leg[1].end()));
+        self.route.steps().len() == 1
             || (self.source == Source::Complete && self.gap(tick) + legs.sum::<f32>() <= distance)
     }
 
     /// The distance to the point that it is walking to.
     fn gap(&self, tick: &Tick) -> f32 {
-        let point = self.points.get(self.next);
-        point.map_or(0.0, |point| tick.way_to(*point).length())
+        let point = self.route.points().next();
+        point.map_or(0.0, |point| tick.way_to(point).length())
     }
 
     fn review(&mut self, goal: Goal, me: &Settings, tick: &mut Tick) {
@@ -246,24 +216,25 @@ impl Pilot {
         let distance = tick.way_to(place).length();
         let drift = place.distance(self.goal);
         let near = me.radius * 0.5;
-        let mut suits = !self.doubted
+        let mut suits = !self.is_outdated
             && match self.source {
                 Source::Complete => drift <= near.max(distance * TOLERATED_DRIFT),
-                Source::Partial if self.points.is_empty() => {
+                Source::Partial if self.route.steps().is_empty() => {
                     drift <= near && tick.way_to(self.start).length() <= near
                 }
                 Source::Partial => drift <= near,
                 _ => false,
             };
         match &tick.ground {
-            Ground::Grid(map, footing) => {
+            Ground::Grid(map, walkable_area) => {
                 let from = tick.position.xz();
-                if self.go_straight(map, footing, me, from, place)
-                    || chase.is_some_and(|chase| self.join(chase, map, footing, me, from, place))
+                if self.go_straight(map, walkable_area, me, from, place)
+                    || chase
+                        .is_some_and(|chase| self.join(chase, map, walkable_area, me, from, place))
                 {
                     return;
                 }
-                suits = suits && self.tighten(map, footing, me, from);
+                suits = suits && self.tighten(map, walkable_area, me, from);
             }
             Ground::Planned(_) => suits = suits && !self.has_strayed(me, tick),
             _ => return self.head_for(Source::Straight, place, place),
@@ -275,14 +246,18 @@ impl Pilot {
             *tick.searches -= 1;
             return self.plan(place, me, tick);
         }
-        self.doubt();
+        self.outdate();
         if drift > distance * 0.5 || self.source == Source::Flow {
             self.forget();
         }
     }
 
     fn plan(&mut self, place: Vec3, me: &Settings, tick: &mut Tick) {
-        let heading = (self.next + 1 < self.points.len()).then(|| self.points[self.next]);
+        let heading = self
+            .route
+            .points()
+            .next()
+            .filter(|_| self.route.steps().len() > 1);
         let plan = match &mut tick.ground {
             Ground::Planned(planner) => planner.plan(tick.position, heading, place),
             Ground::Grid(map, _) => plan_on_grid(map, me, tick.position, place),
@@ -290,8 +265,8 @@ impl Pilot {
         };
         (self.start, self.goal) = (tick.position, place);
         match plan {
-            Plan::Complete(points) => self.set(Source::Complete, points),
-            Plan::Partial(points) if me.allow_partial_path => self.set(Source::Partial, points),
+            Plan::Complete(steps) => self.set(Source::Complete, steps),
+            Plan::Partial(steps) if me.allow_partial_path => self.set(Source::Partial, steps),
             Plan::Partial(_) => self.set(Source::Partial, []),
             Plan::NotReady => self.set(Source::Nothing, []),
         }
@@ -300,7 +275,7 @@ impl Pilot {
     fn go_straight(
         &mut self,
         map: &NavMap,
-        footing: &Footing,
+        walkable_area: &WalkableArea,
         me: &Settings,
         from: Vec2,
         place: Vec3,
@@ -310,7 +285,7 @@ impl Pilot {
         if !near || map.cells().is_weighted() {
             return false;
         }
-        let end = footing.landing(map.onto_floor(place.xz()), radius);
+        let end = walkable_area.standing_place(map.onto_floor(place.xz()), radius);
         let end = end.filter(|end| map.cells().fits_along(from, *end, radius * 0.95));
         let point = end.map(|end| Vec3::new(end.x, place.y, end.y));
         point.inspect(|point| self.head_for(Source::Straight, *point, place));
@@ -323,12 +298,12 @@ impl Pilot {
         &mut self,
         chase: &Chase,
         map: &NavMap,
-        footing: &Footing,
+        walkable_area: &WalkableArea,
         me: &Settings,
         from: Vec2,
         place: Vec3,
     ) -> bool {
-        let Some(node) = footing.nearest_node(from) else {
+        let Some(node) = walkable_area.nearest_node(from) else {
             return false;
         };
         match chase.field_at(node) {
@@ -343,8 +318,8 @@ impl Pilot {
     }
 
     fn follow_field(&mut self, field: &FlowField, map: &NavMap, me: &Settings, from: Vec2) {
-        let (footing, radius) = (field.footing(), map.fit(me.radius));
-        let node = footing.nearest_node(from);
+        let (walkable_area, radius) = (field.walkable_area(), map.fit(me.radius));
+        let node = walkable_area.nearest_node(from);
         let Some(node) = node.filter(|node| field.cost(*node).is_finite()) else {
             return self.set(Source::Partial, []);
         };
@@ -353,9 +328,9 @@ impl Pilot {
         let end = ahead.filter(|end| field.next(*end).is_none());
         if let Some(end) = end {
             let goal = field.end_at(end);
-            let place = footing
-                .landing(goal, radius)
-                .unwrap_or(footing.position(end));
+            let place = walkable_area
+                .standing_place(goal, radius)
+                .unwrap_or(walkable_area.position(end));
             if end == node || map.cells().fits_along(from, place, radius * 0.95) {
                 return self.head_for(Source::Complete, map.lift(place), map.lift(goal));
             }
@@ -365,40 +340,47 @@ impl Pilot {
     }
 
     /// Skips the points that it need not pass, and tells whether it can get to the next one.
-    fn tighten(&mut self, map: &NavMap, footing: &Footing, me: &Settings, from: Vec2) -> bool {
+    fn tighten(
+        &mut self,
+        map: &NavMap,
+        walkable_area: &WalkableArea,
+        me: &Settings,
+        from: Vec2,
+    ) -> bool {
         let (cells, radius) = (map.cells(), map.fit(me.radius));
-        while let [point, after, ..] = *self.route() {
+        while let [Step::Walk(point), Step::Walk(after), ..] = *self.route.steps() {
             let (point, after) = (point.xz(), after.xz());
             let cost = || cells.cost_along(from, point) + cells.cost_along(point, after);
-            if !footing.is_shortcut(from, after, radius, cost) {
+            if !walkable_area.is_shortcut(from, after, radius, cost) {
                 break;
             }
-            self.next += 1;
+            self.route.advance();
         }
-        let reachable = |point: &Vec3| cells.fits_along(from, point.xz(), radius * 0.5);
-        self.route().first().is_none_or(reachable)
+        let reachable = |point: Vec3| cells.fits_along(from, point.xz(), radius * 0.5);
+        self.route.points().next().is_none_or(reachable)
     }
 
     /// Whether it was pushed or put far from the leg that it should be walking.
     fn has_strayed(&self, me: &Settings, tick: &Tick) -> bool {
-        let Some(previous) = self.next.checked_sub(1) else {
-            return false;
-        };
-        let [a, b] = [previous, self.next].map(|index| tick.way_to(self.points[index]));
-        let along = -a.dot(b - a) / (b - a).length_squared().max(f32::MIN_POSITIVE);
-        a.lerp(b, along.clamp(0.0, 1.0)).length() > me.radius * 2.0
+        let leg = self.route.last_passed().zip(self.route.points().next());
+        leg.is_some_and(|(from, to)| is_off_line(from, to, me, tick))
     }
 
     fn head_for(&mut self, source: Source, point: Vec3, goal: Vec3) {
-        self.set(source, [point]);
+        self.set(source, [Step::Walk(point)]);
         self.goal = goal;
     }
 
-    fn set(&mut self, source: Source, points: impl IntoIterator<Item = Vec3>) {
-        self.points.clear();
-        self.points.extend(points);
-        (self.source, self.next, self.doubted) = (source, 0, false);
+    fn set(&mut self, source: Source, steps: impl IntoIterator<Item = Step>) {
+        self.route.replace(steps);
+        (self.source, self.is_outdated) = (source, false);
     }
+}
+
+fn is_off_line(from: Vec3, to: Vec3, me: &Settings, tick: &Tick) -> bool {
+    let [a, b] = [from, to].map(|point| tick.way_to(point));
+    let along = -a.dot(b - a) / (b - a).length_squared().max(f32::MIN_POSITIVE);
+    a.lerp(b, along.clamp(0.0, 1.0)).length() > me.radius * 2.0
 }
 
 fn plan_on_grid(map: &NavMap, me: &Settings, from: Vec3, to: Vec3) -> Plan {
@@ -406,10 +388,12 @@ fn plan_on_grid(map: &NavMap, me: &Settings, from: Vec3, to: Vec3) -> Plan {
         return Plan::Partial(Vec::new());
     };
     let points = route.points[1..].iter();
-    let points = points.map(|at| Vec3::new(at.x, to.y, at.y)).collect();
+    let steps = points
+        .map(|at| Step::Walk(Vec3::new(at.x, to.y, at.y)))
+        .collect();
     match route.complete {
-        true => Plan::Complete(points),
-        false => Plan::Partial(points),
+        true => Plan::Complete(steps),
+        false => Plan::Partial(steps),
     }
 }
 
@@ -422,7 +406,7 @@ fn is_at(place: Vec3, distance: f32, tick: &Tick) -> bool {
             Ground::Planned(planner) if !tick.grounded && planner.leaves_the_ground() => {
                 way.length() <= distance
             }
-            Ground::Planned(_) => way.y.abs() < STOREY,
+            Ground::Planned(_) => way.y.abs() < FLOOR_HEIGHT,
             _ => true,
         }
 }

@@ -6,18 +6,18 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
-use super::level::{Footing, next_version};
+use super::level::{WalkableArea, next_version};
 
 /// Above 1, a far refuge is worth passing the threat for, rather than ending in the nearest corner.
 const LURE_OF_DISTANCE: f32 = 1.2;
 const NOWHERE: u32 = u32::MAX;
 
-/// The cost to the nearest goal from every node of a [`Footing`], and the step to take there.
+/// The cost to the nearest goal from every node of a [`WalkableArea`], and the step to take there.
 ///
 /// The flood can be spread over several calls of [`Self::spread`]. Where it has been, the steps
 /// already lead to a goal.
 pub struct FlowField {
-    footing: Arc<Footing>,
+    walkable_area: Arc<WalkableArea>,
     goals: Vec<(IVec2, Vec2)>,
     costs: Vec<f32>,
     next: Vec<u32>,
@@ -29,11 +29,11 @@ pub struct FlowField {
 
 impl FlowField {
     /// A field that has not spread yet. A goal in a wall stands for the floor nearest to it.
-    pub fn new(footing: Arc<Footing>, goals: &[Vec2]) -> Self {
-        let block = footing.nodes().block();
-        let goals = locate(&footing, goals);
+    pub fn new(walkable_area: Arc<WalkableArea>, goals: &[Vec2]) -> Self {
+        let block = walkable_area.nodes().block();
+        let goals = locate(&walkable_area, goals);
         let mut field = Self {
-            footing,
+            walkable_area,
             goals,
             costs: vec![f32::INFINITY; block.area() as usize],
             next: vec![NOWHERE; block.area() as usize],
@@ -49,15 +49,15 @@ impl FlowField {
     }
 
     /// A whole field toward `goals`.
-    pub fn toward(footing: Arc<Footing>, goals: &[Vec2]) -> Self {
-        let mut field = Self::new(footing, goals);
+    pub fn toward(walkable_area: Arc<WalkableArea>, goals: &[Vec2]) -> Self {
+        let mut field = Self::new(walkable_area, goals);
         field.spread(usize::MAX);
         field
     }
 
     /// A whole field whose steps lead away from `threats`. Its costs are still those to them.
-    pub fn away_from(footing: Arc<Footing>, threats: &[Vec2]) -> Self {
-        let mut field = Self::toward(footing, threats);
+    pub fn away_from(walkable_area: Arc<WalkableArea>, threats: &[Vec2]) -> Self {
+        let mut field = Self::toward(walkable_area, threats);
         let distances = field.costs.clone();
         let finite = distances.iter().filter(|cost| cost.is_finite());
         let farthest = finite.fold(0.0, |a, b| b.max(a));
@@ -75,7 +75,7 @@ impl FlowField {
 
     /// Moves the goals, if that leaves each on its node. Otherwise it takes a new field.
     pub fn nudge(&mut self, goals: &[Vec2]) -> bool {
-        let goals = locate(&self.footing, goals);
+        let goals = locate(&self.walkable_area, goals);
         let nodes = goals.iter().map(|goal| goal.0);
         let same = nodes.eq(self.goals.iter().map(|goal| goal.0));
         if same {
@@ -86,7 +86,7 @@ impl FlowField {
 
     /// Floods up to `nodes` more nodes.
     pub fn spread(&mut self, mut nodes: usize) {
-        let ground = self.footing.nodes();
+        let ground = self.walkable_area.nodes();
         let block = ground.block();
         while nodes > 0
             && let Some(Reverse(entry)) = self.open.pop()
@@ -99,7 +99,7 @@ impl FlowField {
             let node = block.cell(index as usize);
             // A walker pays for the cell that it steps into.
             let weight = ground.weight(node);
-            self.footing.each_step(node, |from, length| {
+            self.walkable_area.each_step(node, |from, length| {
                 let cost = cost + length * weight;
                 if let Some(from) = block.index(from)
                     && cost < self.costs[from]
@@ -124,19 +124,19 @@ impl FlowField {
         self.version
     }
 
-    pub fn footing(&self) -> &Arc<Footing> {
-        &self.footing
+    pub fn walkable_area(&self) -> &Arc<WalkableArea> {
+        &self.walkable_area
     }
 
     /// In cells times their weights. Infinite where no goal can be reached.
     pub fn cost(&self, node: IVec2) -> f32 {
-        let index = self.footing.nodes().block().index(node);
+        let index = self.walkable_area.nodes().block().index(node);
         index.map_or(f32::INFINITY, |index| self.costs[index])
     }
 
     /// `None` at the end of the way, and where there is none.
     pub fn next(&self, node: IVec2) -> Option<IVec2> {
-        let block = self.footing.nodes().block();
+        let block = self.walkable_area.nodes().block();
         let next = self.next[block.index(node)?];
         (next != NOWHERE).then(|| block.cell(next as usize))
     }
@@ -146,7 +146,7 @@ impl FlowField {
         let found = (self.goals).binary_search_by_key(&node.to_array(), |goal| goal.0.to_array());
         match found {
             Ok(index) if !self.fleeing => self.goals[index].1,
-            _ => self.footing.position(node),
+            _ => self.walkable_area.position(node),
         }
     }
 
@@ -162,8 +162,8 @@ impl FlowField {
 
     /// The way for a body of `radius` at `point` to walk. `None` at the end, or without a way.
     pub fn direction(&self, point: Vec2, radius: f32) -> Option<Vec2> {
-        let node = self.footing.nearest_node(point)?;
-        let arrived = self.next(node).is_none() && self.footing.cells().is_floor_at(point);
+        let node = self.walkable_area.nearest_node(point)?;
+        let arrived = self.next(node).is_none() && self.walkable_area.cells().is_floor_at(point);
         let leads = self.cost(node).is_finite() && !arrived;
         leads.then(|| (self.aim(point, node, radius) - point).normalize_or_zero())
     }
@@ -175,16 +175,16 @@ impl FlowField {
         let mut way = [point; AHEAD + 1];
         let mut last = 0;
         for (index, node) in self.way_from(node).take(AHEAD + 1).enumerate() {
-            (way[index], last) = (self.footing.position(node), index);
+            (way[index], last) = (self.walkable_area.position(node), index);
         }
-        let cells = self.footing.cells();
+        let cells = self.walkable_area.cells();
         let cost_to = |end: usize| {
             let legs = way[..=end].windows(2);
             let rest: f32 = legs.map(|leg| cells.cost_along(leg[0], leg[1])).sum();
             cells.cost_along(point, way[0]) + rest
         };
         let open =
-            |end: usize| (self.footing).is_shortcut(point, way[end], radius, || cost_to(end));
+            |end: usize| (self.walkable_area).is_shortcut(point, way[end], radius, || cost_to(end));
         while last > 1 && !open(last) {
             last /= 2;
         }
@@ -193,10 +193,10 @@ impl FlowField {
     }
 }
 
-fn locate(footing: &Footing, goals: &[Vec2]) -> Vec<(IVec2, Vec2)> {
+fn locate(walkable_area: &WalkableArea, goals: &[Vec2]) -> Vec<(IVec2, Vec2)> {
     let nodes = goals
         .iter()
-        .map(|at| Some((footing.nearest_node(*at)?, *at)));
+        .map(|at| Some((walkable_area.nearest_node(*at)?, *at)));
     let mut goals: Vec<_> = nodes.flatten().collect();
     goals.sort_by_key(|(node, _)| node.to_array());
     goals

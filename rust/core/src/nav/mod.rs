@@ -1,6 +1,7 @@
 //! Pathfinding: grids, graphs, flow fields, and grids that are baked from a level.
 
 pub mod flow;
+pub mod flow_goals;
 pub mod graph;
 pub mod grid;
 pub mod level;

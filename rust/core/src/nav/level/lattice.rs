@@ -247,7 +247,7 @@ fn local_outline(hex: bool) -> &'static [Vec2] {
 }
 
 /// `f32::floor` is a library call on the baseline x86-64, and this runs for every mover.
-pub(crate) fn floor(value: Vec2) -> IVec2 {
+pub(super) fn floor(value: Vec2) -> IVec2 {
     let cut = value.clamp(Vec2::splat(-FAR), Vec2::splat(FAR)).as_ivec2();
     cut - IVec2::from(cut.as_vec2().cmpgt(value))
 }

@@ -1,9 +1,11 @@
 //! A level's floor as a grid that answers in world coordinates.
 
+mod bake;
 mod cells;
-mod footing;
+mod choice;
 mod lattice;
 mod search;
+mod walkable_area;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,15 +13,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::grid::{Diagonals, Grid, Region};
+pub use bake::{BakeSchedule, Part};
 pub use cells::{Cells, Kind};
-pub use footing::{Footing, Route};
-pub(crate) use lattice::floor;
+pub use choice::{LevelGrid, choose};
 pub use lattice::{Block, Lattice, Numbering};
+pub use walkable_area::{FloorPath, WalkableArea};
 
 /// A wider body counts as one of this many cells in radius.
 pub const MOST_CELLS_IN_RADIUS: f32 = 16.0;
-/// The sizes of body whose [`Footing`] is kept.
-const MOST_FOOTINGS: usize = 16;
+/// The sizes of body whose [`WalkableArea`] is kept.
+const MOST_WALKABLE_AREAS: usize = 16;
 
 /// How a [`NavMap`]'s cells are to be read.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +51,7 @@ pub struct NavMap {
     cells: Arc<Cells>,
     style: Style,
     version: u64,
-    footings: Mutex<Vec<Arc<Footing>>>,
+    walkable_areas: Mutex<Vec<Arc<WalkableArea>>>,
 }
 
 impl NavMap {
@@ -57,7 +60,7 @@ impl NavMap {
             cells: Arc::new(cells),
             style,
             version: next_version(),
-            footings: Mutex::default(),
+            walkable_areas: Mutex::default(),
         }
     }
 
@@ -186,9 +189,9 @@ impl NavMap {
 
     /// A smooth way for a body of `radius`, from `from` itself on. With `partial`, a goal that
     /// cannot be reached gives the way to the nearest place that can.
-    pub fn route(&self, from: Vec3, to: Vec3, radius: f32, partial: bool) -> Option<Route> {
-        let footing = self.footing(radius);
-        footing.route(
+    pub fn route(&self, from: Vec3, to: Vec3, radius: f32, partial: bool) -> Option<FloorPath> {
+        let walkable_area = self.walkable_area(radius);
+        walkable_area.route(
             from.xz(),
             self.onto_floor(to.xz()),
             self.fit(radius),
@@ -202,14 +205,15 @@ impl NavMap {
         if self.cells.fits_along(point.xz(), point.xz(), radius * 0.95) {
             return Some(self.lift(point.xz()));
         }
-        let footing = self.footing(radius);
-        Some(self.lift(footing.position(footing.nearest_node(point.xz())?)))
+        let walkable_area = self.walkable_area(radius);
+        Some(self.lift(walkable_area.position(walkable_area.nearest_node(point.xz())?)))
     }
 
     /// The areas that a body of `radius` could stand in but not walk to, largest first.
     pub fn areas_cut_off_from(&self, point: Vec3, radius: f32) -> Vec<Vec<IVec2>> {
-        let footing = self.footing(radius);
-        let mut areas = footing.areas_without(footing.node_at(self.onto_floor(point.xz())));
+        let walkable_area = self.walkable_area(radius);
+        let mut areas =
+            walkable_area.areas_without(walkable_area.node_at(self.onto_floor(point.xz())));
         areas.sort_by_key(|area| std::cmp::Reverse(area.len()));
         for cell in areas.iter_mut().flatten() {
             *cell = self.style.numbering.from_lattice(*cell);
@@ -218,20 +222,27 @@ impl NavMap {
     }
 
     /// Where a body of `radius` can stand. Made on first use.
-    pub fn footing(&self, radius: f32) -> Arc<Footing> {
+    pub fn walkable_area(&self, radius: f32) -> Arc<WalkableArea> {
         let radius = self.fit(radius);
-        let shadow = footing::Shadow::of(self.cells.lattice(), radius);
-        let mut footings = self.footings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(footing) = footings.iter().find(|footing| *footing.shadow() == shadow) {
-            return Arc::clone(footing);
+        let footprint = walkable_area::Footprint::of(self.cells.lattice(), radius);
+        let mut walkable_areas = self
+            .walkable_areas
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some(walkable_area) = walkable_areas
+            .iter()
+            .find(|walkable_area| *walkable_area.footprint() == footprint)
+        {
+            return Arc::clone(walkable_area);
         }
-        if footings.len() == MOST_FOOTINGS {
-            footings.remove(0);
+        if walkable_areas.len() == MOST_WALKABLE_AREAS {
+            walkable_areas.remove(0);
         }
-        let footing = Footing::new(Arc::clone(&self.cells), radius, self.style.diagonals);
-        let footing = Arc::new(footing);
-        footings.push(Arc::clone(&footing));
-        footing
+        let walkable_area =
+            WalkableArea::new(Arc::clone(&self.cells), radius, self.style.diagonals);
+        let walkable_area = Arc::new(walkable_area);
+        walkable_areas.push(Arc::clone(&walkable_area));
+        walkable_area
     }
 
     /// The radius that stands for `radius` among cells of this size.

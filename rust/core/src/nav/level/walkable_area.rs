@@ -17,7 +17,7 @@ const FARTHEST_WAY_BACK: i32 = 64;
 
 /// A way across the floor.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Route {
+pub struct FloorPath {
     pub points: Vec<Vec2>,
     /// It gets to the goal, or as near as the body's size allows.
     pub complete: bool,
@@ -27,23 +27,23 @@ pub struct Route {
 ///
 /// They are the cells' centres for a body that is an odd number of cells wide, and their corners
 /// for an even number. That way it finds every straight gap that is wide enough.
-pub struct Footing {
+pub struct WalkableArea {
     cells: Arc<Cells>,
     nodes: Arc<Cells>,
-    shadow: Shadow,
+    footprint: Footprint,
     diagonals: Diagonals,
     search: OnceLock<Search>,
 }
 
 /// The nodes that a wall in cell (0, 0) takes from a body. Bodies of about one size have the same.
 #[derive(PartialEq)]
-pub(super) struct Shadow {
+pub(super) struct Footprint {
     /// From a cell's centre to its node, in cells.
     shift: Vec2,
     nodes: Vec<IVec2>,
 }
 
-impl Shadow {
+impl Footprint {
     pub fn of(lattice: &Lattice, radius: f32) -> Self {
         // A body that is exactly as wide as a gap fits through it.
         let radius = radius * 0.99;
@@ -63,7 +63,7 @@ impl Shadow {
         Self { shift, nodes }
     }
 
-    fn cast(&self, cells: &Cells) -> Cells {
+    fn erode(&self, cells: &Cells) -> Cells {
         let block = cells.block();
         let mut nodes = Cells::filled(cells.lattice().shifted(self.shift), block, Kind::Floor);
         for cell in block.grown(1).cells() {
@@ -80,24 +80,24 @@ impl Shadow {
     }
 }
 
-impl Footing {
+impl WalkableArea {
     pub(super) fn new(cells: Arc<Cells>, radius: f32, diagonals: Diagonals) -> Self {
-        let shadow = Shadow::of(cells.lattice(), radius);
-        let nodes = match shadow.nodes.is_empty() {
+        let footprint = Footprint::of(cells.lattice(), radius);
+        let nodes = match footprint.nodes.is_empty() {
             true => Arc::clone(&cells),
-            false => Arc::new(shadow.cast(&cells)),
+            false => Arc::new(footprint.erode(&cells)),
         };
         Self {
             cells,
             nodes,
-            shadow,
+            footprint,
             diagonals,
             search: OnceLock::new(),
         }
     }
 
-    pub(super) fn shadow(&self) -> &Shadow {
-        &self.shadow
+    pub(super) fn footprint(&self) -> &Footprint {
+        &self.footprint
     }
 
     /// The level itself.
@@ -150,7 +150,7 @@ impl Footing {
             return None;
         }
         let reach = self
-            .shadow
+            .footprint
             .nodes
             .iter()
             .map(|node| node.abs().max_element());
@@ -188,7 +188,7 @@ impl Footing {
     }
 
     /// The place nearest `goal` that a body of `radius` can stand in, if `goal` is on the floor.
-    pub fn landing(&self, goal: Vec2, radius: f32) -> Option<Vec2> {
+    pub fn standing_place(&self, goal: Vec2, radius: f32) -> Option<Vec2> {
         let (place, room) = self.cells.make_room(goal, radius * 0.97);
         let fits = room > radius * 0.95 && self.cells.is_floor_at(goal);
         (fits && (place == goal || self.cells.has_floor_along(goal, place))).then_some(place)
@@ -201,14 +201,14 @@ impl Footing {
     }
 
     /// See [`super::NavMap::route`].
-    pub fn route(&self, from: Vec2, to: Vec2, radius: f32, partial: bool) -> Option<Route> {
-        let landing = self.landing(to, radius);
-        if let Some(end) = landing
+    pub fn route(&self, from: Vec2, to: Vec2, radius: f32, partial: bool) -> Option<FloorPath> {
+        let last_place = self.standing_place(to, radius);
+        if let Some(end) = last_place
             && !self.cells.is_weighted()
             && self.cells.fits_along(from, end, radius * 0.95)
         {
             let (points, complete) = (vec![from, end], true);
-            return Some(Route { points, complete });
+            return Some(FloorPath { points, complete });
         }
         let (start, goal) = (self.nearest_node(from)?, self.node_at(to));
         let search = (self.search).get_or_init(|| Search::new(&self.nodes, self.diagonals));
@@ -217,9 +217,9 @@ impl Footing {
         let complete = nodes.last() == goal.as_ref();
         let mut points = vec![from];
         points.extend(nodes.iter().map(|node| self.position(*node)));
-        points.extend(landing.filter(|_| complete));
+        points.extend(last_place.filter(|_| complete));
         let points = self.smooth(&points, radius);
-        Some(Route { points, complete })
+        Some(FloorPath { points, complete })
     }
 
     fn smooth(&self, points: &[Vec2], radius: f32) -> Vec<Vec2> {

@@ -1,0 +1,370 @@
+//! A mover's orders, and the signals that answer them.
+
+use std::time::Instant;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::ground::{GroundChoice, Trip};
+use super::{
+    Assigned, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, Motion, Motor,
+    Navigation, Navmesh, OnGraph, OnNavmesh, Settings, Status, Targets, Tick, Turning, WaitTimer,
+};
+use crate::nav::flow_goals::FlowGoals;
+use crate::nav::graph::Graph;
+
+/// An order that comes within this many seconds of the last one of its kind only updates it.
+const REPEAT_TIME: f32 = 0.1;
+
+/// `F` is the host's handle to a flow field. Two handles are equal if they name the same field.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Order<F> {
+    Point(Vec3),
+    /// Follows the target with this id of the host's.
+    Follow(i64),
+    Flow(F),
+}
+
+/// What one step of a mover may use.
+pub struct Surroundings<'a> {
+    pub delta: f32,
+    /// The body's height is not the mover's to change, as in 2D or under gravity.
+    pub grounded: bool,
+    /// The body may be unable to pass through others.
+    pub solid: bool,
+    pub crowd: &'a Crowd,
+    pub targets: &'a Targets,
+    /// See [`super::SearchBudget`].
+    pub searches: &'a mut u32,
+    /// It is needed on [`GroundKind::Navmesh`].
+    pub navmesh: Option<&'a dyn Navmesh>,
+    /// It is needed on [`GroundKind::Graph`].
+    pub graph: Option<&'a Graph>,
+    /// It is needed for an [`Order::Flow`].
+    pub flow: Option<&'a mut FlowGoals>,
+}
+
+/// What the host is to do with the body after a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Nothing,
+    Move(Motion),
+    /// The mover has stopped driving, so the velocity that it gave the body must be taken back.
+    Release,
+}
+
+/// An event that the game is being told. Give it to [`Mover::end_signal`] after the handlers.
+#[must_use]
+pub struct Signal {
+    pub event: Event,
+    order_age: f32,
+}
+
+/// One mover, without its body.
+///
+/// Each tick has these passes over the movers of a world:
+/// 1. [`Self::begin_tick`], [`Self::stand_at`], [`Self::choose_ground`] and [`Self::join_followers`].
+/// 2. [`Crowd::index`] and [`Targets::spread`], once for the world.
+/// 3. [`Self::step`] in the order of the search budget, and then [`Targets::forget_unfollowed`].
+/// 4. [`Self::take_long_wait`], [`Self::begin_signal`] and [`Self::end_signal`].
+pub struct Mover<F> {
+    pub motor: Motor,
+    pub navigation: Navigation,
+    pub turning: Turning,
+    order: Option<Order<F>>,
+    /// The last order, kept after it has ended, and the seconds since it was given.
+    last_order: Option<Order<F>>,
+    order_age: f32,
+    /// The last order only repeated the one before, and no signal has come since.
+    is_unanswered: bool,
+    /// Where the body and the goal were in the last tick.
+    position: Vec3,
+    goal: Vec3,
+    choice: GroundChoice,
+    /// What it walks on in this tick, until it has stepped.
+    ground: Option<GroundKind>,
+    height_above_navmesh: Option<f32>,
+    /// The ticks that have begun since it entered its world.
+    ticks_in_world: u8,
+    /// Where its target is in [`Targets`].
+    target_place: usize,
+    event: Option<Event>,
+    wait: WaitTimer,
+    long_wait: Option<GroundKind>,
+}
+
+impl<F: Clone + PartialEq> Mover<F> {
+    /// Give it a number with [`Motor::set_id`] before it joins a crowd.
+    pub fn new(settings: Settings, turning: Turning) -> Self {
+        Self {
+            motor: Motor::new(0, settings),
+            navigation: Navigation::Auto,
+            turning,
+            order: None,
+            last_order: None,
+            order_age: f32::INFINITY,
+            is_unanswered: false,
+            position: Vec3::ZERO,
+            goal: Vec3::ZERO,
+            choice: GroundChoice::default(),
+            ground: None,
+            height_above_navmesh: None,
+            ticks_in_world: 0,
+            target_place: 0,
+            event: None,
+            wait: WaitTimer::default(),
+            long_wait: None,
+        }
+    }
+
+    pub fn order(&self) -> Option<&Order<F>> {
+        self.order.as_ref()
+    }
+
+    /// Where its goal is, or last was.
+    pub fn goal(&self) -> Vec3 {
+        self.goal
+    }
+
+    /// The rest of its way, from the body on.
+    pub fn path(&self) -> Vec<Vec3> {
+        let route = self.motor.route();
+        if route.steps().is_empty() || self.order.is_none() {
+            return Vec::new();
+        }
+        std::iter::once(self.position)
+            .chain(route.points())
+            .collect()
+    }
+
+    pub fn move_to(&mut self, point: Vec3) {
+        self.give(Order::Point(point));
+        self.goal = point;
+    }
+
+    /// `locate` tells where the target is. It is not called for a repeated order.
+    pub fn follow(&mut self, target: i64, locate: impl FnOnce(i64) -> Option<Vec3>) {
+        if self.give(Order::Follow(target)) {
+            self.goal = locate(target).unwrap_or(self.goal);
+        }
+    }
+
+    pub fn follow_field(&mut self, field: F) {
+        self.give(Order::Flow(field));
+    }
+
+    /// Drops the order. The host releases the body, as for [`Action::Release`].
+    pub fn stop(&mut self) {
+        (self.order, self.last_order) = (None, None);
+        self.motor.stop(Status::Idle);
+    }
+
+    /// Forgets what it knew of the place where it was. Its order goes on.
+    pub fn enter_world(&mut self) {
+        self.motor.replan();
+        (self.ticks_in_world, self.height_above_navmesh) = (0, None);
+        (self.ground, self.event, self.long_wait) = (None, None, None);
+    }
+
+    /// `is_awaited` tells whether a script waits for one such event. It is seldom called.
+    pub fn begin_tick(&mut self, delta: f32, is_awaited: impl FnOnce(Event) -> bool) {
+        self.order_age += delta;
+        self.ticks_in_world = self.ticks_in_world.saturating_add(1);
+        self.ground = None;
+        self.event = self.owed_event(delta).filter(|event| is_awaited(*event));
+    }
+
+    /// Notes where the body is, and shows it to the crowd.
+    pub fn stand_at(&mut self, position: Vec3, crowd: &mut Crowd) {
+        self.position = position;
+        if self.motor.settings.keep_apart {
+            crowd.add(self.motor.body(position));
+        }
+    }
+
+    /// Chooses this tick's ground, if it has an order. `read` is called for at most one grid.
+    pub fn choose_ground<G>(
+        &mut self,
+        grounds: Grounds,
+        assigned: Assigned<G>,
+        read: impl FnOnce(G) -> GridState,
+    ) -> Option<GroundKind> {
+        let trip = Trip {
+            navigation: self.navigation,
+            follows_field: matches!(self.order.as_ref()?, Order::Flow(_)),
+            from: self.position,
+            to: self.goal,
+            radius: self.motor.settings.radius,
+        };
+        let is_new = self.ticks_in_world <= 1 && self.navigation == Navigation::Auto;
+        self.ground = Some(match self.choice.update(&trip, grounds, assigned, read) {
+            // A navigation region that came with this mover joins its map after this tick.
+            GroundKind::Open if is_new => GroundKind::Pending,
+            kind => kind,
+        });
+        self.ground
+    }
+
+    /// The ground chosen for this tick. Without one, [`Self::step`] does nothing.
+    pub fn ground(&self) -> Option<GroundKind> {
+        self.ground
+    }
+
+    /// Counts it among the followers of its target, if it has one. `locate` tells where a target
+    /// is, and `has_bumped_into` whether the body touched it in its last move.
+    pub fn join_followers(
+        &mut self,
+        targets: &mut Targets,
+        locate: impl FnOnce(i64) -> Option<Vec3>,
+        has_bumped_into: impl FnOnce(i64) -> bool,
+    ) {
+        let Some(Order::Follow(target)) = self.order else {
+            return;
+        };
+        if self.motor.is_held() && has_bumped_into(target) {
+            self.motor
+                .touch_goal((self.goal - self.position).xz().length());
+        }
+        let grid = self.choice.grid();
+        self.target_place = targets.follow(target, self.target_place, self.position, locate, grid);
+    }
+
+    /// Works out this tick's motion. `exists` tells whether a target that is missing may return.
+    pub fn step(&mut self, around: Surroundings, exists: impl FnOnce(i64) -> bool) -> Action {
+        let (Some(kind), Some(order)) = (self.ground.take(), &self.order) else {
+            return Action::Nothing;
+        };
+        let grid = self.choice.grid();
+        let mut lacks_goals = false;
+        let goal = match *order {
+            Order::Point(point) => Some(Goal::Point(point)),
+            Order::Follow(target) => match around.targets.goal(self.target_place, grid) {
+                None => return self.lose_target(exists(target)),
+                goal => goal,
+            },
+            Order::Flow(_) => {
+                let flow = around.flow.filter(|flow| !flow.goals().is_empty());
+                lacks_goals = flow.is_none();
+                flow.zip(grid)
+                    .map(|(flow, grid)| Goal::Field(flow.field_on(&grid.map, &grid.walkable_area)))
+            }
+        };
+        if self.motor.status() == Status::TargetLost {
+            self.motor.start();
+        }
+        let (mut on_navmesh, mut on_graph);
+        let ground = match (kind, grid, around.navmesh, around.graph) {
+            _ if goal.is_none() => Ground::Pending,
+            (GroundKind::Grid, Some(grid), ..) => Ground::Grid(&grid.map, &grid.walkable_area),
+            (GroundKind::Navmesh, _, Some(mesh), _) => {
+                let height = &mut self.height_above_navmesh;
+                on_navmesh = OnNavmesh::new(mesh, &self.motor.settings, height);
+                Ground::Planned(&mut on_navmesh)
+            }
+            (GroundKind::Graph, .., Some(graph)) => {
+                on_graph = OnGraph(graph);
+                Ground::Planned(&mut on_graph)
+            }
+            (GroundKind::Open, ..) => Ground::Open,
+            _ => Ground::Pending,
+        };
+        let mut tick = Tick {
+            delta: around.delta,
+            position: self.position,
+            grounded: around.grounded || !matches!(ground, Ground::Planned(_)),
+            solid: around.solid,
+            ground,
+            crowd: around.crowd,
+            searches: around.searches,
+        };
+        let goal = goal.unwrap_or(Goal::Point(self.position));
+        let event = self.motor.step(goal, &mut tick);
+        self.goal = goal.place().unwrap_or(self.goal);
+        self.event = event.or(self.event);
+        let status = self.motor.status();
+        let lacks_ground = status == Status::Waiting
+            && matches!(kind, GroundKind::Pending | GroundKind::Navmesh)
+            && !lacks_goals;
+        self.long_wait = self.wait.tick(lacks_ground, Instant::now).then_some(kind);
+        let has_arrived = event == Some(Event::Arrived) || status == Status::Arrived;
+        if has_arrived && matches!(order, Order::Point(_)) {
+            self.order = None;
+            self.motor.finish();
+            return Action::Release;
+        }
+        Action::Move(
+            self.turning
+                .motion(self.motor.velocity(), self.motor.facing(), around.delta),
+        )
+    }
+
+    /// The ground that it has waited too long for: a navmesh, or a pending one. It is told once.
+    pub fn take_long_wait(&mut self) -> Option<GroundKind> {
+        self.long_wait.take()
+    }
+
+    /// This tick's event, unless an earlier handler has stopped the mover or given it a new order.
+    pub fn begin_signal(&mut self) -> Option<Signal> {
+        let event = self.event.take()?;
+        if self.order_age == 0.0 || self.motor.status() == Status::Idle {
+            return None;
+        }
+        self.is_unanswered = false;
+        // An order from a handler is a new one, even if it leads to the same place.
+        let order_age = std::mem::replace(&mut self.order_age, f32::INFINITY);
+        Some(Signal { event, order_age })
+    }
+
+    pub fn end_signal(&mut self, signal: Signal) {
+        self.order_age = self.order_age.min(signal.order_age);
+    }
+
+    /// Returns whether the order is a new one.
+    fn give(&mut self, order: Order<F>) -> bool {
+        let is_repeat = self.order_age <= REPEAT_TIME && self.repeats_last_order(&order);
+        if !is_repeat {
+            self.motor.start();
+        }
+        (self.is_unanswered, self.order_age) = (is_repeat, 0.0);
+        (self.last_order, self.order) = (Some(order.clone()), Some(order));
+        !is_repeat
+    }
+
+    fn repeats_last_order(&self, order: &Order<F>) -> bool {
+        let (Some(Order::Point(old)), Order::Point(new)) = (&self.last_order, order) else {
+            return self.last_order.as_ref() == Some(order);
+        };
+        let Settings {
+            radius,
+            stop_distance,
+            ..
+        } = self.motor.settings;
+        let is_near = |point: Vec3, distance: f32| point.xz().distance(new.xz()) <= distance;
+        match self.motor.status() {
+            Status::Arrived => old == new || is_near(self.position, stop_distance + radius * 0.5),
+            Status::NoPath => is_near(*old, radius * 0.5),
+            _ => is_near(*old, radius * 4.0),
+        }
+    }
+
+    /// A repeated order gets no second signal. But once the repeats have ended, a script that
+    /// awaits that signal must not wait for ever.
+    fn owed_event(&mut self, delta: f32) -> Option<Event> {
+        if self.order_age < delta * 1.5 || !std::mem::take(&mut self.is_unanswered) {
+            return None;
+        }
+        match (self.motor.status(), &self.order) {
+            (Status::Arrived, _) | (Status::Crowded, None) => Some(Event::Arrived),
+            (Status::NoPath, _) => Some(Event::NoPath),
+            _ => None,
+        }
+    }
+
+    fn lose_target(&mut self, may_return: bool) -> Action {
+        self.event = (self.motor.status() != Status::TargetLost).then_some(Event::TargetLost);
+        self.motor.stop(Status::TargetLost);
+        if !may_return {
+            (self.order, self.last_order) = (None, None);
+        }
+        Action::Release
+    }
+}

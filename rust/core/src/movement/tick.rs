@@ -1,0 +1,78 @@
+//! What a motor is given in each tick: its goal, its ground and its neighbours.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{Chase, Crowd, Planner};
+use crate::nav::flow::FlowField;
+use crate::nav::level::{NavMap, WalkableArea};
+
+/// Where to go.
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    Point(Vec3),
+    /// Something that moves, with the field that its followers share.
+    Target(Vec3, Option<&'a Chase>),
+    Field(&'a FlowField),
+}
+
+impl Goal<'_> {
+    pub fn place(&self) -> Option<Vec3> {
+        match self {
+            Self::Point(place) | Self::Target(place, _) => Some(*place),
+            Self::Field(field) => field.first_goal().map(|at| Vec3::new(at.x, 0.0, at.y)),
+        }
+    }
+}
+
+/// What to walk on.
+pub enum Ground<'a> {
+    /// It is not baked yet.
+    Pending,
+    /// Nothing is in the way.
+    Open,
+    Grid(&'a NavMap, &'a WalkableArea),
+    Planned(&'a mut dyn Planner),
+}
+
+impl Ground<'_> {
+    pub(super) fn has_floor_at(&self, position: Vec3) -> bool {
+        !matches!(self, Self::Grid(map, _) if !map.is_walkable(position))
+    }
+}
+
+/// What one tick of one mover may use.
+pub struct Tick<'a> {
+    pub delta: f32,
+    pub position: Vec3,
+    /// Its height is not the mover's to change, as on a grid or under gravity.
+    pub grounded: bool,
+    /// Its body may be unable to pass through others.
+    pub solid: bool,
+    pub ground: Ground<'a>,
+    pub crowd: &'a Crowd,
+    /// The searches that the movers of this world may still make in this tick.
+    pub searches: &'a mut u32,
+}
+
+impl Tick<'_> {
+    pub(super) fn way_to(&self, point: Vec3) -> Vec3 {
+        let way = point - self.position;
+        if self.grounded { way.with_y(0.0) } else { way }
+    }
+
+    /// Shortens or bends `velocity`, so that the body stays out of walls.
+    pub(super) fn within_bounds(&mut self, velocity: Vec3, radius: f32, pushed: bool) -> Vec3 {
+        let (from, motion) = (self.position.xz(), velocity.xz() * self.delta);
+        let to = match &mut self.ground {
+            Ground::Grid(map, _) if map.is_walkable(self.position) => {
+                map.cells().slide(from, motion, map.least_room(radius))
+            }
+            Ground::Planned(planner) if pushed => {
+                planner.keep_on(self.position + velocity * self.delta).xz()
+            }
+            _ => return velocity,
+        };
+        let allowed = (to - from).clamp_length_max(motion.length()) / self.delta;
+        Vec3::new(allowed.x, velocity.y, allowed.y)
+    }
+}
