@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2, Vec3};
 
 /// How a body turns toward where it goes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Turning {
     /// Degrees a second. At 0 the body never turns.
     pub speed: f32,

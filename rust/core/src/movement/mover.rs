@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::crowd::{Body, RightOfWay};
 use super::ground::{GroundChoice, Trip};
 use super::{
     Assigned, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, Motion, Motor,
@@ -92,6 +93,12 @@ pub struct Mover<F> {
     long_wait: Option<GroundKind>,
 }
 
+impl<F: Clone + PartialEq> Default for Mover<F> {
+    fn default() -> Self {
+        Self::new(Settings::default(), Turning::default())
+    }
+}
+
 impl<F: Clone + PartialEq> Mover<F> {
     /// Give it a number with [`Motor::set_id`] before it joins a crowd.
     pub fn new(settings: Settings, turning: Turning) -> Self {
@@ -178,6 +185,17 @@ impl<F: Clone + PartialEq> Mover<F> {
         self.position = position;
         if self.motor.settings.keep_apart {
             crowd.add(self.motor.body(position));
+        }
+    }
+
+    /// All that a paused mover does in a tick: the crowd sees a body that stands still.
+    pub fn stand_paused(&self, position: Vec3, crowd: &mut Crowd) {
+        if self.motor.settings.keep_apart {
+            crowd.add(Body {
+                velocity: Vec2::ZERO,
+                right_of_way: RightOfWay::default(),
+                ..self.motor.body(position)
+            });
         }
     }
 
@@ -295,6 +313,11 @@ impl<F: Clone + PartialEq> Mover<F> {
             self.turning
                 .motion(self.motor.velocity(), self.motor.facing(), around.delta),
         )
+    }
+
+    /// Whether this tick has left an event or a long wait to tell of.
+    pub fn has_news(&self) -> bool {
+        self.event.is_some() || self.long_wait.is_some()
     }
 
     /// The ground that it has waited too long for: a navmesh, or a pending one. It is told once.

@@ -23,7 +23,7 @@ pub enum Event {
     TargetLost,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Settings {
     pub speed: f32,
     /// 0 reaches full speed at once.

@@ -42,6 +42,10 @@ pub trait Dimension: Copy + Default + 'static {
     /// The global transform of a node inside the tree, in the core's axes. `None` once it is freed.
     fn transform(node: &Gd<Self::Node>) -> Option<Affine3A>;
 
+    /// Sets the global transform. Unless it `has_turned`, only its position is new. A script may
+    /// run, on a notification.
+    fn set_transform(node: &Gd<Self::Node>, transform: &Affine3A, has_turned: bool);
+
     /// The physics id of a body or an area.
     fn rid(node: &Gd<Node>) -> Option<Rid>;
 
@@ -133,6 +137,17 @@ impl Dimension for Dim2 {
         Some(Affine3A::from_cols(x, Vec3A::Y, z, origin))
     }
 
+    #[inline]
+    fn set_transform(node: &Gd<Node2D>, transform: &Affine3A, has_turned: bool) {
+        let [a, b, origin] = [transform.x_axis, transform.z_axis, transform.translation]
+            .map(|vector| Self::from_core(vector.into()));
+        match has_turned {
+            true => engine::set_global_transform_2d(node, Transform2D { a, b, origin }),
+            // A whole transform would turn a sprite's `scale.x = -1` into a rotation.
+            false => engine::set_global_position_2d(node, origin),
+        }
+    }
+
     fn rid(node: &Gd<Node>) -> Option<Rid> {
         Some(cast::<CollisionObject2D>(node)?.get_rid())
     }
@@ -189,6 +204,21 @@ impl Dimension for Dim3 {
             matrix3: Mat3A::from_cols(wide(x), wide(y), wide(z)).transpose(),
             translation: wide(&transform.origin),
         })
+    }
+
+    #[inline]
+    fn set_transform(node: &Gd<Node3D>, transform: &Affine3A, _: bool) {
+        let narrow = |vector: Vec3A| Self::from_core(vector.into());
+        let rows = transform.matrix3.transpose();
+        let basis = Basis::from_rows(
+            narrow(rows.x_axis),
+            narrow(rows.y_axis),
+            narrow(rows.z_axis),
+        );
+        engine::set_global_transform_3d(
+            node,
+            Transform3D::new(basis, narrow(transform.translation)),
+        );
     }
 
     fn rid(node: &Gd<Node>) -> Option<Rid> {
