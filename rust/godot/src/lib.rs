@@ -11,7 +11,7 @@ mod scene;
 // mod brain;
 // mod nav;
 
-// mod movement;
+mod movement;
 // mod senses;
 
 mod tactics;
@@ -28,7 +28,7 @@ fn on_stage_init(stage: InitStage) {
         engine::start_direct_calls();
         // brain::register();
         // nav::register();
-        // movement::register();
+        movement::register();
         // senses::register();
         tactics::register();
         // debug::register();

@@ -7,14 +7,14 @@ use godot::classes::Performance;
 use godot::prelude::*;
 
 use crate::scene::{self, Schedule};
-use crate::{editor, engine, tactics};
+use crate::{editor, engine, movement, tactics};
 
 fn physics_tick(delta: f64) {
     // timed(Part::Senses, || senses::physics_tick(delta));
     timed(Part::Tactics, || tactics::physics_tick(delta));
     // timed(Part::Brains, || brain::physics_tick(delta));
     // timed(Part::Legs, nav::physics_tick);
-    // timed(Part::Legs, || movement::physics_tick(delta));
+    timed(Part::Legs, || movement::physics_tick(delta));
     // debug::physics_tick();
 }
 

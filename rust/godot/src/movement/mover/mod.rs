@@ -1,0 +1,10 @@
+//! `WitsMover2D` and `WitsMover3D`.
+
+mod body;
+mod class;
+mod orders;
+mod system;
+mod warnings;
+
+pub use class::Mover;
+pub use system::tick;

@@ -1,0 +1,280 @@
+//! The tick of all movers, one world at a time: read, work out, write, and then signal.
+
+use std::cell::{LazyCell, RefCell};
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use godot::classes::object::ConnectFlags;
+use godot::obj::EngineBitfield;
+use godot::prelude::*;
+use wits_core::movement::{
+    self, Action, Assigned, Crowd, Event, GridState, GroundKind, Grounds, Motion, SearchBudget,
+    Surroundings, Targets,
+};
+
+use super::Mover;
+use super::body::Body;
+use super::orders::{Pathfinder, locate};
+use crate::engine;
+use crate::nav::{self, GridPathfinder, GridSource, NavGrid, Navmesh};
+use crate::scene::{self, Activity, Dimension, World};
+
+/// How many movers ahead a pass asks for memory.
+const AHEAD: usize = 4;
+
+/// What the movers of one world share.
+#[derive(Default)]
+struct Batch {
+    crowd: Crowd,
+    targets: Targets,
+    budget: SearchBudget,
+    /// What this tick has left to do, by each mover's index.
+    motions: Vec<(usize, Motion)>,
+    with_news: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Batches<D>(RefCell<Vec<(World, Batch)>>, PhantomData<D>);
+
+enum AssignedGrid<'a, D: Dimension> {
+    OfField(GridSource),
+    Pathfinder(&'a GridPathfinder),
+    NavGrid(Rc<NavGrid<D>>),
+}
+
+impl<D: Dimension> AssignedGrid<'_, D> {
+    fn state(self) -> GridState {
+        let map = match self {
+            Self::OfField(grid) if !grid.is_alive() => return GridState::Freed,
+            Self::OfField(grid) => grid.map(true),
+            Self::Pathfinder(pathfinder) => pathfinder.map(true),
+            Self::NavGrid(grid) => grid.map(),
+        };
+        map.map_or(GridState::Unbaked, GridState::Baked)
+    }
+}
+
+pub fn tick<D: Dimension>(delta: f32) {
+    if delta <= 0.0 {
+        return;
+    }
+    let batches = engine::global::<Batches<D>>();
+    let mut before = batches.0.take();
+    for (world, movers) in scene::nodes_by_world::<Mover<D>, D>() {
+        let known = before.iter().position(|(other, _)| *other == world);
+        let mut batch = known.map_or_else(Batch::default, |index| before.swap_remove(index).1);
+        batch.tick(world, &movers, delta);
+        batches.0.borrow_mut().push((world, batch));
+    }
+}
+
+impl Batch {
+    fn tick<D: Dimension>(&mut self, world: World, movers: &[Rc<Mover<D>>], delta: f32) {
+        let navmesh = LazyCell::new(|| Navmesh::<D>::of(world));
+        let grids = nav::grids_in::<D>(world);
+        let grounds = Grounds {
+            grids: &Vec::from_iter(grids.iter().map(|grid| grid.level_grid())),
+            has_navmesh: &|| navmesh.is_some(),
+        };
+        let prefetch = |index: usize| movers.get(index + AHEAD).map(|it| engine::prefetch(&**it));
+        let anyone_walks = movers.iter().any(|it| it.core.borrow().order().is_some());
+        for (index, mover) in movers.iter().enumerate() {
+            prefetch(index);
+            if mover.begin_tick(world, delta) && anyone_walks {
+                mover.read(grounds, &mut self.crowd, &mut self.targets);
+            }
+        }
+        self.crowd.index();
+        self.targets.spread();
+        self.budget.share(movers.len(), |index, searches| {
+            prefetch(index);
+            if let Some(soon) = movers.get(index + AHEAD / 2) {
+                soon.core
+                    .borrow()
+                    .motor
+                    .route()
+                    .steps()
+                    .first()
+                    .map(engine::prefetch);
+            }
+            let (mover, shared) = (&movers[index], (&self.crowd, &self.targets));
+            if let Some(motion) = mover.step(delta, shared, searches, || navmesh.as_ref()) {
+                self.motions.push((index, motion));
+            }
+            if mover.core.borrow().has_news() {
+                self.with_news.push(index);
+            }
+        });
+        self.targets.forget_unfollowed();
+        // The search budget starts anywhere in the list, but scripts get the order of the tree.
+        self.motions.sort_by_key(|(index, _)| *index);
+        self.with_news.sort_unstable();
+        for (index, motion) in self.motions.drain(..) {
+            prefetch(index);
+            movers[index].write(&motion, delta);
+        }
+        for index in self.with_news.drain(..) {
+            movers[index].tell_news();
+        }
+    }
+}
+
+impl<D: Dimension> Mover<D> {
+    /// Returns whether it is there for the others to see.
+    #[inline]
+    fn begin_tick(&self, world: World, delta: f32) -> bool {
+        if self.world.get() != Some(world) {
+            self.enter_world(world);
+        }
+        let activity = self.base.activity();
+        if activity == Activity::Running {
+            (self.core.borrow_mut()).begin_tick(delta, |event| self.is_awaited(event));
+        }
+        activity.is_present() && self.has_stayed()
+    }
+
+    /// Whether it has been inside the tree since its tick began, and so has its parent.
+    #[inline]
+    fn has_stayed(&self) -> bool {
+        self.world.get().is_some()
+    }
+
+    #[cold]
+    fn enter_world(&self, world: World) {
+        // A script of another world may have moved it since this tick's list was made.
+        if self.base.world::<D>() != Some(world) {
+            return self.world.set(None);
+        }
+        self.world.set(Some(world));
+        self.core.borrow_mut().motor.set_id(scene::number_of(self));
+        self.core.borrow_mut().enter_world();
+        let parent = self.base.node().and_then(|node| node.get_parent());
+        *self.body.borrow_mut() = parent.as_ref().and_then(Body::new);
+        if self.body.borrow().is_none() {
+            let class = D::NODE_CLASS;
+            (self.base).error(format!(
+                "it moves its parent, which is no {class}. Put it under one."
+            ));
+        }
+    }
+
+    #[inline]
+    fn read(&self, grounds: Grounds, crowd: &mut Crowd, targets: &mut Targets) {
+        let (mut core, mut body) = (self.core.borrow_mut(), self.body.borrow_mut());
+        let Some(body) = body.as_mut() else { return };
+        let Some(position) = body.read() else { return };
+        if !self.base.is_running() {
+            return core.stand_paused(position, crowd);
+        }
+        core.stand_at(position, crowd);
+        if core.order().is_some() {
+            self.choose_ground(&mut core, grounds);
+            core.join_followers(targets, locate::<D>, |target| body.has_bumped_into(target));
+        }
+    }
+
+    #[inline]
+    fn choose_ground(&self, core: &mut movement::Mover<InstanceId>, grounds: Grounds) {
+        let (field, pathfinder) = (self.field.borrow(), self.pathfinder.borrow());
+        let field_grid = field.as_ref().and_then(|field| field.grid());
+        let assigned = Assigned {
+            has_graph: matches!(*pathfinder, Some(Pathfinder::Graph(_))),
+            field_grid: field_grid.map(AssignedGrid::OfField),
+            pathfinder_grid: match &*pathfinder {
+                Some(Pathfinder::Grid(grid)) => Some(AssignedGrid::Pathfinder(grid)),
+                _ => None,
+            },
+            nav_grid: self.nav_grid.get().get().map(AssignedGrid::NavGrid),
+        };
+        core.choose_ground(grounds, assigned, AssignedGrid::state);
+    }
+
+    /// Returns what to do to the body.
+    #[inline]
+    fn step<'a>(
+        &self,
+        delta: f32,
+        (crowd, targets): (&Crowd, &Targets),
+        searches: &mut u32,
+        navmesh: impl FnOnce() -> Option<&'a Navmesh<D>>,
+    ) -> Option<Motion> {
+        let (mut core, body) = (self.core.borrow_mut(), self.body.borrow());
+        let (ground, body) = (core.ground()?, body.as_ref()?);
+        let navmesh = (ground == GroundKind::Navmesh).then(navmesh).flatten();
+        let navmesh = navmesh.map(|mesh| mesh.on_layers(self.navigation_layers.get()));
+        let graph = match &*self.pathfinder.borrow() {
+            Some(Pathfinder::Graph(graph)) => Some(graph.graph()),
+            _ => None,
+        };
+        let field = self.field.borrow();
+        let mut goals = field.as_ref().map(|field| field.flow().borrow_mut());
+        let around = Surroundings {
+            delta,
+            grounded: (navmesh.is_none() && graph.is_none()) || body.is_grounded(),
+            solid: body.character().is_some(),
+            crowd,
+            targets,
+            searches,
+            navmesh: navmesh.as_ref().map(|mesh| mesh as _),
+            graph: graph.as_deref(),
+            flow: goals.as_deref_mut(),
+        };
+        match core.step(around, |target| scene::node_with(target).is_some()) {
+            Action::Move(motion) if self.move_parent.get() => {
+                self.driven.set(body.character());
+                return Some(motion);
+            }
+            Action::Release => self.release_body(),
+            Action::Move(_) | Action::Nothing => {}
+        }
+        None
+    }
+
+    #[inline]
+    fn write(&self, motion: &Motion, delta: f32) {
+        let mut body = self.body.borrow_mut();
+        if let Some(body) = body.as_mut().filter(|_| self.has_stayed()) {
+            body.place(motion, delta);
+            if self.has_stayed() {
+                body.slide(motion, self.use_gravity.get(), delta);
+            }
+        }
+    }
+
+    /// Runs scripts.
+    fn tell_news(&self) {
+        let long_wait = self.core.borrow_mut().take_long_wait();
+        if let Some(ground) = long_wait {
+            self.warn_of_long_wait(ground);
+        }
+        let signal = self
+            .has_stayed()
+            .then(|| self.core.borrow_mut().begin_signal());
+        if let Some(signal) = signal.flatten() {
+            self.base.emit(signal_name(signal.event), &[]);
+            self.core.borrow_mut().end_signal(signal);
+        }
+    }
+
+    /// An `await` is a connection for one shot.
+    #[cold]
+    fn is_awaited(&self, event: Event) -> bool {
+        let is_one_shot = |connection: VarDictionary| {
+            let flags = connection.get_or_nil("flags").try_to::<ConnectFlags>();
+            flags.is_ok_and(|flags| flags.is_set(ConnectFlags::ONE_SHOT))
+        };
+        self.base.node().is_some_and(|node| {
+            let connections = node.get_signal_connection_list(signal_name(event));
+            connections.iter_shared().any(is_one_shot)
+        })
+    }
+}
+
+fn signal_name(event: Event) -> &'static str {
+    match event {
+        Event::Arrived => "arrived",
+        Event::NoPath => "path_failed",
+        Event::Stuck => "stuck",
+        Event::TargetLost => "target_lost",
+    }
+}
