@@ -155,6 +155,13 @@ pub fn main_thread() -> Result {
         .ok_or_else(|| REFUSAL.into())
 }
 
+/// An array of any type, or a packed array.
+pub fn array(name: &str, value: &Variant) -> Result<AnyArray> {
+    let unpack = |_| value.try_to_relaxed().map(VarArray::upcast_any_array);
+    let array = value.try_to().or_else(unpack);
+    array.map_err(|_| wrong_type(name, value, "an array"))
+}
+
 /// Each item of the array `name`, which `read` gives or refuses.
 pub fn items<T>(
     name: &str,

@@ -208,7 +208,7 @@ impl<T: Class> Declaration<T> {
         let getter = rule.getter.unwrap_or_else(|| format!("get_{name}").leak());
         let setter = Signature {
             name: format!("set_{name}").leak(),
-            parameters: vec![name],
+            parameters: vec![rule.parameter.unwrap_or(name)],
             defaults: Vec::new(),
         };
         self.add(
@@ -217,7 +217,7 @@ impl<T: Class> Declaration<T> {
             body(get),
         );
         self.add(&setter, (MethodKind::Normal, Threads::Main), body(set));
-        let mut info = V::describe(name);
+        let mut info = rule.describe.unwrap_or(V::describe)(name);
         if let Some((hint, text)) = rule.hint {
             let hint_string = GString::from(&text);
             info.hint_info = PropertyHintInfo { hint, hint_string };

@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use godot::prelude::*;
-use godot::register::info::PropertyHint;
+use godot::register::info::{PropertyHint, PropertyInfo};
 
 use super::link::Named;
 use super::{Dimension, Link, Result, check};
+use crate::engine::Value;
 
 /// A property whose setter takes a `Given`, and which then holds a `Stored`.
 pub struct Rule<Given, Stored> {
@@ -15,6 +16,8 @@ pub struct Rule<Given, Stored> {
     pub(super) hint: Option<(PropertyHint, String)>,
     pub(super) is_exported: bool,
     pub(super) getter: Option<&'static str>,
+    pub(super) parameter: Option<&'static str>,
+    pub(super) describe: Option<fn(&str) -> PropertyInfo>,
 }
 
 impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
@@ -26,6 +29,8 @@ impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
             hint: None,
             is_exported: true,
             getter: None,
+            parameter: None,
+            describe: None,
         }
     }
 
@@ -54,6 +59,18 @@ impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
     /// For a getter that is not called `get_NAME`.
     pub fn getter(mut self, name: &'static str) -> Self {
         self.getter = Some(name);
+        self
+    }
+
+    /// For a setter whose parameter is not named after the property.
+    pub fn parameter(mut self, name: &'static str) -> Self {
+        self.parameter = Some(name);
+        self
+    }
+
+    /// For a property of type `T` whose accessors deal in variants.
+    pub fn shown_as<T: Value>(mut self) -> Self {
+        self.describe = Some(T::describe);
         self
     }
 }
