@@ -9,7 +9,7 @@ mod engine;
 mod scene;
 
 // mod brain;
-// mod nav;
+mod nav;
 
 // mod movement;
 // mod senses;
@@ -27,7 +27,7 @@ fn on_stage_init(stage: InitStage) {
     if stage == InitStage::Scene {
         engine::start_direct_calls();
         // brain::register();
-        // nav::register();
+        nav::register();
         // movement::register();
         // senses::register();
         tactics::register();

@@ -7,20 +7,20 @@ use godot::classes::Performance;
 use godot::prelude::*;
 
 use crate::scene::{self, Schedule};
-use crate::{editor, engine, tactics};
+use crate::{editor, engine, nav, tactics};
 
 fn physics_tick(delta: f64) {
     // timed(Part::Senses, || senses::physics_tick(delta));
     timed(Part::Tactics, || tactics::physics_tick(delta));
     // timed(Part::Brains, || brain::physics_tick(delta));
-    // timed(Part::Legs, nav::physics_tick);
+    timed(Part::Legs, nav::physics_tick);
     // timed(Part::Legs, || movement::physics_tick(delta));
     // debug::physics_tick();
 }
 
 fn frame_tick(delta: f64) {
     // timed(Part::Senses, senses::frame_tick);
-    // timed(Part::Legs, nav::frame_tick);
+    timed(Part::Legs, nav::frame_tick);
     // timed(Part::Brains, || brain::frame_tick(delta));
     // debug::frame_tick();
     let times = engine::global::<Times>();
@@ -28,7 +28,7 @@ fn frame_tick(delta: f64) {
 }
 
 fn on_quit() {
-    // nav::on_quit();
+    nav::on_quit();
 }
 
 pub fn install() {

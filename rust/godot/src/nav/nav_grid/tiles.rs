@@ -10,8 +10,9 @@ use godot::prelude::*;
 use wits_core::nav::grid::HexLayout;
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, Numbering};
 
-use super::survey::Options;
-use crate::legs::grid::convert::from_cell;
+use super::class::Options;
+use crate::nav::cell::from_cell;
+use crate::scene::Result;
 
 enum Owner {
     Layer(Gd<TileMapLayer>),
@@ -107,7 +108,7 @@ impl TileLayer {
         })
     }
 
-    fn meaning(&self, data: &Gd<TileData>, options: &Options) -> Result<Tile, String> {
+    fn meaning(&self, data: &Gd<TileData>, options: &Options) -> Result<Tile> {
         let custom = |name: &GString| {
             let index = self.set.get_custom_data_layer_by_name(name);
             (index >= 0 && !name.is_empty()).then(|| data.get_custom_data_by_layer_id(index))
@@ -180,7 +181,7 @@ pub fn extent(layers: &[TileLayer], lattice: &Lattice) -> Block {
     blocks.fold(Block::default(), Block::union)
 }
 
-pub fn check_names(layers: &[TileLayer], options: &Options) -> Result<(), String> {
+pub fn check_names(layers: &[TileLayer], options: &Options) -> Result {
     for (property, name) in [
         ("wall_data", &options.wall_data),
         ("cost_data", &options.cost_data),
@@ -188,14 +189,14 @@ pub fn check_names(layers: &[TileLayer], options: &Options) -> Result<(), String
         let lacks = |layer: &TileLayer| layer.set.get_custom_data_layer_by_name(name) < 0;
         if !name.is_empty() && layers.iter().all(lacks) {
             let cause = format!("no TileSet has a custom data layer \"{name}\"");
-            return Err(format!("{cause}. Add one, or mend {property}."));
+            return Err(format!("{cause}. Add one, or fix {property}."));
         }
     }
     Ok(())
 }
 
 /// A wall on any layer is a wall, and the last layer with a cost sets it.
-pub fn read(layers: &[TileLayer], options: &Options, cells: &mut Cells) -> Result<(), String> {
+pub fn read(layers: &[TileLayer], options: &Options, cells: &mut Cells) -> Result {
     let lattice = *cells.lattice();
     for layer in layers {
         let Some((own, numbering)) = layer.layout() else {

@@ -5,30 +5,32 @@ use godot::classes::{ConvexPolygonShape2D, PhysicsShapeQueryParameters2D, Static
 use godot::prelude::*;
 use wits_core::nav::level::Cells;
 
-use super::physics_3d::{BATCH, Sieve};
-use super::survey::{Options, corners};
-use crate::space::{Space, Space2D};
+use super::class::Options;
+use super::obstacles::{BATCH, Obstacles};
+use super::survey::corners;
+use crate::scene::{Dim2, Dimension, Physics};
 
 /// Marks the cells that a static body overlaps. The tile maps have been read already.
-pub fn read(grid: &Gd<Node2D>, options: &Options, tile_maps: &[InstanceId], cells: &mut Cells) {
-    let space = grid.get_world_2d().and_then(|w| w.get_direct_space_state());
-    let Some(mut space) = space.filter(|_| options.collision_mask != 0) else {
-        return;
-    };
+pub fn read(
+    physics: &Physics<Dim2>,
+    options: &Options,
+    tile_maps: &[InstanceId],
+    cells: &mut Cells,
+) {
+    let mut space = physics.state().clone();
     let mut shape = ConvexPolygonShape2D::new_gd();
     let mut query = PhysicsShapeQueryParameters2D::new_gd();
     query.set_shape(&shape);
     query.set_collision_mask(options.collision_mask);
-    let mut sieve = Sieve::new(&["CharacterBody2D", "RigidBody2D"], tile_maps);
+    let mut obstacles = Obstacles::new(&["CharacterBody2D", "RigidBody2D"], tile_maps);
     cells.find_walls(&mut |hull| {
         let offsets = hull.iter().map(|corner| *corner - hull[0]);
         shape.set_points(&offsets.map(|at| Vector2::new(at.x, at.y)).collect());
         let origin = Vector2::new(hull[0].x, hull[0].y);
         query.set_transform(Transform2D::IDENTITY.translated(origin));
-        sieve.any_static(BATCH, |excluded| {
+        obstacles.overlap(|excluded| {
             excluded.inspect(|excluded| query.set_exclude(excluded));
-            let hits = space.intersect_shape_ex(&query).max_results(BATCH as i32);
-            hits.done().iter_shared().collect()
+            space.intersect_shape_ex(&query).max_results(BATCH).done()
         })
     });
 }
@@ -48,7 +50,7 @@ pub fn add_corners(node: &Gd<Node>, mask: u32, found: &mut Vec<Vec3>) {
         let pose = body.get_global_transform() * body.shape_owner_get_transform(owner);
         let indices = 0..body.shape_owner_get_shape_count(owner);
         for shape in indices.filter_map(|index| body.shape_owner_get_shape(owner, index)) {
-            found.extend(corners(shape.get_rect()).map(|at| Space2D::to_core(pose * at)));
+            found.extend(corners(shape.get_rect()).map(|at| Dim2::to_core(pose * at)));
         }
     }
 }

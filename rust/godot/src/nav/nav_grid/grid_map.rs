@@ -7,8 +7,9 @@ use godot::classes::{GridMap, MeshLibrary};
 use godot::prelude::*;
 use wits_core::nav::level::{Cells, Kind};
 
+use super::class::Options;
 use super::physics_3d::{self, walking_band};
-use super::survey::Options;
+use crate::scene::Result;
 
 /// What an item of the library means for a walker.
 struct Item {
@@ -28,21 +29,21 @@ pub fn corners(map: &Gd<GridMap>) -> Vec<Vec3> {
     whole.map_or_else(Vec::new, |whole| physics_3d::corners(pose, whole).into())
 }
 
-pub fn check_names(maps: &[Gd<GridMap>], options: &Options) -> Result<(), String> {
+pub fn check_names(maps: &[Gd<GridMap>], options: &Options) -> Result {
     let libraries: Vec<_> = maps.iter().filter_map(|m| m.get_mesh_library()).collect();
     let costs = options.item_costs.keys_array();
     let costs = costs.iter_shared().map(|key| key.stringify());
     for name in options.wall_items.to_vec().into_iter().chain(costs) {
         if libraries.iter().all(|l| l.find_item_by_name(&name) < 0) {
-            let mend = "Mend wall_items or item_costs.";
-            return Err(format!("no GridMap has an item \"{name}\". {mend}"));
+            let fix = "Fix wall_items or item_costs.";
+            return Err(format!("no GridMap has an item \"{name}\". {fix}"));
         }
     }
     Ok(())
 }
 
 /// The cost that `value` stands for in `item_costs`.
-pub fn cost_in(name: &Variant, value: &Variant) -> Result<f32, String> {
+pub fn cost_in(name: &Variant, value: &Variant) -> Result<f32> {
     let cost = value.try_to_relaxed::<f64>().unwrap_or(f64::NAN);
     let named = matches!(
         name.get_type(),
@@ -55,12 +56,7 @@ pub fn cost_in(name: &Variant, value: &Variant) -> Result<f32, String> {
     }
 }
 
-pub fn read(
-    map: &Gd<GridMap>,
-    options: &Options,
-    floor: f32,
-    cells: &mut Cells,
-) -> Result<(), String> {
+pub fn read(map: &Gd<GridMap>, options: &Options, floor: f32, cells: &mut Cells) -> Result {
     let Some(library) = map.get_mesh_library() else {
         return Ok(());
     };
@@ -107,7 +103,7 @@ pub fn read(
 }
 
 impl Item {
-    fn read(library: &Gd<MeshLibrary>, id: i32, options: &Options) -> Result<Self, String> {
+    fn read(library: &Gd<MeshLibrary>, id: i32, options: &Options) -> Result<Self> {
         let name = library.get_item_name(id);
         let (mesh, key) = (library.get_item_mesh(id), name.to_variant());
         let cost = options.item_costs.get(&key);

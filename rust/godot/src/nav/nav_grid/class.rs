@@ -1,0 +1,328 @@
+//! The settings, signals and constants of the nav grids. Their questions are in `queries`.
+
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use glam::Affine3A;
+use godot::meta::GodotType;
+use godot::prelude::*;
+use wits_core::nav::level::{BakeSchedule, Kind, LevelGrid, NavMap};
+
+use super::grid_map;
+use crate::engine::Value;
+use crate::nav::MAX_LENGTH;
+use crate::scene::rule::{self, Rule};
+use crate::scene::{self, Base, Class, Declaration, Dim2, Dim3, Dimension, Result, check};
+
+/// The settings that decide what a bake finds.
+#[derive(Clone, Default)]
+pub(super) struct Options {
+    pub sources: Array<NodePath>,
+    pub bounds: Rect2,
+    pub cell_size: f64,
+    pub collision_mask: u32,
+    pub require_floor: bool,
+    pub wall_data: GString,
+    pub cost_data: GString,
+    pub step_height: f64,
+    pub agent_height: f64,
+    pub wall_items: PackedStringArray,
+    pub item_costs: VarDictionary,
+}
+
+#[derive(Default)]
+pub struct NavGrid<D> {
+    pub(super) base: Base,
+    pub(super) options: RefCell<Options>,
+    pub(super) schedule: RefCell<BakeSchedule>,
+    pub(super) map: RefCell<Option<Arc<NavMap>>>,
+    /// The nodes that place the cells, and where they last were.
+    pub(super) anchors: RefCell<Vec<(InstanceId, Option<Affine3A>)>>,
+    dimension: PhantomData<D>,
+}
+
+impl<D: Dimension> Class for NavGrid<D> {
+    const NAME: &str = if D::IS_3D {
+        "WitsNavGrid3D"
+    } else {
+        "WitsNavGrid2D"
+    };
+    const PARENT: &str = D::NODE_CLASS;
+
+    fn base(&self) -> &Base {
+        &self.base
+    }
+
+    fn declare(class: &mut Declaration<Self>) {
+        class.describe(D::pick(
+            "A grid baked from a 2D level, for paths, movers, flow fields and sight.\n\
+             Put it under the level's root. It reads the TileMapLayers (square, isometric or \
+             hexagonal), TileMaps and static bodies there, and every [WitsMover2D] of the world \
+             then walks on it.",
+            "A grid baked from one floor of a 3D level, for paths, movers, flow fields and \
+             sight.\n\
+             Put it under the level's root, at the height of the floor. It reads the static \
+             bodies, CSG shapes and GridMaps there, and every [WitsMover3D] of the world then \
+             walks on it.",
+        ));
+        Self::declare_settings(class);
+        match D::IS_3D {
+            true => Self::declare_3d_settings(class),
+            false => Self::declare_2d_settings(class),
+        }
+        Self::declare_baking(class);
+        Self::declare_queries(class);
+
+        class.help("A cell that can be walked on.");
+        class.constant("CELL_FLOOR", Kind::Floor as i64);
+        class.help("A cell without a floor, or outside the grid. It does not block sight.");
+        class.constant("CELL_PIT", Kind::Pit as i64);
+        class.help("A cell that blocks both walking and sight.");
+        class.constant("CELL_WALL", Kind::Wall as i64);
+    }
+
+    fn on_created(&self) {
+        let mut options = self.options.borrow_mut();
+        options.cell_size = D::pick(16.0, 0.5);
+        options.collision_mask = u32::MAX;
+        options.require_floor = D::IS_3D;
+        options.step_height = 0.25;
+        options.agent_height = 1.8;
+    }
+
+    fn on_enter_tree(&self) {
+        self.schedule.borrow_mut().outdate();
+    }
+
+    fn on_free(&self) {
+        self.map.take();
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        Vec::from_iter(
+            self.base
+                .is_in_tree()
+                .then(|| self.check_level().err())
+                .flatten(),
+        )
+    }
+}
+
+impl<D: Dimension> NavGrid<D> {
+    /// The last bake. It is cheap, and other threads may use it.
+    pub fn map(&self) -> Option<Arc<NavMap>> {
+        self.map.borrow().clone()
+    }
+
+    /// Whether the ground goes on outside the cells, which only fit the walls.
+    pub fn is_open_ended(&self) -> bool {
+        let options = self.options.borrow();
+        !options.require_floor && !options.bounds.has_area()
+    }
+
+    /// Whether `wall_data` or `wall_items` is set, so that it may have walls that physics lacks.
+    pub fn has_named_walls(&self) -> bool {
+        let options = self.options.borrow();
+        !options.wall_data.is_empty() || !options.wall_items.is_empty()
+    }
+
+    /// The grid as the core's rules see it.
+    pub fn level_grid(&self) -> LevelGrid {
+        LevelGrid {
+            map: self.map(),
+            is_open_ended: self.is_open_ended(),
+        }
+    }
+
+    fn declare_settings(class: &mut Declaration<Self>) {
+        class.help(
+            "Bakes once the level has entered the tree, and again after it has moved or a \
+             property here has changed. When off, call [method bake].",
+        );
+        class.property(
+            "auto_bake",
+            rule::any().parameter("value"),
+            |it| it.schedule.borrow().auto_bake,
+            |it, auto_bake| {
+                let mut schedule = it.schedule.borrow_mut();
+                if std::mem::replace(&mut schedule.auto_bake, auto_bake) != auto_bake {
+                    schedule.cancel();
+                    schedule.outdate();
+                }
+            },
+        );
+
+        class.help(
+            "The nodes that make the level, each with its descendants. Empty means the parent. A \
+             script may give paths, or nodes that share a tree with this one.",
+        );
+        class.property(
+            "sources",
+            rule::any().shown_as::<Array<NodePath>>().parameter("value"),
+            |it| it.options.borrow().sources.to_variant(),
+            |it, sources| {
+                let paths = it.read_sources(&sources);
+                paths.map(|paths| it.set_option(paths, |it| &mut it.sources))
+            },
+        );
+
+        class.help(
+            "The ground to cover, relative to this node (X and Z in 3D). With no area, the grid \
+             fits the level.",
+        );
+        Self::option(
+            class,
+            "bounds",
+            |it| &mut it.bounds,
+            rule::checked(check_bounds),
+        );
+
+        class.help("The width of a cell. A tile map's own cells take its place.");
+        Self::option(
+            class,
+            "cell_size",
+            |it| &mut it.cell_size,
+            length("0.05,64,0.05,or_greater"),
+        );
+
+        class.help(
+            "The physics layers of walls and floors. Character and rigid bodies never count.",
+        );
+        Self::option(
+            class,
+            "collision_mask",
+            |it| &mut it.collision_mask,
+            rule::physics_layers::<D>(u32::MAX),
+        );
+
+        class.help("Makes a pit of each cell that has no tile (2D) or no floor under it (3D).");
+        Self::option(
+            class,
+            "require_floor",
+            |it| &mut it.require_floor,
+            rule::any(),
+        );
+    }
+
+    fn declare_2d_settings(class: &mut Declaration<Self>) {
+        class.group("Tiles", "");
+        class.help(
+            "The name of a custom data layer of the TileSet. Tiles where it is true are walls, \
+             like those with collision.",
+        );
+        Self::option(class, "wall_data", |it| &mut it.wall_data, rule::any());
+
+        class.help(
+            "The name of a custom data layer that holds what a tile costs to cross. Plain floor \
+             costs 1, and so does a tile left at 0.",
+        );
+        Self::option(class, "cost_data", |it| &mut it.cost_data, rule::any());
+    }
+
+    fn declare_3d_settings(class: &mut Declaration<Self>) {
+        class.help("Anything within this height of the node, above or below, is floor.");
+        let step = length("0.01,2,0.01,or_greater,suffix:m");
+        Self::option(class, "step_height", |it| &mut it.step_height, step);
+
+        class.help("Anything between [member step_height] and this height is a wall.");
+        let height = length("0.01,5,0.01,or_greater,suffix:m");
+        Self::option(class, "agent_height", |it| &mut it.agent_height, height);
+
+        class.group("GridMap", "");
+        class.help("The names of GridMap items that are walls whatever their shape, such as lava.");
+        Self::option(class, "wall_items", |it| &mut it.wall_items, rule::any());
+
+        class.help("What GridMap items cost to cross, by name. Plain floor costs 1.");
+        let costs = rule::checked(|_, costs: &VarDictionary| {
+            (costs.iter_shared())
+                .try_for_each(|(name, cost)| grid_map::cost_in(&name, &cost).map(drop))
+        });
+        Self::option(class, "item_costs", |it| &mut it.item_costs, costs);
+    }
+
+    fn declare_baking(class: &mut Declaration<Self>) {
+        class.help(
+            "A bake has ended, and it holds what physics had by then. It comes two physics ticks \
+             after [method bake] or [method rebake_region], so you can `await` it after those.",
+        );
+        class.signal::<()>("baked()");
+
+        class.help(
+            "Reads the whole level now, and again two physics ticks later, by when bodies that \
+             were just added, moved or freed have reached physics.",
+        );
+        class.method("bake()", Self::bake_whole);
+
+        class.help(
+            "Like [method bake], for the cells under `region`, in global coordinates. Call it \
+             when a door opens or shuts. Movers plan again by themselves.",
+        );
+        if D::IS_3D {
+            class.method("rebake_region(region)", |it: &Self, region: Aabb| {
+                it.bake_box::<Dim3>(region.position, region.end())
+            });
+        } else {
+            class.method("rebake_region(region)", |it: &Self, region: Rect2| {
+                it.bake_box::<Dim2>(region.position, region.end())
+            });
+        }
+    }
+
+    /// Declares a setting whose change calls for a new bake.
+    fn option<G: GodotType + FromGodot, V: Value + Clone + PartialEq>(
+        class: &mut Declaration<Self>,
+        name: &'static str,
+        field: fn(&mut Options) -> &mut V,
+        rule: Rule<G, V>,
+    ) {
+        let get = move |it: &Self| field(&mut it.options.borrow_mut()).clone();
+        let set = move |it: &Self, value| it.set_option(value, field);
+        class.property(name, rule.parameter("value"), get, set);
+    }
+
+    fn set_option<V: Clone + PartialEq>(&self, value: V, field: fn(&mut Options) -> &mut V) {
+        let old = std::mem::replace(field(&mut self.options.borrow_mut()), value.clone());
+        if old != value {
+            self.schedule.borrow_mut().outdate();
+            self.base.refresh_editor();
+        }
+    }
+
+    /// The paths to the nodes or paths in `value`.
+    fn read_sources(&self, value: &Variant) -> Result<Array<NodePath>> {
+        let root = |node: &Gd<Node>| scene::ancestry(node).last();
+        let read = |(index, item): (usize, Variant)| {
+            let name = format!("sources[{index}]");
+            let Ok(node) = item.try_to::<Gd<Node>>() else {
+                let refuse = |_| check::wrong_type(&name, &item, "a node or its path");
+                return item.try_to_relaxed().map_err(refuse);
+            };
+            let grid = self.base.node().filter(|grid| root(grid) == root(&node));
+            let grid = grid.ok_or(format!("{name} is in another tree. Call add_child first."))?;
+            Ok(grid.get_path_to(&node))
+        };
+        check::array("sources", value)?
+            .iter_shared()
+            .enumerate()
+            .map(read)
+            .collect()
+    }
+}
+
+fn length(slider: &str) -> Rule<f64, f64> {
+    Rule::new(|name, value| check::number(name, value, 0.001..=MAX_LENGTH)).slider(slider)
+}
+
+fn check_bounds(name: &str, bounds: &Rect2) -> Result {
+    let is_finite = |vector| check::is_in_bounds(Dim2::to_core(vector));
+    let Rect2 { position, size } = *bounds;
+    match is_finite(position) && is_finite(size) && size.x.min(size.y) >= 0.0 {
+        true => Ok(()),
+        false => Err(check::refusal(
+            name,
+            bounds,
+            "a finite rectangle whose size is not negative",
+        )),
+    }
+}
