@@ -2,13 +2,16 @@
 
 use std::cell::{Cell, RefCell};
 
+use godot::meta::GodotType;
 use godot::prelude::*;
 use wits_core::movement::{self, Navigation, Settings, Status, Turning};
 
 use super::body::Body;
 use super::orders::Pathfinder;
+use crate::engine::Value;
 use crate::nav::{FlowField, NavGrid};
-use crate::scene::{Base, Class, Declaration, Dimension, Link, Shared, World, rule};
+use crate::scene::rule::{self, Rule};
+use crate::scene::{Base, Class, Declaration, Dimension, Link, Shared, World};
 
 const LARGEST: f64 = 1e6;
 
@@ -134,6 +137,16 @@ impl<D: Dimension> Mover<D> {
     }
 }
 
+/// The parameter of each of its setters is called `value`.
+fn setting<D: Dimension, G: GodotType + FromGodot, V: Value + Copy + PartialEq>(
+    class: &mut Declaration<Mover<D>>,
+    name: &'static str,
+    field: fn(&Mover<D>) -> &Cell<V>,
+    rule: Rule<G, V>,
+) {
+    class.setting(name, field, rule.parameter("value"));
+}
+
 fn declare_body_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     let (most, unit) = (D::pick(500, 20), D::UNIT);
     let rate =
@@ -141,50 +154,65 @@ fn declare_body_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     let length = |least| format!("{least},{most},0.01,or_greater,suffix:{unit}");
 
     class.help("The distance that it covers in a second.");
-    class.setting("speed", |it| &it.given.speed, rate(D::pick(100.0, 4.0)));
+    setting(
+        class,
+        "speed",
+        |it| &it.given.speed,
+        rate(D::pick(100.0, 4.0)),
+    );
 
     class.help(
         "The speed that it gains in a second, and loses before its goal. 0 starts and stops at \
          once.",
     );
-    class.setting("acceleration", |it| &it.given.acceleration, rate(0.0));
+    setting(
+        class,
+        "acceleration",
+        |it| &it.given.acceleration,
+        rate(0.0),
+    );
 
     class.help("It has arrived when it is this near to its goal, with no wall between.");
     let near = rule::number(D::pick(4.0, 0.25), 0.0..=LARGEST).slider(length(0.0));
-    class.setting("stop_distance", |it| &it.given.stop_distance, near);
+    setting(class, "stop_distance", |it| &it.given.stop_distance, near);
 
     class.help(
         "The distance that it keeps from a grid's walls, and its share of the distance to other \
          movers. Match it to the parent's collision shape.",
     );
     let radius = rule::number(D::pick(8.0, 0.5), 0.001..=LARGEST).slider(length(0.01));
-    class.setting("radius", |it| &it.given.radius, radius);
+    setting(class, "radius", |it| &it.given.radius, radius);
 
     class.help("Steers around other movers. When off, they ignore this one too.");
-    class.setting("keep_apart", |it| &it.given.keep_apart, rule::flag(true));
+    setting(
+        class,
+        "keep_apart",
+        |it| &it.given.keep_apart,
+        rule::flag(true),
+    );
 
     class.help(
         "Moves and turns the parent while it has an order. When off, read [method get_velocity] \
          and move the parent yourself.",
     );
-    class.setting("move_parent", |it| &it.move_parent, rule::flag(true));
+    setting(class, "move_parent", |it| &it.move_parent, rule::flag(true));
 
     if D::IS_3D {
         class.help("Lets a CharacterBody3D fall while this mover moves it.");
-        class.setting("use_gravity", |it| &it.use_gravity, rule::flag(true));
+        setting(class, "use_gravity", |it| &it.use_gravity, rule::flag(true));
     }
 
     class.group("Turning", "");
     class.help("Degrees a second that the parent turns toward where it goes. 0 never turns it.");
     let speed = rule::number(720.0, 0.0..=LARGEST).slider("0,1440,1,or_greater,suffix:°/s");
-    class.setting("turn_speed", |it| &it.given.turn_speed, speed);
+    setting(class, "turn_speed", |it| &it.given.turn_speed, speed);
 
     class.help(
         "Degrees from the usual front (+X in 2D, -Z in 3D) to the parent's: 180 for a model that \
          faces +Z, and -90 for a sprite that faces up.",
     );
     let offset = rule::number(0.0, -360.0..=360.0).slider("-180,180,1,degrees");
-    class.setting("facing_offset", |it| &it.given.facing_offset, offset);
+    setting(class, "facing_offset", |it| &it.given.facing_offset, offset);
 }
 
 fn declare_path_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
@@ -192,24 +220,35 @@ fn declare_path_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.help("What it walks on, unless it has a [member pathfinder]: a `NAVIGATION_` constant.");
     let options = [("Auto", 0), ("Grid", 1), ("Navmesh", 2), ("Straight", 3)];
     let navigation = rule::choice(0, "NAVIGATION_", &options);
-    class.setting("navigation", |it| &it.given.navigation, navigation);
+    setting(class, "navigation", |it| &it.given.navigation, navigation);
 
     class.help("The grid to walk on. Left empty, it is the one of its world that it stands on.");
-    class.setting("nav_grid", |it| &it.nav_grid, rule::link());
+    setting(class, "nav_grid", |it| &it.nav_grid, rule::link());
 
     class.help("A [WitsGraphPathfinder] or a [WitsGridPathfinder] to walk on instead, or null.");
-    let any = rule::any().unexported();
-    class.property("pathfinder", any, Mover::pathfinder, Mover::set_pathfinder);
+    let any = rule::any().unexported().parameter("value");
+    class.property(
+        "pathfinder",
+        any,
+        Mover::<D>::pathfinder,
+        Mover::<D>::set_pathfinder,
+    );
 
     class.help("The layers of the navigation mesh that it may use.");
     let layers = rule::navigation_layers::<D>(1);
-    class.setting("navigation_layers", |it| &it.navigation_layers, layers);
+    setting(
+        class,
+        "navigation_layers",
+        |it| &it.navigation_layers,
+        layers,
+    );
 
     class.help(
         "Walks as near as it can to a goal that it cannot reach, before [signal path_failed]. When \
          off, it stays where it is.",
     );
-    class.setting(
+    setting(
+        class,
         "allow_partial_path",
         |it| &it.given.allow_partial_path,
         rule::flag(true),
@@ -217,7 +256,7 @@ fn declare_path_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
 
     class.help("The seconds without headway before [signal stuck]. 0 never signals it.");
     let time = rule::number(2.0, 0.0..=LARGEST).slider("0,10,0.1,or_greater,suffix:s");
-    class.setting("stuck_time", |it| &it.given.stuck_time, time);
+    setting(class, "stuck_time", |it| &it.given.stuck_time, time);
 }
 
 fn declare_methods<D: Dimension>(class: &mut Declaration<Mover<D>>) {
@@ -225,19 +264,19 @@ fn declare_methods<D: Dimension>(class: &mut Declaration<Mover<D>>) {
         "Walks to a global position. The order ends on arrival. Calling it on every tick with a \
          point that moves is cheap, and counts as one order.",
     );
-    class.method("move_to(position)", Mover::move_to);
+    class.method("move_to(position)", Mover::<D>::move_to);
 
     class.help(
         "Walks to a node, and after it whenever it moves off, until another order. Many who follow \
          one node on a grid share one flow field.",
     );
-    class.method("follow(target)", Mover::follow);
+    class.method("follow(target)", Mover::<D>::follow);
 
     class.help("Walks down a [WitsFlowField], also after its goals change, until another order.");
-    class.method("follow_flow_field(field)", Mover::follow_flow_field);
+    class.method("follow_flow_field(field)", Mover::<D>::follow_flow_field);
 
     class.help("Drops its order and leaves the parent to you.");
-    class.method("stop()", Mover::stop);
+    class.method("stop()", Mover::<D>::stop);
 
     class.help("Why it moves or stands: one of the `STATUS_` constants.");
     class.method("get_status()", |it: &Mover<D>| it.status() as i64);
@@ -256,7 +295,7 @@ fn declare_methods<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     });
 
     class.help("The node that it follows, or null.");
-    class.method("get_target()", Mover::target);
+    class.method("get_target()", Mover::<D>::target);
 
     class.help("Where its goal is, or last was.");
     class.method("get_target_position()", |it: &Mover<D>| {
