@@ -38,7 +38,8 @@ func test_a_link_is_crossed_in_a_straight_line_that_no_neighbour_bends():
 	check(mover.has_arrived())
 	check_near(place_of(mover), Vector2(11, 0), 0.21)
 	check_near(over_the_gap.size(), 60, 1, "ticks for four units at full speed")
-	check(over_the_gap.all(func(aside): return aside < 0.01), "it left the link")
+	# It sets out from within half its radius of the entrance.
+	check(over_the_gap.max() < 0.2, "it left the link by %s" % over_the_gap.max())
 
 
 func test_a_disabled_target_is_lost_and_followed_again_when_it_is_back():
