@@ -146,7 +146,7 @@ proptest! {
         costs in prop::collection::vec(1_usize..20, 1..60),
         budget in 1_usize..40,
     ) {
-        let mut timers: Vec<_> = (0..costs.len() as u32).map(Timer::new).collect();
+        let mut timers: Vec<_> = vec![Timer::default(); costs.len()];
         for _ in 0..200 {
             timers.iter_mut().for_each(|timer| assert!(timer.advance(1.0 / 60.0)));
             let mut queue: Vec<_> = timers.iter().map(Timer::waited).zip(0..).collect();
@@ -162,7 +162,8 @@ proptest! {
 
 #[test]
 fn equal_intervals_spread_over_the_ticks() {
-    let mut timers: Vec<_> = (0..600).map(Timer::new).collect();
+    let mut timers = vec![Timer::default(); 600];
+(0..).zip(&mut timers).for_each(|(number, timer)| timer.set_number(number));
     timers.iter_mut().for_each(|timer| timer.set_interval(0.1));
     for tick in 0..60 {
         let due = (timers.iter_mut()).filter_map(|t| t.advance(1.0 / 60.0).then(|| t.served()));

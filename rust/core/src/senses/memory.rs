@@ -72,10 +72,10 @@ impl Memory {
         self.next_expiry = 0.0;
     }
 
-    /// Where an update reads, for a prefetch.
+    /// What an update reads, for a prefetch.
     #[inline]
-    pub(super) fn address(&self) -> usize {
-        self.in_sight.as_ptr().addr()
+    pub fn contacts(&self) -> &[impl Sized + use<>] {
+        &self.in_sight
     }
 
     /// Lets time pass.

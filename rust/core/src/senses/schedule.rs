@@ -21,11 +21,8 @@ pub struct Timer {
 
 impl Timer {
     /// Timers with consecutive numbers fall due on different ticks.
-    pub fn new(number: u32) -> Self {
-        Self {
-            phase: (f64::from(number) * GOLDEN_RATIO).fract(),
-            ..Self::default()
-        }
+    pub fn set_number(&mut self, number: u32) {
+        self.phase = (f64::from(number) * GOLDEN_RATIO).fract();
     }
 
     pub fn set_interval(&mut self, seconds: f64) {

@@ -59,7 +59,7 @@ fn longest(offsets: impl Iterator<Item = Vec3>) -> f32 {
 #[derive(Default)]
 pub struct IdSet {
     /// Bit `id % 64` of each member.
-    sieve: u64,
+    bits: u64,
     sorted: Vec<Id>,
 }
 
@@ -67,14 +67,14 @@ impl IdSet {
     pub fn new(mut ids: Vec<Id>) -> Self {
         ids.sort_unstable();
         Self {
-            sieve: ids.iter().fold(0, |sieve, id| sieve | 1 << (id & 63)),
+            bits: ids.iter().fold(0, |bits, id| bits | 1 << (id & 63)),
             sorted: ids,
         }
     }
 
     #[inline]
     fn contains(&self, id: Id) -> bool {
-        self.sieve & 1 << (id & 63) != 0 && self.sorted.binary_search(&id).is_ok()
+        self.bits & 1 << (id & 63) != 0 && self.sorted.binary_search(&id).is_ok()
     }
 }
 
@@ -138,10 +138,10 @@ impl Watcher {
         self.candidates = candidates;
     }
 
-    /// Where [`Self::commit`] reads, for a prefetch.
+    /// What [`Self::commit`] reads, for a prefetch.
     #[inline]
-    pub fn addresses(&self) -> [usize; 2] {
-        [self.candidates.as_ptr().addr(), self.memory.address()]
+    pub fn candidates(&self) -> &[u32] {
+        &self.candidates
     }
 
     /// A number that sensors near each other mostly share. Rays that are cast in its order find

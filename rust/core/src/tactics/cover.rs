@@ -1,9 +1,8 @@
 //! Choosing cover, and placing it.
 
-use std::collections::HashMap;
+use glam::{IVec2, Vec3};
 
-use glam::{IVec2, IVec3, Vec3};
-
+use crate::base::Index;
 use crate::nav::level::{Kind, NavMap};
 
 /// The candidate with the shortest walk, up to `max_walk`.
@@ -55,15 +54,15 @@ pub fn beside_walls(map: &NavMap, radius: f32, spacing: f32) -> Vec<Vec3> {
 
 /// Keeps each point that is at least `spacing` from all those kept before it.
 fn thin_out(points: impl IntoIterator<Item = Vec3>, spacing: f32) -> Vec<Vec3> {
-    let mut buckets: HashMap<IVec3, Vec<Vec3>> = HashMap::new();
-    let mut kept = Vec::new();
-    for point in points {
-        let home = (point / spacing).floor().as_ivec3();
-        let around = (0..27).map(|n| home.wrapping_add(IVec3::new(n % 3, n / 3 % 3, n / 9) - 1));
-        let mut others = around.filter_map(|key| buckets.get(&key)).flatten();
-        if others.all(|other| other.distance(point) >= spacing) {
-            buckets.entry(home).or_default().push(point);
+    let (points, mut index) = (Vec::from_iter(points), Index::default());
+    index.rebuild(points.iter().copied(), spacing);
+    let (mut kept, mut is_too_near) = (Vec::new(), vec![false; points.len()]);
+    for (number, &point) in points.iter().enumerate() {
+        if !is_too_near[number] {
             kept.push(point);
+            index.within(point, spacing, |other| {
+                is_too_near[other] |= points[other].distance(point) < spacing;
+            });
         }
     }
     kept

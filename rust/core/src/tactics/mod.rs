@@ -1,5 +1,6 @@
 //! Attack turns, cover and smart objects.
 
+pub mod claims;
 pub mod cover;
 pub mod ring;
 pub mod slots;

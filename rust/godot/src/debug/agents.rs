@@ -1,19 +1,13 @@
 //! States, health and paths.
 
-use godot::classes::Node;
-
 use super::probe::{Answer, Probe};
 use super::sketch::{ALERT, GOING, MUTED, PLAIN, Sketch, Style, WARY, faded};
 
 /// The most parallel states listed for one machine.
 const MOST_REGIONS: usize = 4;
 
-/// The node that a machine thinks for. `None` for a nested machine, which its root speaks for.
+/// The node that a machine thinks for.
 pub fn agent_of(machine: Probe) -> Option<Probe> {
-    let parent = machine.node::<Node>()?.get_parent()?;
-    if parent.is_class("CustomStateMachine") {
-        return None;
-    }
     Probe::read(&machine.get("agent")).unwrap_or(machine).body()
 }
 

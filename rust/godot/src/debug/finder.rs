@@ -1,24 +1,25 @@
 //! Which nodes of the tree there are to draw.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use glam::Vec3;
-use godot::classes::Viewport;
-use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::agents;
 use super::probe::Probe;
 use super::view::Stage;
-use crate::arguments::live;
+use crate::brain::StateMachine;
+use crate::movement::Mover;
+use crate::nav::NavGrid;
+use crate::scene::{self, Class, Dim2, Dim3, Dimension};
+use crate::senses::{Sensor, SensorKind};
+use crate::tactics::{AttackQueue, CoverPoint, SmartObject};
 
 /// A look only decides whether a node is drawn, so in a crowd it may be some frames old.
 const LOOKS_PER_FRAME: usize = 128;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    Viewport,
     Grid,
     Range,
     Cone,
@@ -29,29 +30,6 @@ pub enum Kind {
     Mover,
     Queue,
     Machine,
-}
-
-impl Kind {
-    fn of(node: &Gd<Node>) -> Option<Self> {
-        let class = node.get_class().to_string();
-        Some(match class.trim_end_matches("2D").trim_end_matches("3D") {
-            "WitsNavGrid" => Self::Grid,
-            "WitsRangeSensor" => Self::Range,
-            "WitsFovSensor" => Self::Cone,
-            "WitsRaySensor" => Self::Ray,
-            "WitsSightSensor" => Self::Sight,
-            "WitsCoverPoint" => Self::Cover,
-            "WitsSmartObject" => Self::SmartObject,
-            "WitsMover" => Self::Mover,
-            "WitsAttackQueue" => Self::Queue,
-            "CustomStateMachine" => Self::Machine,
-            _ => node
-                .clone()
-                .try_cast::<Viewport>()
-                .ok()
-                .map(|_| Self::Viewport)?,
-        })
-    }
 }
 
 /// A node to draw, with the Node2D or Node3D that places it, as it was at the last look.
@@ -80,84 +58,60 @@ impl Subject {
     }
 }
 
-/// Walks the tree once, and then listens for new nodes until it is dropped.
+/// Remembers where the nodes of the registry were at the last look.
+#[derive(Default)]
 pub struct Finder {
-    arrivals: Rc<RefCell<Vec<(Probe, Kind)>>>,
-    known: BTreeMap<Probe, (Kind, Option<Subject>)>,
-    /// Where in `known` the next looks begin.
+    known: FxHashMap<Probe, Option<Subject>>,
+    /// Where the next looks begin.
     next: usize,
-    tree: InstanceId,
-    listener: Callable,
 }
 
 impl Finder {
-    pub fn new(mut tree: Gd<SceneTree>) -> Self {
-        let arrivals = Rc::new(RefCell::new(Vec::new()));
-        let list = Rc::clone(&arrivals);
-        let note = move |node: &Gd<Node>| {
-            if let Some(kind) = Kind::of(node) {
-                list.borrow_mut().push((Probe::of(node), kind));
-            }
-        };
-        let mut unseen = Vec::from_iter(tree.get_root().map(Gd::upcast::<Node>));
-        while let Some(node) = unseen.pop() {
-            note(&node);
-            let children = node.get_children_ex().include_internal(true).done();
-            unseen.extend(children.iter_shared());
-        }
-        let listener = Callable::from_fn("find_wits_nodes", move |arguments| {
-            if let Some(Ok(node)) = arguments.first().map(|node| node.try_to()) {
-                note(&node);
-            }
-        });
-        tree.connect("node_added", &listener);
-        Self {
-            arrivals,
-            known: BTreeMap::new(),
-            next: 0,
-            tree: tree.instance_id(),
-            listener,
-        }
-    }
-
     /// Looks at the new nodes, and again at the next few of the others.
-    pub fn update(&mut self) {
-        let in_turn = self.known.iter().cycle().skip(self.next);
-        let in_turn = in_turn.take(LOOKS_PER_FRAME.min(self.known.len()));
-        let mut due: Vec<_> = in_turn.map(|(&node, &(kind, _))| (node, kind)).collect();
-        self.next = (self.next + due.len()) % self.known.len().max(1);
-        due.extend(self.arrivals.take());
-        for (node, kind) in due {
-            if node.is_in_tree() {
-                let subject = (kind != Kind::Viewport).then(|| Subject::of(node, kind));
-                self.known.insert(node, (kind, subject.flatten()));
-            } else {
-                self.known.remove(&node);
-            }
+    pub fn stages(&mut self) -> BTreeMap<Stage, Vec<Subject>> {
+        let (mut nodes, mut stages) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        list::<StateMachine>(&mut nodes, |it| it.is_root().then_some(Kind::Machine));
+        list::<AttackQueue>(&mut nodes, |_| Some(Kind::Queue));
+        list_twins::<Dim2>(&mut nodes);
+        list_twins::<Dim3>(&mut nodes);
+        let (count, known) = (nodes.len().max(1), std::mem::take(&mut self.known));
+        self.next %= count;
+        for (place, (node, kind)) in nodes.into_iter().enumerate() {
+            let is_due = (place + count - self.next) % count < LOOKS_PER_FRAME;
+            let kept = known.get(&node).copied().filter(|_| !is_due);
+            let subject = kept.unwrap_or_else(|| Subject::of(node, kind));
+            self.known.insert(node, subject);
+            subject.inspect(|it| stages.entry(it.stage).or_default().push(*it));
         }
-    }
-
-    pub fn viewports(&self) -> Vec<Probe> {
-        let viewports = self
-            .known
-            .iter()
-            .filter(|(_, (kind, _))| *kind == Kind::Viewport);
-        viewports.map(|(&node, _)| node).collect()
-    }
-
-    pub fn stages(&self) -> BTreeMap<Stage, Vec<Subject>> {
-        let mut stages = BTreeMap::<_, Vec<_>>::new();
-        for subject in self.known.values().filter_map(|(_, subject)| *subject) {
-            stages.entry(subject.stage).or_default().push(subject);
-        }
+        self.next += LOOKS_PER_FRAME;
         stages
     }
 }
 
-impl Drop for Finder {
-    fn drop(&mut self) {
-        if let Some(mut tree) = live::<SceneTree>(self.tree) {
-            tree.disconnect("node_added", &self.listener);
-        }
+/// Every viewport in the tree, since one may show a world without holding any of its nodes.
+pub fn viewports() -> Vec<Probe> {
+    let all = scene::scene_tree().map(|tree| tree.get_nodes_in_group("_viewports"));
+    all.unwrap_or_default().iter_shared().map(|it| Probe::of(&it)).collect()
+}
+
+fn list_twins<D: Dimension>(nodes: &mut Vec<(Probe, Kind)>) {
+    list::<NavGrid<D>>(nodes, |_| Some(Kind::Grid));
+    list::<Mover<D>>(nodes, |_| Some(Kind::Mover));
+    list::<CoverPoint<D>>(nodes, |_| Some(Kind::Cover));
+    list::<SmartObject<D>>(nodes, |_| Some(Kind::SmartObject));
+    list::<Sensor<D>>(nodes, |sensor| {
+        Some(match sensor.kind.get() {
+            SensorKind::Range => Kind::Range,
+            SensorKind::Fov => Kind::Cone,
+            SensorKind::Ray => Kind::Ray,
+            SensorKind::Sight => Kind::Sight,
+        })
+    });
+}
+
+/// Disabled nodes are not there, so they are not drawn.
+fn list<T: Class>(nodes: &mut Vec<(Probe, Kind)>, kind_of: impl Fn(&T) -> Option<Kind>) {
+    for node in scene::nodes::<T>().iter().filter(|it| it.base().activity().is_present()) {
+        nodes.extend(kind_of(node).map(|kind| (Probe(node.base().id()), kind)));
     }
 }

@@ -6,15 +6,15 @@ use wits_core::nav::level::{Block, Kind, NavMap};
 
 use super::probe::Probe;
 use super::sketch::{ALERT, CALM, Sketch, Style, WARY, faded};
-use crate::legs::level::nav_map_of;
-use crate::space::{Space, Space2D, Space3D};
+use crate::nav;
+use crate::scene::{Dimension, Dim2, Dim3};
 
 /// The most cells along each axis: in the game they are drawn anew each frame.
 const GAME_WINDOW: i32 = 96;
 const EDITOR_WINDOW: i32 = 256;
 
 pub fn draw_grid(sketch: &mut Sketch, grid: Probe) {
-    let Some(map) = grid.node().and_then(|node| nav_map_of(&node)) else {
+    let Some(map) = nav::map_of(grid.0) else {
         return;
     };
     let (eye, ahead) = sketch.view.gaze;
@@ -32,10 +32,10 @@ pub fn draw_grid(sketch: &mut Sketch, grid: Probe) {
 
 /// The parts of an [`Outline`] as packed arrays, or nothing before the first bake.
 pub fn preview(grid: Probe, middle: Vec3) -> Option<VarDictionary> {
-    let outline = Outline::new(&*nav_map_of(&grid.node()?)?, middle, EDITOR_WINDOW);
+    let outline = Outline::new(&*nav::map_of(grid.0)?, middle, EDITOR_WINDOW);
     let pack = |points: Vec<Vec3>| match grid.node::<Node3D>() {
-        Some(_) => PackedArray::from_iter(points.into_iter().map(Space3D::from_core)).to_variant(),
-        None => PackedArray::from_iter(points.into_iter().map(Space2D::from_core)).to_variant(),
+        Some(_) => Dim3::points(points).to_variant(),
+        None => Dim2::points(points).to_variant(),
     };
     Some(vdict! {
         "edges" => &pack(outline.edges),

@@ -6,7 +6,7 @@
 
 mod agents;
 mod canvas;
-mod debug_draw;
+mod class;
 mod finder;
 mod grid;
 mod heads;
@@ -18,4 +18,31 @@ mod tactics;
 mod view;
 mod walls;
 
-pub use debug_draw::{frame_tick, physics_tick};
+use class::DebugDraw;
+use overlay::Overlay;
+
+use crate::scene;
+
+pub fn register() {
+    scene::register::<DebugDraw>();
+}
+
+pub fn physics_tick() {
+    with_each_overlay(|overlay, _| overlay.physics_tick());
+}
+
+pub fn frame_tick() {
+    with_each_overlay(Overlay::draw);
+}
+
+/// The overlay is taken out of its node meanwhile, since `work` runs scripts.
+fn with_each_overlay(work: impl Fn(&mut Overlay, &DebugDraw)) {
+    for node in scene::nodes::<DebugDraw>().iter() {
+        let overlay = node.overlay.take();
+        if node.enabled.get() && node.base.is_in_tree() {
+            let mut overlay = overlay.unwrap_or_default();
+            work(&mut overlay, node);
+            node.overlay.replace(node.base.is_in_tree().then_some(overlay));
+        }
+    }
+}

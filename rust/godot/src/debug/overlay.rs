@@ -7,14 +7,15 @@ use godot::classes::Viewport;
 use godot::prelude::*;
 
 use super::canvas::{self, Canvas, Picture};
-use super::finder::{Finder, Kind, Subject};
+use super::class::DebugDraw;
+use super::finder::{self, Finder, Kind, Subject};
 use super::heads::Heads;
 use super::probe::{Answer, Probe};
 use super::sketch::{Label, Mark, Sketch};
 use super::view::View;
 use super::walls::Walls;
 use super::{agents, grid, senses, tactics};
-use crate::space::{Space, Space2D, Space3D};
+use crate::scene::{Dimension, Dim2, Dim3};
 
 /// Cover points are small and many, so this many are drawn for each agent that may be.
 const COVER_PER_AGENT: usize = 25;
@@ -22,24 +23,7 @@ const COVER_PER_AGENT: usize = 25;
 /// Up to this many nodes of a kind are drawn at full strength.
 const FEW: f32 = 12.0;
 
-/// The properties of a `WitsDebugDraw`.
-pub struct Settings {
-    pub states: bool,
-    pub health: bool,
-    pub ranges: bool,
-    pub cones: bool,
-    pub targets: bool,
-    pub paths: bool,
-    pub queues: bool,
-    pub cover: bool,
-    pub smart_objects: bool,
-    pub nav_grid: bool,
-    pub cut_cones: bool,
-    pub max_agents: usize,
-    pub font_size: i64,
-    pub layer: i32,
-}
-
+#[derive(Default)]
 pub struct Overlay {
     finder: Finder,
     canvases: BTreeMap<Probe, Canvas>,
@@ -57,36 +41,25 @@ struct Shown {
 }
 
 impl Overlay {
-    pub fn new(tree: Gd<SceneTree>) -> Self {
-        Self {
-            finder: Finder::new(tree),
-            canvases: BTreeMap::new(),
-            heads: Heads::default(),
-            walls: Walls::default(),
-            shown: Vec::new(),
-        }
-    }
-
     pub fn physics_tick(&mut self) {
         self.walls.physics_tick();
     }
 
     /// Runs scripts: `health` may have a getter.
-    pub fn draw(&mut self, settings: &Settings) {
+    pub fn draw(&mut self, settings: &DebugDraw) {
         self.heads.begin_frame();
         self.walls.begin_frame();
         self.shown.clear();
-        self.finder.update();
         let stages = self.finder.stages();
         let mut unused = std::mem::take(&mut self.canvases);
-        for viewport in self.finder.viewports() {
+        for viewport in finder::viewports() {
             let mut picture = None;
-            let mut layer = settings.layer;
+            let mut layer = settings.layer.get() as i32;
             for (&stage, subjects) in &stages {
                 if let Some(view) = viewport.node().and_then(|node| View::of(stage, &node)) {
                     layer = layer.max(view.layer.unwrap_or(layer));
                     let sketch = self.sketch(view, subjects, settings);
-                    let picture = picture.get_or_insert_with(|| Picture::new(settings.font_size));
+                    let picture = picture.get_or_insert_with(|| Picture::new(settings.font_size.get()));
                     self.paint(sketch, picture, viewport);
                 }
             }
@@ -112,8 +85,8 @@ impl Overlay {
         {
             let viewport = viewport.node::<Node>().to_variant();
             let in_world = |&point: &Vec3| match view.is_3d {
-                true => Space3D::from_core(point).to_variant(),
-                false => Space2D::from_core(point).to_variant(),
+                true => Dim3::from_core(point).to_variant(),
+                false => Dim2::from_core(point).to_variant(),
             };
             for mark in marks {
                 let pixels = mark.points.iter().filter_map(|&p| view.lens.point(p));
@@ -143,7 +116,7 @@ impl Overlay {
         all
     }
 
-    fn sketch(&mut self, view: View, subjects: &[Subject], show: &Settings) -> Sketch {
+    fn sketch(&mut self, view: View, subjects: &[Subject], show: &DebugDraw) -> Sketch {
         let mut ranked: Vec<_> = (subjects.iter())
             .map(|s| (view.lens.off_centre(s.position), *s))
             .collect();
@@ -155,50 +128,51 @@ impl Overlay {
                 .take(most)
                 .collect()
         };
-        let most = |wanted: bool| if wanted { show.max_agents } else { 0 };
+        let max_agents = show.max_agents.get() as usize;
+        let most = |wanted: bool| if wanted { max_agents } else { 0 };
         let mut sketch = Sketch::new(view);
 
-        for Subject { node, body, .. } in nearest(&[Kind::Machine], show.max_agents) {
-            if show.states {
+        for Subject { node, body, .. } in nearest(&[Kind::Machine], max_agents) {
+            if show.show_states.get() {
                 agents::draw_state(&mut sketch, node, body);
             }
-            if show.health {
+            if show.show_health.get() {
                 agents::draw_health(&mut sketch, body);
             }
         }
-        for nav_grid in nearest(&[Kind::Grid], most(show.nav_grid)) {
+        for nav_grid in nearest(&[Kind::Grid], most(show.show_nav_grid.get())) {
             grid::draw_grid(&mut sketch, nav_grid.node);
         }
-        for point in nearest(&[Kind::Cover], most(show.cover) * COVER_PER_AGENT) {
+        for point in nearest(&[Kind::Cover], most(show.show_cover.get()) * COVER_PER_AGENT) {
             tactics::draw_cover(&mut sketch, point.node);
         }
         let cones: &[_] = &[Kind::Cone, Kind::Sight];
         for (kinds, show_reach) in [
-            (&[Kind::Range, Kind::Ray][..], show.ranges),
-            (cones, show.cones),
+            (&[Kind::Range, Kind::Ray][..], show.show_ranges.get()),
+            (cones, show.show_cones.get()),
         ] {
-            let mut sensors = nearest(kinds, most(show_reach || show.targets));
+            let mut sensors = nearest(kinds, most(show_reach || show.show_targets.get()));
             sensors.retain(|sensor| sensor.node.get("enabled").is_true());
             let strength = strength(&view, &sensors);
             for Subject { node, kind, .. } in sensors {
                 if show_reach {
-                    let walls = show.cut_cones.then_some(&mut self.walls);
+                    let walls = show.cut_cones.get().then_some(&mut self.walls);
                     senses::draw_reach(&mut sketch, node, kind, strength, walls);
                 }
-                if show.targets {
+                if show.show_targets.get() {
                     senses::draw_targets(&mut sketch, node, kind, strength);
                 }
             }
         }
-        let movers = nearest(&[Kind::Mover], most(show.paths));
+        let movers = nearest(&[Kind::Mover], most(show.show_paths.get()));
         let strength = strength(&view, &movers);
         for mover in movers {
             agents::draw_mover(&mut sketch, mover.node, mover.body, strength);
         }
-        for queue in nearest(&[Kind::Queue], most(show.queues)) {
-            tactics::draw_queue(&mut sketch, queue.node, queue.body, show.max_agents);
+        for queue in nearest(&[Kind::Queue], most(show.show_queues.get())) {
+            tactics::draw_queue(&mut sketch, queue.node, queue.body, max_agents);
         }
-        for object in nearest(&[Kind::SmartObject], most(show.smart_objects)) {
+        for object in nearest(&[Kind::SmartObject], most(show.show_smart_objects.get())) {
             tactics::draw_smart_object(&mut sketch, object.node);
         }
         sketch

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use godot::prelude::*;
 
-use crate::arguments::live;
-use crate::space::{Space, Space2D, Space3D};
+use crate::engine;
+use crate::scene::{self, Dim2, Dim3, Dimension, agent, check, live};
 
 /// A node, looked up afresh for each question. Once it is freed, it has no answers.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,11 +26,11 @@ impl Probe {
     }
 
     pub fn is_in_tree(self) -> bool {
-        self.node::<Node>().is_some()
+        engine::node(self.0).and_then(|node| engine::status(&node)).is_some()
     }
 
     pub fn get(self, property: &str) -> Variant {
-        live::<Object>(self.0).map_or_else(Variant::nil, |node| node.get(property))
+        engine::get(self.0, property)
     }
 
     pub fn call(self, method: &str) -> Variant {
@@ -44,22 +44,16 @@ impl Probe {
     }
 
     pub fn call_with(self, method: &str, arguments: &[Variant]) -> Variant {
-        let answer = live::<Object>(self.0).map(|mut node| node.try_call(method, arguments));
-        answer.and_then(Result::ok).unwrap_or_default()
+        engine::call(self.0, method, arguments).unwrap_or_default()
     }
 
     pub fn position(self) -> Option<Vec3> {
-        let in_3d = self.node().map(|node| Space3D::position(&node));
-        in_3d.or_else(|| self.node().map(|node| Space2D::position(&node)))
+        scene::position_of(&engine::node(self.0)?)
     }
 
     /// Itself or the nearest node above it that is a Node2D or Node3D.
     pub fn body(self) -> Option<Self> {
-        let mut line = std::iter::successors(self.node::<Node>(), |node| node.get_parent());
-        let is_spatial = |node: &Gd<Node>| {
-            node.clone().try_cast::<Node3D>().is_ok() || node.clone().try_cast::<Node2D>().is_ok()
-        };
-        line.find(is_spatial).map(|node| Self::of(&node))
+        agent::spatial_node(&self.node()?).map(|node| Self::of(&node))
     }
 
     pub fn name(self) -> String {
@@ -79,11 +73,7 @@ pub trait Answer {
 
 impl Answer for Variant {
     fn number(&self) -> Option<f32> {
-        match self.get_type() {
-            VariantType::FLOAT => Some(self.to::<f64>() as f32).filter(|n| n.is_finite()),
-            VariantType::INT => Some(self.to::<i64>() as f32),
-            _ => None,
-        }
+        Some(check::number_in(self)? as f32).filter(|number| number.is_finite())
     }
 
     fn is_true(&self) -> bool {
@@ -91,22 +81,17 @@ impl Answer for Variant {
     }
 
     fn point(&self) -> Option<Vec3> {
-        let point = match self.get_type() {
-            VariantType::VECTOR2 => Space2D::to_core(self.to()),
-            VariantType::VECTOR3 => Space3D::to_core(self.to()),
-            _ => return None,
-        };
-        point.is_finite().then_some(point)
+        check::any_point("", self).ok()
     }
 
     fn points(&self) -> Vec<Vec3> {
         // By type, since a packed array converts to any other.
         if self.get_type() == VariantType::PACKED_VECTOR3_ARRAY {
             let points = self.to::<PackedVector3Array>();
-            return points.to_vec().into_iter().map(Space3D::to_core).collect();
+            return points.to_vec().into_iter().map(Dim3::to_core).collect();
         }
         let points = self.try_to::<PackedVector2Array>().unwrap_or_default();
-        points.to_vec().into_iter().map(Space2D::to_core).collect()
+        points.to_vec().into_iter().map(Dim2::to_core).collect()
     }
 
     fn nodes(&self) -> Vec<Probe> {

@@ -8,7 +8,7 @@ use super::finder::Kind;
 use super::probe::{Answer, Probe};
 use super::sketch::{ALERT, CALM, Sketch, Style, WARY, faded};
 use super::walls::Walls;
-use crate::space::{Space, Space3D};
+use crate::scene::{Dimension, Dim3};
 
 /// The most lines from one sensor to its targets, and to those that it remembers.
 const MOST_LINES: usize = 8;
@@ -27,7 +27,7 @@ impl Cone {
         let radius = sensor.get("radius").number()?;
         let angle = sensor.get("fov_degrees").number()?.to_radians();
         let forward = sensor.call("get_forward").point()?.try_normalize()?;
-        let own_up = |node: Gd<Node3D>| Space3D::to_core(node.get_global_basis().col_b());
+        let own_up = |node: Gd<Node3D>| Dim3::to_core(node.get_global_basis().col_b());
         let up = sensor.node().map_or(Vec3::Y, own_up);
         Some(Self {
             eye: sensor.position()?,

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use wits_core::debug::Lens;
 
 use super::probe::Probe;
-use crate::space::{Space, Space3D};
+use crate::scene::{Dimension, Dim3};
 
 /// What a node is drawn in. Several viewports may show one world.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,8 +83,8 @@ impl View {
             return None;
         }
         let place = camera.get_camera_transform();
-        let [right, up, back] = place.basis.to_cols().map(Space3D::to_core);
-        let eye = Space3D::to_core(place.origin);
+        let [right, up, back] = place.basis.to_cols().map(Dim3::to_core);
+        let eye = Dim3::to_core(place.origin);
         let [x, y, z] = [right, up, back].map(|axis| axis.extend(0.0));
         let to_world = Mat4::from_cols(x, y, z, eye.extend(1.0));
         let columns = camera.get_camera_projection().cols;

@@ -5,21 +5,19 @@
 
 use std::collections::HashMap;
 
-use glam::{Vec2, Vec3};
-use godot::classes::{PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D};
+use glam::Vec2;
 use godot::prelude::*;
 use wits_core::debug::{Spoke, fan};
 
-use super::probe::{Answer, Probe};
+use super::probe::Probe;
 use super::senses::Cone;
-use crate::legs::level::nav_map_of;
-use crate::space::{Space, Space2D, Space3D};
+use crate::nav;
+use crate::scene::{self, Dim2, Dim3, Dimension, Physics, Ray, World};
+use crate::senses::ray_lift;
 
 /// Once a tick has cast this many rays, the other cones wait for their turn.
 const RAY_BUDGET: usize = 400;
 
-/// The most agents and targets that one ray passes through.
-const MOST_PASSES: usize = 4;
 
 #[derive(Default)]
 pub struct Walls {
@@ -64,13 +62,20 @@ impl Walls {
 fn look_around(sensor: Probe, rays: &mut usize) -> Option<Vec<Spoke>> {
     let cone = Cone::of(sensor)?;
     if let Some(grid) = Probe::read(&sensor.get("occlusion_grid")) {
-        let map = nav_map_of(&grid.node()?)?;
+        let map = nav::map_of(grid.0)?;
         return Some(fan(cone.angle, |angle| {
             *rays += 1;
             let end = cone.point(Vec2::from_angle(angle));
             clear_share(|share| map.has_line_of_sight(cone.eye, cone.eye.lerp(end, share)))
         }));
     }
+    match sensor.node::<Node3D>() {
+        Some(_) => cut_by_physics::<Dim3>(sensor, &cone, rays),
+        None => cut_by_physics::<Dim2>(sensor, &cone, rays),
+    }
+}
+
+fn cut_by_physics<D: Dimension>(sensor: Probe, cone: &Cone, rays: &mut usize) -> Option<Vec<Spoke>> {
     let mask = sensor.get("occlusion_mask").try_to::<u32>().ok()?;
     let group = sensor.get("target_group").try_to::<StringName>().ok()?;
     let agent = Probe::read(&sensor.get("agent")).and_then(Probe::node::<Node>);
@@ -81,24 +86,17 @@ fn look_around(sensor: Probe, rays: &mut usize) -> Option<Vec<Spoke>> {
             || collider.is_ancestor_of(&node) && !collider.get_class().begins_with("StaticBody")
             || (agent.as_ref()).is_some_and(|a| *a == collider || a.is_ancestor_of(&collider))
     };
-    let mut cast = caster(sensor, cone.eye, mask)?;
-    let mut passed = Array::new();
-    Some(fan(cone.angle, |angle| {
-        let end = cone.point(Vec2::from_angle(angle));
-        for _ in 0..=MOST_PASSES {
-            *rays += 1;
-            let hit = cast(end, &passed);
-            let field = |name: &str| hit.get(name).unwrap_or_default();
-            let Some(place) = field("position").point() else {
-                break;
-            };
-            if !field("collider").try_to().is_ok_and(&lets_through) {
-                return (cone.eye.distance(place) / cone.eye.distance(end)).min(1.0);
-            }
-            passed.push(field("rid").try_to().unwrap_or(Rid::Invalid));
-        }
-        1.0
-    }))
+    let mut physics = Physics::<D>::of(World::of::<D>(&node)).ok()?;
+    let (mut ray, eye) = (Ray::new(mask, None), cone.eye + ray_lift::<D>());
+    let spokes = fan(cone.angle, |angle| {
+        let end = cone.point(Vec2::from_angle(angle)) + ray_lift::<D>();
+        let passes = |_: &mut _, _: &mut _, met| scene::node_with(met).is_some_and(&lets_through);
+        let met = ray.trace(&mut physics, [eye, end], passes);
+        let wall = met.and_then(|_| physics.hit_position());
+        wall.map_or(1.0, |wall| (eye.distance(wall) / eye.distance(end)).min(1.0))
+    });
+    *rays += physics.rays_cast;
+    Some(spokes)
 }
 
 /// The largest share of a line for which `is_clear` holds, to a thousandth.
@@ -114,33 +112,4 @@ fn clear_share(is_clear: impl Fn(f32) -> bool) -> f32 {
             share
         }
     })
-}
-
-/// Casts a ray to a point, past some bodies.
-type Caster = Box<dyn FnMut(Vec3, &Array<Rid>) -> VarDictionary>;
-
-fn caster(sensor: Probe, eye: Vec3, mask: u32) -> Option<Caster> {
-    if let Some(node) = sensor.node::<Node3D>() {
-        // An eye at the agent's feet must not see the floor as a wall.
-        let lifted = |point| Space3D::from_core(point + Vec3::Y * 0.02);
-        let mut physics = node.get_world_3d()?.get_direct_space_state()?;
-        let mut query = PhysicsRayQueryParameters3D::new_gd();
-        query.set_collision_mask(mask);
-        query.set_from(lifted(eye));
-        return Some(Box::new(move |to, passed| {
-            query.set_to(lifted(to));
-            query.set_exclude(passed);
-            physics.intersect_ray(&query)
-        }));
-    }
-    let world = sensor.node::<Node2D>()?.get_world_2d()?;
-    let mut physics = world.get_direct_space_state()?;
-    let mut query = PhysicsRayQueryParameters2D::new_gd();
-    query.set_collision_mask(mask);
-    query.set_from(Space2D::from_core(eye));
-    Some(Box::new(move |to, passed| {
-        query.set_to(Space2D::from_core(to));
-        query.set_exclude(passed);
-        physics.intersect_ray(&query)
-    }))
 }

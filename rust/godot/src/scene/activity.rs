@@ -44,6 +44,10 @@ impl Activity {
         }
     }
 
+    pub fn is_disabled(node: &Gd<Node>) -> bool {
+        engine::status(node).is_some_and(|status| !Self::until_freed(node, status).is_present())
+    }
+
     #[inline]
     pub fn is_present(self) -> bool {
         self != Self::Absent

@@ -1,48 +1,49 @@
-//! Sensors.
+//! Sight, hearing and hits.
 
-mod agent;
-mod arguments;
-mod batch;
-mod dimension;
-pub mod direct;
-mod grid_walls;
-mod hearing;
 mod hearing_sensor;
 mod hit_box;
+mod hit_receiver;
 mod hit_sensor;
-mod informer;
-mod last_call;
-mod rays;
-mod receiver;
-mod roster;
+mod line_of_sight;
+mod ray_budget;
 mod sensor;
 mod settings;
-mod shared;
-mod sight_class;
-mod sight_properties;
-mod sight_sensors;
-mod tickers;
-
+mod target;
 mod wiring;
 
-use crate::space::{Space2D, Space3D};
+pub use hit_sensor::set_hit_listener;
+pub use line_of_sight::lift as ray_lift;
+pub use sensor::{Sensor, SensorKind};
+
+use crate::scene::{self, Dim2, Dim3, Dimension};
+
+pub fn register() {
+    register_in::<Dim2>();
+    register_in::<Dim3>();
+    scene::register::<ray_budget::Senses>();
+}
 
 pub fn physics_tick(delta: f64) {
-    shared::begin_tick();
-    last_call::arm();
-    tickers::tick(delta);
-    batch::tick::<Space2D>(delta);
-    batch::tick::<Space3D>(delta);
-    hearing::tick::<Space2D>();
-    hearing::tick::<Space3D>();
+    ray_budget::begin_tick();
+    sensor::watch_deletions();
+    hit_sensor::tick::<Dim2>(delta);
+    hit_sensor::tick::<Dim3>(delta);
+    hit_box::tick::<Dim2>();
+    hit_box::tick::<Dim3>();
+    sensor::tick::<Dim2>(delta);
+    sensor::tick::<Dim3>(delta);
+    hearing_sensor::tick::<Dim2>();
+    hearing_sensor::tick::<Dim3>();
 }
 
 pub fn frame_tick() {
-    last_call::arm();
-    last_call::release_the_doomed();
+    sensor::watch_deletions();
+    sensor::lose_queued_targets();
 }
 
-pub fn shut_down() {
-    shared::clear::<Space2D>();
-    shared::clear::<Space3D>();
+fn register_in<D: Dimension>() {
+    sensor::register::<D>();
+    scene::register::<hearing_sensor::HearingSensor<D>>();
+    scene::register::<hit_sensor::HitSensor<D>>();
+    scene::register::<hit_box::HitBox<D>>();
 }

@@ -1,43 +1,49 @@
 //! Telling a state machine what a sensor found.
 
+use std::cell::{Cell, RefCell};
+
 use godot::prelude::*;
 
-use super::agent::live;
+use crate::brain::StateMachine;
+use crate::engine;
+use crate::scene::{Class, Declaration, Link, rule};
 
-pub const MACHINE: &str = "CustomStateMachine";
+/// A sensor's `state_machine`.
+#[derive(Default)]
+pub struct Wiring(pub Cell<Link<StateMachine>>);
 
-/// What a sensor of targets tells its machine. An empty name is left out.
-#[derive(Clone, Default, PartialEq)]
-pub struct TargetWiring {
-    pub machine: Option<InstanceId>,
-    pub target_key: StringName,
-    pub position_key: StringName,
-    pub found_event: StringName,
-    pub lost_event: StringName,
+/// The name of a value or an event. An empty one is left out.
+pub type Name = RefCell<StringName>;
+
+/// Starts the inspector's group for the names that follow.
+pub fn declare<T: Class>(class: &mut Declaration<T>, field: fn(&T) -> &Cell<Link<StateMachine>>) {
+    class.group("State Machine", "");
+    class.help("A machine to keep informed, with no code.");
+    class.setting("state_machine", field, rule::link());
 }
 
-/// Sets the values, then sends the event. Runs scripts.
-pub fn tell(
-    machine: Option<InstanceId>,
-    values: &[(&StringName, Variant)],
-    event: &StringName,
-    payload: &Variant,
-) {
-    let call = |method: &str, name: &StringName, value: &Variant| {
-        if !name.is_empty()
-            && let Some(mut machine) = live(machine)
-        {
-            // It fails only where a user's script has replaced the method, and the engine says so.
-            let _ = machine.try_call(method, &[name.to_variant(), value.clone()]);
-        }
-    };
-    for (key, value) in values {
-        call("set_value", key, value);
+impl Wiring {
+    /// Runs scripts.
+    pub fn set_value(&self, key: &Name, value: Variant) {
+        self.call("set_value", key, value);
     }
-    call("send_event", event, payload);
-}
 
-pub fn warning(machine: Option<InstanceId>, events: &[&StringName]) -> Option<GString> {
-    let is_lost = live(machine).is_none() && events.iter().any(|event| !event.is_empty());
-    is_lost.then(|| "An event is named, but State Machine is empty. Assign the machine.".into())
+    /// Runs scripts.
+    pub fn send_event(&self, event: &Name, payload: Variant) {
+        self.call("send_event", event, payload);
+    }
+
+    pub fn warning(&self, events: &[&Name]) -> Option<String> {
+        let has_event = events.iter().any(|event| !event.borrow().is_empty());
+        let warning = "An event is named, but State Machine is empty. Assign the machine.";
+        (has_event && self.0.get().get().is_none()).then(|| warning.into())
+    }
+
+    /// It goes through the engine, since a script on the machine may have replaced the method.
+    fn call(&self, method: &str, name: &Name, value: Variant) {
+        let name = name.borrow().clone();
+        if let Some(machine) = self.0.get().id().filter(|_| !name.is_empty()) {
+            engine::call(machine, method, &[name.to_variant(), value]);
+        }
+    }
 }

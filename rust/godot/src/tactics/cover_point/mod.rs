@@ -1,6 +1,7 @@
 //! `WitsCoverPoint2D` and `WitsCoverPoint3D`.
 
 mod class;
+mod generate;
 mod system;
 
 pub use class::CoverPoint;

@@ -4,13 +4,11 @@
 //! sibling crashes the engine. So an object of ours goes into the engine's deletion queue on each
 //! tick. Whatever is queued after it is still alive when it is dropped, and nothing is locked.
 
-use godot::classes::Engine;
 use godot::prelude::*;
 
-use super::batch;
-use super::dimension::Dimension;
-use super::shared::with_registry;
-use crate::space::{Space2D, Space3D};
+use super::{Sensor, system};
+use crate::engine;
+use crate::scene::{self, Dim2, Dim3};
 
 #[derive(GodotClass)]
 #[class(no_init, internal, base = Object)]
@@ -18,30 +16,19 @@ struct WitsLastCall {}
 
 impl Drop for WitsLastCall {
     fn drop(&mut self) {
-        release_the_doomed();
+        engine::locked(lose_queued_targets);
     }
 }
 
 /// Covers the targets that are queued from now until the engine empties its queue.
-pub fn arm() {
-    let tree = || {
-        Engine::singleton()
-            .get_main_loop()?
-            .try_cast::<SceneTree>()
-            .ok()
-    };
-    if (has_sensors::<Space2D>() || has_sensors::<Space3D>())
-        && let Some(mut tree) = tree()
-    {
+pub fn watch_deletions() {
+    let count = scene::nodes::<Sensor<Dim2>>().len() + scene::nodes::<Sensor<Dim3>>().len();
+    if let Some(mut tree) = (count > 0).then(scene::scene_tree).flatten() {
         tree.queue_delete(&Gd::from_object(WitsLastCall {}));
     }
 }
 
-pub fn release_the_doomed() {
-    batch::release_the_doomed::<Space2D>();
-    batch::release_the_doomed::<Space3D>();
-}
-
-fn has_sensors<S: Dimension>() -> bool {
-    with_registry::<S, _>(|registry| !registry.batch.sensors.is_empty()) == Some(true)
+pub fn lose_queued_targets() {
+    system::lose_queued::<Dim2>();
+    system::lose_queued::<Dim3>();
 }

@@ -1,0 +1,13 @@
+//! The range, field-of-view, ray and sight sensors, which are one type with different tests.
+
+mod class;
+mod deletions;
+mod questions;
+mod scan;
+mod settings;
+mod system;
+mod target_list;
+
+pub use class::{Sensor, SensorKind, register};
+pub use deletions::{lose_queued_targets, watch_deletions};
+pub use system::tick;

@@ -1,0 +1,179 @@
+//! Finding cover, claiming it and watching it.
+
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::prelude::*;
+use wits_core::tactics::claims::Claims;
+use wits_core::tactics::cover;
+
+use super::CoverPoint;
+use crate::movement::Mover;
+use crate::scene::check::{self, NodeOrPoint};
+use crate::scene::{self, Activity, Dimension, Link, Physics, Ray, Result, World, agent};
+use crate::tactics::{is_on_offer, may_hold};
+use crate::{engine, nav};
+
+#[derive(Clone, Copy)]
+enum Threat {
+    Node(InstanceId),
+    Place(Vec3),
+}
+
+#[derive(Default)]
+struct AllClaims<D>(RefCell<Claims<InstanceId, Threat>>, PhantomData<D>);
+
+fn with_claims<D: Dimension, R>(work: impl FnOnce(&mut Claims<InstanceId, Threat>) -> R) -> R {
+    work(&mut engine::global::<AllClaims<D>>().0.borrow_mut())
+}
+
+pub fn tick<D: Dimension>(delta: f64) {
+    for id in with_claims::<D, _>(|claims| claims.points()) {
+        match scene::instance::<CoverPoint<D>>(id) {
+            Some(point) => point.tick(delta),
+            None => drop(with_claims::<D, _>(|claims| claims.release(id))),
+        }
+    }
+}
+
+impl<D: Dimension> CoverPoint<D> {
+    pub(super) fn find(agent: Variant, threat: Variant, within: f64) -> Result<Link<Self>> {
+        let agent = check::node_in_tree::<D::Node>("agent", &agent)?;
+        let threat = read_threat::<D>(&threat)?;
+        let within = check::number("max_distance", within, check::ZERO_TO_INF)? as f32;
+        let Some(world) = World::of::<D>(&agent) else {
+            return Ok(Link::default());
+        };
+        let (id, from, activity) = (agent.instance_id(), D::position(&agent), Activity::of(&agent));
+        let own_radius = agent::part_of::<Mover<D>>(&agent.upcast()).map(|mover| mover.radius());
+        let points = scene::nodes_in::<Self, D>(world);
+        let candidates = points.iter().filter_map(|point| {
+            let place = point.base.position::<D>();
+            let fits = from.distance(place) <= within
+                && activity.may_hold_from(point.base.activity())
+                && point.is_free_for(id);
+            fits.then(|| (from.distance(place), (point, place)))
+        });
+        let mut outcome = Ok(());
+        let nearest = cover::nearest(candidates.collect(), within, |&(point, place)| {
+            let hides = point.hides(threat, Some(id));
+            let radius = own_radius.unwrap_or(point.agent_radius.get() as f32);
+            let hides = hides.map_err(|mistake| outcome = Err(mistake)).ok()?;
+            hides.then(|| nav::walking_distance::<D>(world, from, place, radius))?
+        });
+        outcome.map(|()| Link::to(nearest.map(|(point, _)| &**point)))
+    }
+
+    pub(super) fn claim(&self, agent: Variant, threat: Variant) -> Result<bool> {
+        check::in_tree("the point", self.base.is_in_tree())?;
+        let agent = check::node_in_tree::<D::Node>("agent", &agent)?.instance_id();
+        let threat = read_threat::<D>(&threat)?;
+        if !may_hold(agent, &self.base) || !self.is_free_for(agent) {
+            return Ok(false);
+        }
+        let ended = with_claims::<D, _>(|claims| claims.claim(self.base.id(), agent, threat));
+        for (point, agent) in ended {
+            engine::emit(point, "released", &[scene::node_or_null(agent)]);
+        }
+        Ok(true)
+    }
+
+    pub(super) fn release_for(&self, agent: Variant) -> Result {
+        let agent = check::node_to_find("agent", &agent)?;
+        if agent.is_some() && agent == self.occupant() {
+            self.release();
+        }
+        Ok(())
+    }
+
+    pub(super) fn release(&self) {
+        if let Some(agent) = with_claims::<D, _>(|claims| claims.release(self.base.id())) {
+            self.base.emit("released", &[scene::node_or_null(agent)]);
+        }
+    }
+
+    pub(super) fn claimed_by(agent: InstanceId) -> Option<Rc<Self>> {
+        let point = with_claims::<D, _>(|claims| claims.point_of(agent));
+        scene::instance::<Self>(point?).filter(|point| point.occupant().is_some())
+    }
+
+    /// The agent with the claim. One that is gone counts as none, even before the next tick.
+    pub(super) fn occupant(&self) -> Option<InstanceId> {
+        let claim = with_claims::<D, _>(|claims| claims.on(self.base.id()))?;
+        may_hold(claim.agent, &self.base).then_some(claim.agent)
+    }
+
+    pub(super) fn is_exposed(&self) -> bool {
+        let claim = with_claims::<D, _>(|claims| claims.on(self.base.id()));
+        claim.is_some_and(|claim| claim.is_exposed)
+    }
+
+    pub(super) fn is_hidden_from(&self, threat: Variant) -> Result<bool> {
+        check::in_tree("the point", self.base.is_in_tree())?;
+        self.hides(read_threat::<D>(&threat)?, self.occupant())
+    }
+
+    fn tick(&self, delta: f64) {
+        let id = self.base.id();
+        let Some(claim) = with_claims::<D, _>(|claims| claims.on(id)) else {
+            return;
+        };
+        if !may_hold(claim.agent, &self.base) {
+            return self.release();
+        }
+        if self.base.is_running() && with_claims::<D, _>(|claims| claims.is_look_due(id, delta)) {
+            let hides = self.hides(claim.threat, Some(claim.agent)) != Ok(false);
+            if with_claims::<D, _>(|claims| claims.record_look(id, hides)) {
+                self.base.emit("exposed", &[scene::node_or_null(claim.agent)]);
+            }
+        }
+    }
+
+    fn is_free_for(&self, agent: InstanceId) -> bool {
+        self.enabled.get() && is_on_offer(&self.base) && self.occupant().is_none_or(|id| id == agent)
+    }
+
+    fn hides(&self, threat: Threat, agent: Option<InstanceId>) -> Result<bool> {
+        let (eye, enemy) = match threat {
+            Threat::Place(place) => (place, None),
+            Threat::Node(id) => match scene::live(id).filter(|it| Activity::of(it).is_present()) {
+                Some(node) => (D::position(&node), Some(id)),
+                // A threat that is gone sees nobody.
+                None => return Ok(true),
+            },
+        };
+        let (world, up) = (self.base.world::<D>(), Vec3::Y * self.height.get() as f32);
+        let (eye, place) = (eye + up, self.base.position::<D>());
+        let mut parts = cover::outline(place + up, self.agent_radius.get() as f32, eye).into_iter();
+        if self.use_nav_grid.get() {
+            let map = world.and_then(|world| nav::grid_under::<D>(world, place)?.map());
+            return Ok(map.is_some_and(|map| parts.all(|part| !map.has_line_of_sight(eye, part))));
+        }
+        // Characters walk away, so they hide nobody.
+        let walks = |collider: Gd<Node>| {
+            let id = collider.instance_id();
+            let mut both = agent.into_iter().chain(enemy);
+            D::is_class(&collider, "CharacterBody")
+                || both.any(|body| body == id || engine::is_ancestor_of(body, id))
+        };
+        let mut physics = Physics::<D>::of(world)?;
+        let mut ray = Ray::new(self.occlusion_mask.get(), None);
+        Ok(parts.all(|part| {
+            let passes = |_: &mut _, _: &mut _, met| scene::node_with(met).is_some_and(&walks);
+            let is_line = eye.is_finite() && part.is_finite() && eye != part;
+            is_line && ray.trace(&mut physics, [eye, part], passes).is_some()
+        }))
+    }
+}
+
+fn read_threat<D: Dimension>(threat: &Variant) -> Result<Threat> {
+    Ok(match check::node_or_point::<D>("threat", threat)? {
+        NodeOrPoint::Point(place) => Threat::Place(place),
+        NodeOrPoint::Node(node) => {
+            check::in_tree("threat", engine::status(&node).is_some())?;
+            Threat::Node(node.instance_id())
+        }
+    })
+}
