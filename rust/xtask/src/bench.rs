@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use crate::addon::{self, Optimise};
 use crate::godot::{self, Godot};
-use crate::project::{self, Physics};
+use crate::project::{self, Physics, PhysicsThread};
 use crate::{files, process};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
@@ -25,7 +25,7 @@ pub fn run(maps: Option<&Path>, filter: Option<&str>) -> Result<()> {
     }
     let godot = Godot::find()?;
     addon::build(Optimise::Fully)?;
-    let mut command = godot.command(&project::tests(&godot, Physics::Jolt)?);
+    let mut command = godot.command(&project::tests(&godot, Physics::Jolt, PhysicsThread::Main)?);
     command.args(["--headless", "--fixed-fps", "60"]);
     command.args(["--script", "run_benchmarks.gd", "--"]);
     command.args(filter.map(|filter| format!("--filter={filter}")));

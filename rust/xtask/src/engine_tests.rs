@@ -9,33 +9,81 @@ use anyhow::{Result, ensure};
 
 use crate::godot::{self, Godot};
 use crate::process;
-use crate::project::{self, Physics};
+use crate::project::{self, Physics, PhysicsThread};
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 
-/// Every test runs on Jolt, and the files named `*_3d.gd` again on Godot Physics.
-const PASSES: [(Physics, &str, &str); 2] = [
-    (Physics::Jolt, "Jolt", "test_*.gd"),
-    (Physics::Godot, "Godot Physics", "test_*_3d.gd"),
+/// Some test files, and the settings to run them with.
+struct Pass {
+    title: &'static str,
+    physics: Physics,
+    thread: PhysicsThread,
+    /// Off makes the library call the engine through gdext, as it does when its self-test fails.
+    direct_calls: bool,
+    /// Patterns of file names. Each gets a start of the engine.
+    files: &'static [&'static str],
+}
+
+const EVERY_TEST: Pass = Pass {
+    title: "on Jolt",
+    physics: Physics::Jolt,
+    thread: PhysicsThread::Main,
+    direct_calls: true,
+    files: &["test_*.gd"],
+};
+
+const PASSES: [Pass; 5] = [
+    EVERY_TEST,
+    Pass {
+        title: "on Godot Physics",
+        physics: Physics::Godot,
+        files: &["test_*_3d.gd"],
+        ..EVERY_TEST
+    },
+    Pass {
+        title: "on Jolt, with physics on its own thread",
+        thread: PhysicsThread::Separate,
+        files: &["threaded_*.gd"],
+        ..EVERY_TEST
+    },
+    Pass {
+        title: "on Godot Physics, with physics on its own thread",
+        physics: Physics::Godot,
+        thread: PhysicsThread::Separate,
+        files: &["threaded_*.gd"],
+        ..EVERY_TEST
+    },
+    Pass {
+        title: "without direct engine calls",
+        direct_calls: false,
+        files: &[
+            "test_view_2d_3d.gd",
+            "test_walls_2d_3d.gd",
+            "test_machine_2d_3d.gd",
+            "test_mover_?d.gd",
+        ],
+        ..EVERY_TEST
+    },
 ];
 
 pub fn run(godot: &Godot, filter: Option<&str>) -> Result<()> {
     let (mut passed, mut failed) = (0, 0);
-    for (physics, title, files) in PASSES {
-        println!("In-engine tests on {title}");
-        let mut command = godot.command(&project::tests(godot, physics)?);
-        command.args([
-            "--headless",
-            "--fixed-fps",
-            "60",
-            "--script",
-            "run_tests.gd",
-        ]);
-        command.args(["--", &format!("--files={files}")]);
-        command.args(filter.map(|filter| format!("--filter={filter}")));
-        let tally = Tally::of(command, TIME_LIMIT);
-        passed += tally.passed;
-        failed += tally.failed;
+    for pass in PASSES {
+        println!("In-engine tests {}", pass.title);
+        let project = project::tests(godot, pass.physics, pass.thread)?;
+        for files in pass.files {
+            let mut command = godot.command(&project);
+            if !pass.direct_calls {
+                command.env("WITS_DIRECT_CALLS", "0");
+            }
+            command.args(["--headless", "--fixed-fps", "60"]);
+            command.args(["--script", "run_tests.gd"]);
+            command.args(["--", &format!("--files={files}")]);
+            command.args(filter.map(|filter| format!("--filter={filter}")));
+            let tally = Tally::of(command, TIME_LIMIT);
+            passed += tally.passed;
+            failed += tally.failed;
+        }
     }
     println!("{passed} passed, {failed} failed");
     ensure!(failed == 0, "in-engine tests failed");

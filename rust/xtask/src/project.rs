@@ -16,6 +16,13 @@ pub enum Physics {
     Godot,
 }
 
+/// Where the physics servers run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PhysicsThread {
+    Main,
+    Separate,
+}
+
 /// The sample, with a current copy of the addon.
 pub fn sample(godot: &Godot) -> Result<PathBuf> {
     let project = files::root().join(SAMPLE);
@@ -25,7 +32,7 @@ pub fn sample(godot: &Godot) -> Result<PathBuf> {
 }
 
 /// The test project, with current copies of the addon and the sample.
-pub fn tests(godot: &Godot, physics: Physics) -> Result<PathBuf> {
+pub fn tests(godot: &Godot, physics: Physics, thread: PhysicsThread) -> Result<PathBuf> {
     let project = files::root().join("tests");
     let sample = files::root().join(SAMPLE);
     files::mirror(&addon::folder(), &project.join(addon::FOLDER))?;
@@ -47,6 +54,9 @@ pub fn tests(godot: &Godot, physics: Physics) -> Result<PathBuf> {
         Physics::Godot => "GodotPhysics3D",
     };
     overrides += &format!("[physics]\n3d/physics_engine=\"{engine}\"\n");
+    if thread == PhysicsThread::Separate {
+        overrides += "2d/run_on_separate_thread=true\n3d/run_on_separate_thread=true\n";
+    }
     files::write(&project.join("override.cfg"), overrides)?;
     import(godot, &project)?;
     Ok(project)
