@@ -9,9 +9,9 @@ mod engine;
 mod scene;
 
 // mod brain;
-// mod nav;
+mod nav;
 
-// mod movement;
+mod movement;
 // mod senses;
 
 mod tactics;
@@ -27,8 +27,8 @@ fn on_stage_init(stage: InitStage) {
     if stage == InitStage::Scene {
         engine::start_direct_calls();
         // brain::register();
-        // nav::register();
-        // movement::register();
+        nav::register();
+        movement::register();
         // senses::register();
         tactics::register();
         // debug::register();
