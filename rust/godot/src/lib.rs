@@ -8,7 +8,7 @@ mod engine;
 
 mod scene;
 
-// mod brain;
+mod brain;
 // mod nav;
 
 // mod movement;
@@ -26,7 +26,7 @@ use godot::init::InitStage;
 fn on_stage_init(stage: InitStage) {
     if stage == InitStage::Scene {
         engine::start_direct_calls();
-        // brain::register();
+        brain::register();
         // nav::register();
         // movement::register();
         // senses::register();

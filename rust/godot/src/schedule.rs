@@ -7,12 +7,12 @@ use godot::classes::Performance;
 use godot::prelude::*;
 
 use crate::scene::{self, Schedule};
-use crate::{editor, engine, tactics};
+use crate::{brain, editor, engine, tactics};
 
 fn physics_tick(delta: f64) {
     // timed(Part::Senses, || senses::physics_tick(delta));
     timed(Part::Tactics, || tactics::physics_tick(delta));
-    // timed(Part::Brains, || brain::physics_tick(delta));
+    timed(Part::Brains, || brain::physics_tick(delta));
     // timed(Part::Legs, nav::physics_tick);
     // timed(Part::Legs, || movement::physics_tick(delta));
     // debug::physics_tick();
@@ -21,7 +21,7 @@ fn physics_tick(delta: f64) {
 fn frame_tick(delta: f64) {
     // timed(Part::Senses, senses::frame_tick);
     // timed(Part::Legs, nav::frame_tick);
-    // timed(Part::Brains, || brain::frame_tick(delta));
+    timed(Part::Brains, || brain::frame_tick(delta));
     // debug::frame_tick();
     let times = engine::global::<Times>();
     times.last_frame.set(times.this_frame.take());

@@ -3,11 +3,12 @@
 use godot::classes::InputEvent;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use wits_core::brain::chart::{Chart, Hook};
+use wits_core::brain::behavior::Hook;
+use wits_core::brain::chart::Chart;
 
-use super::machine::CustomStateMachine;
-use super::raw;
+use super::StateMachine;
 use super::runtime::Runtime;
+use crate::{engine, scene};
 
 /// A hidden child of a machine whose states take input. The machine's own `_input` belongs to
 /// whatever script is attached to it.
@@ -19,48 +20,37 @@ struct WitsInputRelay {}
 impl INode for WitsInputRelay {
     #[func(gd_self)]
     fn input(this: Gd<Self>, event: Gd<InputEvent>) {
-        relay(&this.upcast(), Hook::Input, &event);
+        let (this, event) = (this.instance_id(), event.instance_id());
+        engine::locked(|| relay(this, Hook::Input, event));
     }
 
     #[func(gd_self)]
     fn unhandled_input(this: Gd<Self>, event: Gd<InputEvent>) {
-        relay(&this.upcast(), Hook::UnhandledInput, &event);
+        let (this, event) = (this.instance_id(), event.instance_id());
+        engine::locked(|| relay(this, Hook::UnhandledInput, event));
     }
 }
 
-pub fn is_wanted<G>(chart: &Chart<G>) -> bool {
-    let mut hooks = chart.states.iter().map(|state| state.spec.hooks);
-    hooks.any(|has| has[Hook::Input as usize] || has[Hook::UnhandledInput as usize])
+pub fn is_wanted(chart: &Chart<Runtime>) -> bool {
+    chart.wants(Hook::Input) || chart.wants(Hook::UnhandledInput)
 }
 
 /// Adds the relay if it is needed. Call it from a tick, when every node takes children.
 pub fn attach(runtime: &Runtime) {
-    let has_relay = runtime.input_relay.get().and_then(raw::node);
-    if has_relay.is_some() || !is_wanted(&runtime.chart()) {
-        return;
-    }
-    if let Some(root) = runtime.root() {
-        let relay = WitsInputRelay::new_alloc().upcast::<Node>();
-        runtime.input_relay.set(Some(raw::key_of(&relay)));
-        let mut root = root.upcast::<Node>();
-        root.add_child_ex(&relay)
-            .internal(InternalMode::BACK)
-            .done();
+    let has_relay = runtime.input_relay.get().and_then(engine::node).is_some();
+    if !has_relay && is_wanted(&runtime.chart()) && runtime.root_node().is_some() {
+        let relay = WitsInputRelay::new_alloc();
+        runtime.input_relay.set(Some(relay.instance_id()));
+        let arguments = vslice![relay, false, InternalMode::BACK];
+        engine::call(runtime.root_id, "add_child", arguments);
     }
 }
 
-fn relay(this: &Gd<Node>, hook: Hook, event: &Gd<InputEvent>) {
-    let machine = this.get_parent().map(Gd::try_cast::<CustomStateMachine>);
-    let (Some(Ok(machine)), Some(viewport)) = (machine, this.get_viewport()) else {
-        return;
-    };
-    let runtime = machine.bind().runtime.clone();
-    if runtime.input_relay.get() != Some(raw::key_of(this)) {
-        return;
-    }
-    let (name, event) = (&runtime.names.hooks[hook as usize], event.to_variant());
-    runtime.machine.for_listeners(&runtime, hook, |state| {
-        runtime.call(state, name, Some(&event));
-        viewport.is_instance_valid() && !viewport.is_input_handled()
-    });
+fn relay(this: InstanceId, hook: Hook, event: InstanceId) -> Option<()> {
+    let node = engine::node(this)?;
+    let (machine, viewport) = (StateMachine::above(&node)?, node.get_viewport()?);
+    let (runtime, event) = (machine.runtime(), scene::node_or_null(event));
+    let is_handled = || !viewport.is_instance_valid() || viewport.is_input_handled();
+    (runtime.input_relay.get() == Some(this))
+        .then(|| (runtime.machine).send_input(&runtime, hook, &event, is_handled))
 }

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use godot::prelude::*;
 use wits_core::brain::chart::{Chart, Key};
 
-use super::raw;
+use super::key;
+use super::runtime::Runtime;
 
 type Switch = (fn(&Node) -> bool, fn(&mut Node, bool));
 
@@ -35,7 +36,7 @@ pub struct Mutes {
 }
 
 impl Mutes {
-    pub fn follow<G>(&self, chart: &Chart<G>, is_wanted: bool, is_active: impl Fn(Key) -> bool) {
+    pub fn follow(&self, chart: &Chart<Runtime>, is_wanted: bool, is_active: impl Fn(Key) -> bool) {
         self.unmute_all();
         self.is_wanted.set(is_wanted);
         let states = chart.states.iter().skip(1).map(|state| state.spec.key);
@@ -45,7 +46,7 @@ impl Mutes {
     }
 
     pub fn mute(&self, state: Key) {
-        let Some(mut node) = raw::node(state).filter(|_| self.is_wanted.get()) else {
+        let Some(mut node) = key::node(state).filter(|_| self.is_wanted.get()) else {
             return;
         };
         for (nth, (is_on, set)) in SWITCHES.into_iter().enumerate() {
@@ -70,7 +71,7 @@ impl Mutes {
 }
 
 fn restore(state: Key, muted: [bool; 4]) {
-    let Some(mut node) = raw::node(state) else {
+    let Some(mut node) = key::node(state) else {
         return;
     };
     for ((_, set), was_on) in SWITCHES.into_iter().zip(muted) {

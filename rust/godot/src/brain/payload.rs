@@ -1,23 +1,27 @@
-//! Values that a machine holds for the game.
+//! Values that a machine holds for the game, and letting go of them.
+//!
+//! Dropping the last reference to an object runs its script, which may call the machine that is
+//! dropping it.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use godot::meta::GodotImmutable;
-use godot::meta::conv::ByValue;
-use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 
-thread_local! {
-    static SPENT: RefCell<Vec<Variant>> = const { RefCell::new(Vec::new()) };
-}
+use crate::engine;
 
-/// Dropping the last reference to an object runs its script, which may call the machine that is
-/// dropping it. So a payload's value is let go later, by [`drop_spent`].
+/// A value that may be dropped at any time, because [`drop_spent`] lets go of it later.
 #[derive(Clone, Default)]
 pub struct Payload(Option<Rc<Held>>);
 
 struct Held(Variant);
+
+/// Other threads must not run the scripts of the main thread's values.
+#[derive(Default)]
+struct Spent {
+    on_main_thread: RefCell<Vec<Variant>>,
+    elsewhere: RefCell<Vec<Variant>>,
+}
 
 impl Payload {
     pub fn new(value: Variant) -> Self {
@@ -36,42 +40,43 @@ impl Payload {
 
 impl Drop for Held {
     fn drop(&mut self) {
-        if godot::init::is_main_thread() {
-            let value = std::mem::take(&mut self.0);
-            SPENT.with_borrow_mut(|spent| spent.push(value));
+        drop_later(std::mem::take(&mut self.0));
+    }
+}
+
+/// Runs scripts.
+#[inline]
+pub fn drop_now(value: Option<Variant>) {
+    if let Some(value) = value.filter(may_hold_script) {
+        engine::drop_values(vec![value]);
+    }
+}
+
+pub fn drop_later(value: Variant) {
+    if may_hold_script(&value) {
+        let spent = engine::global::<Spent>();
+        match engine::is_main_thread() {
+            true => spent.on_main_thread.borrow_mut().push(value),
+            false => spent.elsewhere.borrow_mut().push(value),
         }
     }
 }
 
+/// Runs scripts.
 pub fn drop_spent() {
-    drop(SPENT.take());
-}
-
-/// A `Variant` parameter that may be left out. gdext allows no default for a plain `Variant`.
-#[derive(Clone, Debug, Default)]
-pub struct Optional(pub Variant);
-
-impl GodotConvert for Optional {
-    type Via = Variant;
-
-    fn godot_shape() -> GodotShape {
-        Variant::godot_shape()
+    let spent = engine::global::<Spent>();
+    let mut values = spent.elsewhere.take();
+    if engine::is_main_thread() {
+        values.extend(spent.on_main_thread.take());
     }
+    engine::drop_values(values);
 }
 
-impl ToGodot for Optional {
-    type Pass = ByValue;
-
-    fn to_godot(&self) -> Variant {
-        self.0.clone()
-    }
+#[inline]
+fn may_hold_script(value: &Variant) -> bool {
+    use VariantType as Type;
+    matches!(
+        value.get_type(),
+        Type::OBJECT | Type::CALLABLE | Type::DICTIONARY | Type::ARRAY
+    )
 }
-
-impl FromGodot for Optional {
-    fn try_from_godot(via: Variant) -> Result<Self, ConvertError> {
-        Ok(Self(via))
-    }
-}
-
-// SAFETY: the only default that is ever registered is null, which no callee can change.
-unsafe impl GodotImmutable for Optional {}

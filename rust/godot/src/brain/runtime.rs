@@ -1,132 +1,120 @@
-//! What the machines of one nest share: the running core, the values, and their place in the ticks.
+//! What the machines of one nest share: the running core and its values.
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
-use wits_core::brain::chart::{Chart, Hook, Key};
+use wits_core::brain::chart::{Chart, Key};
 use wits_core::brain::machine::{Machine, Phase};
 
-use super::guard::Guard;
-use super::machine::CustomStateMachine;
 use super::mute::Mutes;
-use super::raw::{self, Names};
-use super::resets::Resets;
-use super::wait::Waits;
-use super::{fetch, input, payload};
-use crate::report;
+use super::{StateMachine, input, key, payload};
+use crate::engine;
+use crate::scene::{self, report};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Place {
-    OutsideTree,
-    /// In the tree. Whether it may process is asked once, and again after each notice of a change.
-    Unknown,
-    Processing,
-    Paused,
-}
+/// Steps of this size around a circle spread any number of machines evenly.
+const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
 
-/// The fields that every tick reads come first, to share cache lines.
+// The order is fixed so that the fields which every tick reads share cache lines.
 #[repr(C)]
 pub struct Runtime {
-    pub place: Cell<Place>,
     pub is_manual: Cell<bool>,
     /// Whether the next tick has more to do than to tick.
     pub has_chores: Cell<bool>,
-    /// Whether the enemy is ready, and the machine only lacks states to start in.
+    /// Whether the agent is ready, and the machine only lacks states to start in.
     pub is_due: Cell<bool>,
-    is_listed: Cell<bool>,
-    is_ticking: Cell<bool>,
-    interval: Cell<f64>,
-    /// Where the root and the state that was called last are, or were. Only for [`fetch`].
-    root_address: usize,
-    last_called: Cell<usize>,
-    /// The address of the machine that took the latest direct call, while it is known.
-    pub last_receiver: Cell<usize>,
-    pub names: Arc<Names>,
-    pub db: RefCell<Variant>,
-    pub waits: Waits,
+    /// Whether the interval has yet to get its place among those of the crowd.
+    pub needs_stagger: Cell<bool>,
+    pub root_id: InstanceId,
+    root: Weak<StateMachine>,
     pub machine: Machine<Self>,
-    pub root: Key,
-    pub input_relay: Cell<Option<Key>>,
+    pub input_relay: Cell<Option<InstanceId>>,
     pub mutes: Mutes,
-    pub resets: Cell<Resets>,
-    pub given_agent: Cell<Option<Key>>,
     /// The states' members that were reported as wrongly declared.
-    misfits: RefCell<Vec<(Key, StringName)>>,
+    reported: RefCell<Vec<(Key, StringName)>>,
 }
 
 impl Runtime {
-    /// `root` is a [`CustomStateMachine`], though perhaps one under construction.
-    pub fn new(root: &Gd<Node>, db: Variant) -> Rc<Self> {
+    pub fn new(root_id: InstanceId, db: &VarDictionary) -> Rc<Self> {
+        let root = scene::instance(root_id);
         Rc::new(Self {
-            place: Cell::new(Place::OutsideTree),
             is_manual: Cell::new(false),
             has_chores: Cell::new(false),
             is_due: Cell::new(false),
-            is_listed: Cell::new(false),
-            is_ticking: Cell::new(false),
-            interval: Cell::new(0.0),
-            names: raw::names(),
-            db: RefCell::new(db),
-            waits: Waits::default(),
-            machine: Machine::default(),
-            root: raw::key_of(root),
-            root_address: root.obj_sys().addr(),
-            last_called: Cell::new(0),
-            last_receiver: Cell::new(0),
+            needs_stagger: Cell::new(false),
+            root_id,
+            root: root.as_ref().map(Rc::downgrade).unwrap_or_default(),
+            machine: Machine::new(db.to_variant()),
             input_relay: Cell::new(None),
             mutes: Mutes::default(),
-            resets: Cell::default(),
-            given_agent: Cell::new(None),
-            misfits: RefCell::default(),
+            reported: RefCell::default(),
         })
     }
 
-    pub fn root(&self) -> Option<Gd<CustomStateMachine>> {
-        // SAFETY: `new` took the key from a machine.
-        unsafe { raw::node_as(self.root) }
+    /// The outermost machine. Its node may have been freed.
+    #[inline]
+    pub fn root(&self) -> Option<Rc<StateMachine>> {
+        self.root.upgrade()
     }
 
-    pub fn chart(&self) -> Rc<Chart<Arc<Guard>>> {
+    pub fn root_node(&self) -> Option<Gd<Node>> {
+        engine::node(self.root_id)
+    }
+
+    pub fn agent(&self) -> Option<Gd<Node>> {
+        let (root, node) = self.root().zip(self.root_node())?;
+        let path = root.agent_path.borrow();
+        if path.is_empty() {
+            return node.get_parent();
+        }
+        let is_readable = !path.is_absolute() || node.is_inside_tree();
+        is_readable.then(|| node.get_node_or_null(&*path))?
+    }
+
+    pub fn chart(&self) -> Rc<Chart<Self>> {
         self.machine.chart(self)
     }
 
-    pub fn values(&self) -> Variant {
-        self.db.borrow().clone()
+    pub fn db(&self) -> VarDictionary {
+        self.machine.context().read_values(Variant::to)
     }
 
-    pub fn enter_tree(self: &Rc<Self>) {
-        self.place.set(Place::Unknown);
-        self.has_chores.set(true);
-        // A node that is renamed outside the tree sends no signal.
-        self.machine.mark_stale();
-        if !self.is_listed.replace(true) {
-            super::enlist(self.clone());
+    pub fn replace_db(&self, db: &VarDictionary) {
+        payload::drop_later(self.machine.context().replace_values(db.to_variant()));
+    }
+
+    #[inline]
+    pub fn value(&self, key: &Variant) -> Option<Variant> {
+        (self.machine.context()).read_values(|db| engine::find_keyed(db, key))
+    }
+
+    /// Runs a script, if the old value was the last reference to an object.
+    pub fn assign(&self, key: &Variant, value: &Variant) {
+        let old = self.value(key);
+        if !engine::set_keyed(&mut self.machine.context().values(), key, value) {
+            self.error("its db is read-only, so no value can be set. Assign a copy to db.");
         }
+        payload::drop_now(old);
     }
 
-    pub fn stays_listed(&self) -> bool {
-        self.is_listed.set(self.place.get() != Place::OutsideTree);
-        self.is_listed.get()
+    pub fn erase(&self, key: &Variant) {
+        let mut db = self.db();
+        if !db.is_read_only() {
+            payload::drop_now(db.remove(key));
+        }
     }
 
     /// For when the root is freed, or becomes part of another machine.
     pub fn release(&self) {
-        self.place.set(Place::OutsideTree);
         self.machine.release();
         self.mutes.unmute_all();
-        self.waits.cancel(|_| true);
-        payload::Payload::new(self.db.take());
     }
 
     pub fn set_interval(&self, seconds: f64) {
-        thread_local!(static TURN: Cell<f64> = const { Cell::new(0.0) });
-        if self.interval.replace(seconds) != seconds {
-            // Steps of the golden ratio spread any number of machines evenly.
-            TURN.set((TURN.get() + 0.618_033_988_749_895).fract());
-            self.machine.stagger(TURN.get() * seconds);
+        if self.machine.interval() != seconds {
+            self.machine.set_interval(seconds, 0.0);
+            self.needs_stagger.set(seconds > 0.0);
         }
     }
 
@@ -134,167 +122,79 @@ impl Runtime {
     pub fn wake_up(&self) {
         self.is_due.set(false);
         if self.machine.phase() == Phase::Waiting {
-            match self.root().is_some_and(|root| root.bind().autostart) {
-                true => self.machine.start(self),
-                false => self.machine.hold(self),
+            match self.root().is_some_and(|root| root.autostart.get()) {
+                true => self.machine.autostart(self),
+                false => self.machine.skip_autostart(self),
             }
-        }
-    }
-
-    #[inline]
-    pub fn may_process(&self) -> bool {
-        if self.place.get() == Place::Unknown {
-            let may = self.root().is_some_and(|root| root.can_process());
-            self.place.set(if may {
-                Place::Processing
-            } else {
-                Place::Paused
-            });
-        }
-        self.place.get() == Place::Processing
-    }
-
-    /// Asks for the fields that every tick reads, and the reference count before them.
-    #[inline]
-    pub fn fetch(self: &Rc<Self>) {
-        fetch::lines(Rc::as_ptr(self).addr() - 16, 6);
-    }
-
-    /// Asks for the values, if a tick with `hook` may read them. Call it last.
-    #[inline]
-    pub fn fetch_values(&self, hook: Hook) {
-        if self.machine.tick_addresses(hook) != (None, None) {
-            fetch::entries(&self.db.borrow());
-        }
-    }
-
-    /// Asks for what a tick with `hook` will reach from here.
-    #[inline]
-    pub fn fetch_surroundings(&self, hook: Hook) {
-        let (listeners, conditions) = self.machine.tick_addresses(hook);
-        if let Some(listeners) = listeners {
-            fetch::lines(listeners, 1);
-            fetch::object(self.last_called.get());
-            fetch::object(self.root_address);
-        }
-        if let Some(conditions) = conditions {
-            fetch::lines(conditions, 1);
-        }
-        if listeners.or(conditions).is_some() {
-            fetch::dictionary(&self.db.borrow());
         }
     }
 
     #[inline]
     pub fn physics_tick(&self, delta: f64) {
-        if self.is_automatic() {
-            let interval = self.interval.get();
-            self.step(delta, interval, interval > 0.0, || self.may_process());
+        if self.needs_stagger.take() {
+            self.stagger();
+        }
+        if self.prepare_tick() {
+            self.machine.physics_tick(self, delta);
         }
     }
 
     #[inline]
     pub fn frame_tick(&self, delta: f64) {
-        if self.is_automatic() && self.interval.get() == 0.0 {
-            self.is_ticking.set(true);
-            self.update(Hook::Process, delta, || self.may_process());
-            self.is_ticking.set(false);
-        }
-    }
-
-    pub fn manual_tick(&self, delta: f64) {
-        if self.is_ticking.get() || self.machine.is_busy() {
-            self.error("tick() was called from its own state or signal. Call it from outside.");
-        } else if self.machine.phase() == Phase::Waiting {
-            self.error("tick() came before its start. Add it to the tree, or call start().");
-        } else {
-            self.step(delta, 0.0, true, || true);
-        }
-    }
-
-    /// Calls a state's hook, if the state lives and has it.
-    #[inline]
-    pub fn call(&self, state: Key, hook: &StringName, argument: Option<&Variant>) {
-        if !raw::call(state, hook, argument, &self.last_called) {
-            self.report_misfit(state, hook);
+        if self.prepare_tick() {
+            self.machine.frame_tick(self, delta);
         }
     }
 
     pub fn error(&self, message: impl Display) {
-        if let Some(root) = self.root() {
-            report::error(&root, message);
-        }
+        report::error(self.root_id, message);
     }
 
     pub fn warning(&self, message: impl Display) {
-        if let Some(root) = self.root() {
-            report::warning(&root, message);
-        }
-    }
-
-    #[inline]
-    fn is_automatic(&self) -> bool {
-        if self.has_chores.get() && self.place.get() != Place::OutsideTree {
-            self.wake_up();
-            self.machine.settle(self);
-            self.has_chores.set(false);
-            input::attach(self);
-        }
-        if self.is_manual.get() {
-            self.machine.settle(self);
-        }
-        !self.is_manual.get() && self.may_process()
-    }
-
-    #[inline]
-    fn step(&self, delta: f64, interval: f64, with_process: bool, goes_on: impl Fn() -> bool) {
-        self.is_ticking.set(true);
-        if let Some(elapsed) = self.machine.advance(self, delta, interval) {
-            self.waits.finish_due(self);
-            self.update(Hook::PhysicsProcess, elapsed, &goes_on);
-            if with_process {
-                self.update(Hook::Process, elapsed, &goes_on);
-            }
-        }
-        self.is_ticking.set(false);
-    }
-
-    #[inline]
-    fn update(&self, hook: Hook, delta: f64, goes_on: impl Fn() -> bool) {
-        self.machine.for_listeners(self, hook, |state| {
-            let goes_on = goes_on();
-            if goes_on {
-                let name = &self.names.hooks[hook as usize];
-                self.call(state, name, Some(&delta.to_variant()));
-            }
-            goes_on
-        });
-    }
-
-    #[cold]
-    fn report_misfit(&self, state: Key, hook: &StringName) {
-        let parameter = match &*hook.to_string() {
-            "process" | "physics_process" => "delta: float",
-            "input" | "unhandled_input" => "event: InputEvent",
-            _ => "",
-        };
-        let mend = format!("Declare it as func {hook}({parameter}).");
-        self.report_once(
-            state,
-            hook,
-            format!("{hook} has the wrong parameters. {mend}"),
-        );
+        report::warning(self.root_id, message);
     }
 
     /// Reports a mistake in how `state` declares `member`.
     pub fn report_once(&self, state: Key, member: &StringName, message: impl Display) {
-        let misfit = (state, member.clone());
-        if self.misfits.borrow().contains(&misfit) {
-            return;
+        let mistake = (state, member.clone());
+        if !self.reported.borrow().contains(&mistake) {
+            self.reported.borrow_mut().push(mistake);
+            report_on(state, message);
         }
-        self.misfits.borrow_mut().push(misfit);
-        if let Some(state) = raw::node(state) {
-            report::error(&state, message);
+    }
+
+    /// Returns whether the machine ticks with the game.
+    #[inline]
+    fn prepare_tick(&self) -> bool {
+        if self.has_chores.get() {
+            self.do_chores();
         }
+        if self.is_manual.get() {
+            self.machine.settle(self);
+        }
+        !self.is_manual.get()
+    }
+
+    #[cold]
+    fn do_chores(&self) {
+        self.wake_up();
+        self.machine.settle(self);
+        self.has_chores.set(false);
+        input::attach(self);
+    }
+
+    #[cold]
+    fn stagger(&self) {
+        let number = self.root().map_or(0, |root| scene::number_of(&*root));
+        let share = ((f64::from(number) + 1.0) * GOLDEN_RATIO).fract();
+        let seconds = self.machine.interval();
+        self.machine.set_interval(seconds, share * seconds);
+    }
+}
+
+/// Prints an error about a state or a transition, unless it was freed.
+pub fn report_on(key: Key, message: impl Display) {
+    if let Some(node) = key::node(key) {
+        report::error(node.instance_id(), message);
     }
 }

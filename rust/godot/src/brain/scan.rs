@@ -1,102 +1,73 @@
 //! Reads a machine's nodes into a chart. It runs no script.
 
-use std::sync::Arc;
-
 use godot::prelude::*;
 use wits_core::brain::chart::{Builder, Chart, Kind, MAX_DEPTH, StateSpec};
 
-use super::guard::Guard;
-use super::machine::CustomStateMachine;
-use super::raw::{self, Names};
-use super::transition::WitsTransition;
+use super::runtime::Runtime;
+use super::script_state::ScriptState;
+use super::state::State;
+use super::transition::Transition;
+use super::{StateMachine, key};
+use crate::engine;
+use crate::scene::{self, Class};
 
-/// What a node is to a machine. One look at the class's name is cheaper than a cast for each.
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    Machine,
-    State,
-    Transition,
-    Plain,
-    Other,
-}
+/// The signals of a node that make a chart stale.
+struct EditSignals([StringName; 3]);
 
-impl Class {
-    fn of(node: &Gd<Node>) -> Self {
-        match &*node.get_class().to_string() {
-            "CustomStateMachine" => Self::Machine,
-            "WitsState" => Self::State,
-            "WitsTransition" => Self::Transition,
-            "Node" | "Node2D" | "Node3D" => Self::Plain,
-            _ => Self::Other,
-        }
+impl Default for EditSignals {
+    fn default() -> Self {
+        Self(["renamed", "script_changed", "child_order_changed"].map(Into::into))
     }
 }
 
-pub fn chart(root: Option<Gd<Node>>) -> Chart<Arc<Guard>> {
-    let Some(root) = root else {
+pub fn chart(root: InstanceId) -> Chart<Runtime> {
+    let Some(root) = engine::node(root) else {
         return Builder::new(StateSpec::default()).finish();
     };
-    let (names, class) = (raw::names(), Class::of(&root));
     let mut scan = Scan {
-        builder: Builder::new(describe(&root, class, &names)),
-        on_edit: root.callable(&names.mark_stale),
-        names,
+        builder: Builder::new(describe(&root)),
+        on_edit: root.callable("_mark_stale"),
     };
     scan.watch(&root);
-    scan.read_children(&root, class, 0, 0);
+    scan.read_children(&root, 0, 0);
     scan.builder.finish()
 }
 
 /// Whether a machine's child is a state, rather than a helper such as a Timer.
 pub fn is_state(node: &Gd<Node>) -> bool {
-    let names = raw::names();
-    let mut hooks = [&names.enter_state, &names.exit_state]
-        .into_iter()
-        .chain(&names.hooks);
-    let is_transition = |node: Gd<Node>| Class::of(&node) == Class::Transition;
-    matches!(
-        Class::of(node),
-        Class::Machine | Class::State | Class::Plain
-    ) || hooks.any(|hook| node.has_method(hook))
-        || node.get_children().iter_shared().any(is_transition)
+    const CLASSES: [&str; 5] = ["Node", "Node2D", "Node3D", StateMachine::NAME, State::NAME];
+    CLASSES.contains(&&*node.get_class().to_string())
+        || ScriptState::is_defined_by(node.instance_id())
+        || scene::agent::part_of::<Transition>(node).is_some()
 }
 
 struct Scan {
-    builder: Builder<Arc<Guard>>,
+    builder: Builder<Runtime>,
     on_edit: Callable,
-    names: Arc<Names>,
 }
 
 impl Scan {
-    fn read_children(&mut self, node: &Gd<Node>, own: Class, state: usize, depth: usize) {
+    fn read_children(&mut self, node: &Gd<Node>, state: usize, depth: usize) {
+        let is_machine = is::<StateMachine>(node);
         for child in (0..node.get_child_count()).filter_map(|nth| node.get_child(nth)) {
-            match Class::of(&child) {
-                Class::Transition => {
-                    if let Ok(transition) = child.try_cast::<WitsTransition>() {
-                        self.builder.add_transition(state, transition.bind().spec());
-                    }
-                }
-                _ if own != Class::Machine => {}
-                _ if depth == MAX_DEPTH => {
-                    let message = format!(
-                        "machines nest at most {MAX_DEPTH} deep, so its states are ignored."
-                    );
-                    self.builder.add_problem(raw::key_of(node), message);
-                }
-                class => {
-                    self.watch(&child);
-                    if class != Class::Other || is_state(&child) {
-                        let spec = describe(&child, class, &self.names);
-                        let index = self.builder.add_state(state, spec);
-                        self.read_children(&child, class, index, depth + 1);
-                    }
+            if let Some(transition) = scene::instance::<Transition>(child.instance_id()) {
+                self.builder.add_transition(state, transition.spec());
+            } else if is_machine && depth == MAX_DEPTH {
+                let message =
+                    format!("machines nest at most {MAX_DEPTH} deep, so its states are ignored.");
+                self.builder.add_problem(key::of(node), message);
+            } else if is_machine {
+                self.watch(&child);
+                if is_state(&child) {
+                    let index = self.builder.add_state(state, describe(&child));
+                    self.read_children(&child, index, depth + 1);
                 }
             }
         }
     }
 
     fn watch(&self, node: &Gd<Node>) {
-        for signal in &self.names.edits {
+        for signal in &engine::global::<EditSignals>().0 {
             if !node.is_connected(signal, &self.on_edit) {
                 node.clone().connect(signal, &self.on_edit);
             }
@@ -104,25 +75,26 @@ impl Scan {
     }
 }
 
-fn describe(node: &Gd<Node>, class: Class, names: &Names) -> StateSpec {
+fn is<T: Class>(node: &Gd<Node>) -> bool {
+    scene::instance::<T>(node.instance_id()).is_some()
+}
+
+fn describe(node: &Gd<Node>) -> StateSpec<Runtime> {
     let mut spec = StateSpec {
-        key: raw::key_of(node),
+        key: key::of(node),
         name: node.get_name().to_string().into(),
-        has_signals: matches!(class, Class::Machine | Class::State),
-        hooks: names.hooks.each_ref().map(|hook| node.has_method(hook)),
+        has_signals: is::<State>(node),
+        behavior: Some(ScriptState::of(node.instance_id())),
         ..StateSpec::default()
     };
-    if class == Class::Machine
-        && let Ok(machine) = node.clone().try_cast::<CustomStateMachine>()
-    {
-        let machine = machine.bind();
-        spec.kind = if machine.parallel {
-            Kind::Parallel
-        } else {
-            Kind::Exclusive
+    if let Some(machine) = scene::instance::<StateMachine>(node.instance_id()) {
+        spec.kind = match machine.parallel.get() {
+            true => Kind::Parallel,
+            false => Kind::Exclusive,
         };
-        spec.entry = machine.entry_state.to_string();
-        spec.resumes = machine.resume_last_state;
+        spec.entry = machine.entry_state.borrow().to_string();
+        spec.resumes = machine.resume_last_state.get();
+        spec.has_signals = true;
     }
     spec
 }

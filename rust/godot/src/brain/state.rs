@@ -1,47 +1,39 @@
-use godot::prelude::*;
+//! `WitsState`.
 
-use super::machine::CustomStateMachine;
+use super::StateMachine;
+use crate::scene::{Base, Class, Declaration};
 
-/// A state with signals of its own, to connect in the editor.
-///
-/// Any plain node under a [CustomStateMachine] is a state. Use this one when a state should drive
-/// another node without code: connect `entered` to an [AnimationPlayer]'s `play`, for example. A
-/// script on it may have the same hooks as any state.
-#[derive(GodotClass)]
-#[class(init, tool, base = Node)]
-pub struct WitsState {
-    base: Base<Node>,
+#[derive(Default)]
+pub struct State {
+    base: Base,
 }
 
-#[godot_api]
-impl WitsState {
-    /// Emitted when the state has become active, after its `enter_state()`.
-    #[signal]
-    fn entered();
+impl Class for State {
+    const NAME: &str = "WitsState";
+    const PARENT: &str = "Node";
 
-    /// Emitted when the state has been left, after its `exit_state()`.
-    #[signal]
-    fn exited();
-
-    #[func]
-    fn _get_warnings(&self) -> PackedStringArray {
-        let machine = self
-            .base()
-            .get_parent()
-            .map(Gd::try_cast::<CustomStateMachine>);
-        match machine {
-            Some(Err(_)) if self.base().get_owner().is_some() => {
-                ["A state does nothing here. Make it a child of a CustomStateMachine.".into()]
-                    .into()
-            }
-            _ => PackedStringArray::new(),
-        }
+    fn base(&self) -> &Base {
+        &self.base
     }
-}
 
-#[godot_api]
-impl INode for WitsState {
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self._get_warnings()
+    fn declare(class: &mut Declaration<Self>) {
+        class.describe(
+            "A state with signals of its own, to connect in the editor.\n\
+             Any plain node under a [CustomStateMachine] is a state. Use this one when a state \
+             should drive another node without code: connect `entered` to an [AnimationPlayer]'s \
+             `play`, for example. A script on it may have the same hooks as any state.",
+        );
+        class.help("Emitted when the state has become active, after its `enter_state()`.");
+        class.signal::<()>("entered()");
+        class.help("Emitted when the state has been left, after its `exit_state()`.");
+        class.signal::<()>("exited()");
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        // The root of a scene has no owner, and may be put under a machine elsewhere.
+        let node = self.base.node().filter(|node| node.get_owner().is_some());
+        let is_astray = node.is_some_and(|node| StateMachine::above(&node).is_none());
+        let warning = "A state does nothing here. Make it a child of a CustomStateMachine.";
+        Vec::from_iter(is_astray.then(|| warning.into()))
     }
 }

@@ -1,73 +1,148 @@
+//! `WitsTransition`.
+
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use godot::prelude::*;
-use godot::register::info::PropertyInfo;
-use wits_core::brain::chart::TransitionSpec;
+use wits_core::brain::chart::{Key, TransitionSpec};
 use wits_core::brain::condition::Condition;
 
-use super::guard::Guard;
-use super::machine::{self, CustomStateMachine, MAX_SECONDS};
+use super::condition::Guard;
 use super::runtime::Runtime;
-use super::{raw, scan, unset};
-use crate::report;
+use super::{StateMachine, key, machine, scan, unset};
+use crate::engine::{self, Inspected};
+use crate::scene::{Base, Class, Declaration, rule};
 
-/// A change of state that is set in the inspector.
-///
-/// As a child of a state, it applies while that state is active. Directly under a
-/// [CustomStateMachine], it applies from any of its states. It fires on an `event`, a `condition`, a
-/// `delay`, or a mix of them, and on the next tick if it has none. When several could fire, the one
-/// highest in the scene tree wins.
-#[derive(GodotClass)]
-#[class(init, tool, base = Node)]
-pub struct WitsTransition {
-    /// The state to change to: a name such as `Chase`, or a path such as `Fight/Strike`.
-    #[export]
-    #[var(set)]
-    to: GString,
-
-    /// Fires when the machine is sent this event. Leave it empty to need no event.
-    #[export]
-    #[var(set)]
-    event: GString,
-
-    /// Fires only while this is true, for example `health < 30 and not fleeing`.
-    ///
-    /// Its names are the machine's values. It may hold comparisons, `and`, `or`, `not` and brackets.
-    /// Without an `event`, it is checked on every physics tick.
-    #[export]
-    #[var(set)]
-    condition: GString,
-
-    /// Seconds to wait before firing.
-    ///
-    /// They count from the `event` if there is one. Otherwise they count while the `condition` stays
-    /// true, or from the entry into the state. Leaving the state cancels the wait.
-    #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
-    #[var(set)]
-    delay: f64,
-
-    /// When above `delay`, each wait is a random time between the two.
-    #[export(range = (0.0, 60.0, 0.01, or_greater, suffix = "s"))]
-    #[var(set)]
-    delay_max: f64,
-
-    base: Base<Node>,
+#[derive(Default)]
+pub struct Transition {
+    base: Base,
+    to: RefCell<GString>,
+    event: RefCell<GString>,
+    condition: RefCell<GString>,
+    delay: Cell<f64>,
+    delay_max: Cell<f64>,
 }
 
-#[godot_api]
-impl WitsTransition {
-    /// Seconds until it fires, or -1 when no delay is running.
-    #[func]
-    fn get_time_left(&self) -> f64 {
-        let left = |runtime: Rc<Runtime>| runtime.machine.time_left(self.key());
-        self.runtime().and_then(left).unwrap_or(-1.0)
+impl Class for Transition {
+    const NAME: &str = "WitsTransition";
+    const PARENT: &str = "Node";
+
+    fn base(&self) -> &Base {
+        &self.base
     }
 
-    /// What is wrong with the `condition`, as `{line, column, cause}`. Empty when nothing is.
-    #[func]
-    fn get_condition_mistake(&self) -> VarDictionary {
-        match Condition::parse(&self.condition.to_string()) {
+    fn declare(class: &mut Declaration<Self>) {
+        class.describe(
+            "A change of state that is set in the inspector.\n\
+             As a child of a state, it applies while that state is active. Directly under a \
+             [CustomStateMachine], it applies from any of its states. It fires on an `event`, a \
+             `condition`, a `delay`, or a mix of them, and on the next tick if it has none. When \
+             several could fire, the one highest in the scene tree wins.",
+        );
+
+        class.help(
+            "The state to change to: a name such as `Chase`, or a path such as `Fight/Strike`.",
+        );
+        class.setting("to", |it| &it.to, rule::any());
+
+        class.help("Fires when the machine is sent this event. Leave it empty to need no event.");
+        class.setting("event", |it| &it.event, rule::any());
+
+        class.help(
+            "Fires only while this is true, for example `health < 30 and not fleeing`.\n\
+             Its names are the machine's values. It may hold comparisons, `and`, `or`, `not` and \
+             brackets. Without an `event`, it is checked on every physics tick.",
+        );
+        class.setting("condition", |it| &it.condition, rule::any());
+
+        class.help(
+            "Seconds to wait before firing.\n\
+             They count from the `event` if there is one. Otherwise they count while the \
+             `condition` stays true, or from the entry into the state. Leaving the state cancels \
+             the wait.",
+        );
+        class.setting("delay", |it| &it.delay, rule::seconds(0.0, 60.0));
+
+        class.help("When above `delay`, each wait is a random time between the two.");
+        class.setting("delay_max", |it| &it.delay_max, rule::seconds(0.0, 60.0));
+
+        class.help("Seconds until it fires, or -1 when no delay is running.");
+        class.method("get_time_left()", |it: &Self| {
+            let left = |runtime: Rc<Runtime>| runtime.machine.time_left(it.key());
+            it.runtime().and_then(left).unwrap_or(-1.0)
+        });
+
+        class.help(
+            "What is wrong with the `condition`, as `{line, column, cause}`. Empty when nothing is.",
+        );
+        class.question("get_condition_mistake()", Self::condition_mistake);
+    }
+
+    fn on_changed(&self, _name: &str) {
+        if let Some(runtime) = self.runtime() {
+            runtime.machine.mark_stale();
+        }
+    }
+
+    fn on_inspect(&self, property: &mut Inspected) {
+        // Loader threads list properties too, and need no dropdown.
+        if property.name == "to"
+            && engine::is_main_thread()
+            && let Some(chart) = self.runtime().map(|runtime| runtime.chart())
+        {
+            let own = chart.transitions.iter().find(|t| t.spec.key == self.key());
+            let scope = own.map_or(0, |own| chart.scope(own.source));
+            machine::suggest(property, &chart.names_from(scope));
+        }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let (runtime, is_editor) = (self.runtime(), godot::init::is_editor_hint());
+        let is_state_scene = || {
+            let parent = self.base.node().and_then(|node| node.get_parent());
+            parent.is_some_and(|parent| parent.get_owner().is_none() && scan::is_state(&parent))
+        };
+        let mut warnings = match &runtime {
+            Some(runtime) => machine::problems_of(runtime, self.key()),
+            None => self.spec().guard.err().into_iter().collect(),
+        };
+        if runtime.is_none() && !(is_editor && is_state_scene()) {
+            warnings.push("make it a child of a state, or of a CustomStateMachine.".into());
+        }
+        if self.delay_max.get() > 0.0 && self.delay_max < self.delay {
+            warnings.push("Delay Max is below Delay, so it is ignored. Raise it, or set 0.".into());
+        }
+        if is_editor
+            && let Some(scene) = self.base.node().and_then(|node| node.get_owner())
+            && let Some(root) = runtime.and_then(|runtime| runtime.root())
+            && let Ok(Some(condition)) = Condition::parse(&self.condition_text())
+        {
+            warnings.extend(unset::warnings(scene, &root, condition.names()));
+        }
+        warnings
+    }
+}
+
+impl Transition {
+    pub fn spec(&self) -> TransitionSpec<Rc<Guard>> {
+        let condition = self.condition_text();
+        TransitionSpec {
+            key: self.key(),
+            to: self.to.borrow().to_string().into(),
+            event: self.event.borrow().to_string().trim().into(),
+            guard: Guard::parse(&condition).map_err(|mistake| format!("condition, {mistake}")),
+            condition: condition.into(),
+            delay: self.delay.get(),
+            delay_max: self.delay_max.get(),
+        }
+    }
+
+    fn condition_text(&self) -> String {
+        self.condition.borrow().to_string()
+    }
+
+    fn condition_mistake(&self) -> VarDictionary {
+        match Condition::parse(&self.condition_text()) {
             Ok(_) => VarDictionary::new(),
             Err(mistake) => vdict! {
                 "line" => mistake.line as i64,
@@ -77,115 +152,13 @@ impl WitsTransition {
         }
     }
 
-    #[func]
-    fn set_to(&mut self, to: GString) {
-        self.edit(|own| own.to = to);
-    }
-
-    #[func]
-    fn set_event(&mut self, event: GString) {
-        self.edit(|own| own.event = event);
-    }
-
-    #[func]
-    fn set_condition(&mut self, condition: GString) {
-        self.edit(|own| own.condition = condition);
-    }
-
-    #[func]
-    fn set_delay(&mut self, seconds: f64) {
-        if report::in_range(&self.base(), "delay", seconds, 0.0, MAX_SECONDS) {
-            self.edit(|own| own.delay = seconds);
-        }
-    }
-
-    #[func]
-    fn set_delay_max(&mut self, seconds: f64) {
-        if report::in_range(&self.base(), "delay_max", seconds, 0.0, MAX_SECONDS) {
-            self.edit(|own| own.delay_max = seconds);
-        }
-    }
-
-    #[func]
-    fn _get_warnings(&self) -> PackedStringArray {
-        let is_state_scene = || {
-            let parent = self.base().get_parent();
-            parent.is_some_and(|parent| parent.get_owner().is_none() && scan::is_state(&parent))
-        };
-        let mut warnings = match self.runtime() {
-            Some(runtime) => machine::problems_of(&runtime, self.key()),
-            None => self.spec().guard.err().into_iter().collect(),
-        };
-        if self.runtime().is_none() && !(godot::init::is_editor_hint() && is_state_scene()) {
-            warnings.push("make it a child of a state, or of a CustomStateMachine.".into());
-        }
-        if self.delay_max > 0.0 && self.delay_max < self.delay {
-            warnings.push("Delay Max is below Delay, so it is ignored. Raise it, or set 0.".into());
-        }
-        if godot::init::is_editor_hint()
-            && let Some(scene) = self.base().get_owner()
-            && let Some(root) = self.runtime().and_then(|runtime| runtime.root())
-            && let Ok(Some(condition)) = Condition::parse(&self.condition.to_string())
-        {
-            warnings.extend(unset::warnings(scene, root, condition.names()));
-        }
-        machine::sentences(warnings)
-    }
-}
-
-#[godot_api]
-impl INode for WitsTransition {
-    fn on_validate_property(&self, property: &mut PropertyInfo) {
-        if property.property_name != "to" || !machine::may_inspect() {
-            return;
-        }
-        if let Some(chart) = self.runtime().map(|runtime| runtime.chart()) {
-            let own = chart.transitions.iter().find(|t| t.spec.key == self.key());
-            let scope = own.map_or(0, |own| chart.scope(own.source));
-            machine::suggest(property, &chart.names_from(scope));
-        }
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self._get_warnings()
-    }
-}
-
-impl WitsTransition {
-    pub fn spec(&self) -> TransitionSpec<Arc<Guard>> {
-        let condition = self.condition.to_string();
-        TransitionSpec {
-            key: self.key(),
-            to: self.to.to_string().into(),
-            event: self.event.to_string().trim().into(),
-            guard: Guard::parse(&condition).map_err(|mistake| format!("condition, {mistake}")),
-            condition: condition.into(),
-            delay: self.delay,
-            delay_max: self.delay_max,
-        }
-    }
-
-    fn key(&self) -> u64 {
-        raw::key_of(&self.base())
+    fn key(&self) -> Key {
+        key::from_id(self.base.id())
     }
 
     fn runtime(&self) -> Option<Rc<Runtime>> {
-        if !machine::is_own_thread(&self.base()) {
-            return None;
-        }
-        let machine = self.base().get_parent()?.try_cast::<CustomStateMachine>();
-        let machine = machine.or_else(|state| state.get_parent().ok_or(state)?.try_cast());
-        Some(machine.ok()?.bind().runtime.clone())
-    }
-
-    fn edit(&mut self, change: impl FnOnce(&mut Self)) {
-        if !machine::is_own_thread(&self.base()) {
-            return;
-        }
-        change(self);
-        if let Some(runtime) = self.runtime() {
-            runtime.machine.mark_stale();
-        }
-        machine::refresh_warnings(&self.base());
+        let node = self.base.node()?;
+        let through_state = || StateMachine::above(&node.get_parent()?);
+        Some(StateMachine::above(&node).or_else(through_state)?.runtime())
     }
 }

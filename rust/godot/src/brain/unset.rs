@@ -1,22 +1,26 @@
 //! Finds the names in a condition that nothing in the edited scene sets: most are slips.
 
+use std::rc::Rc;
+
 use godot::prelude::*;
 
-use super::CustomStateMachine;
-use super::machine::machines_from;
+use super::StateMachine;
+use crate::engine;
+use crate::scene::check;
 
 /// The editor asks often, so a larger scene is not searched.
 const MOST_NODES: usize = 1000;
 const SENSOR_KEYS: [&str; 3] = ["target_key", "position_key", "attacker_key"];
 
-pub fn warnings(scene: Gd<Node>, root: Gd<CustomStateMachine>, names: &[String]) -> Vec<String> {
-    let nest = machines_from(root);
+pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[String]) -> Vec<String> {
+    let nest = root.nest();
     let mut unset: Vec<_> = names.iter().collect();
     for machine in &nest {
-        let initial = machine.bind().initial_values.clone();
+        let initial = machine.initial_values.borrow().clone();
         unset.retain(|name| !initial.contains_key(name.as_str()));
         // A signal may be connected to `set_value`, with the name as an extra argument.
-        for connection in machine.get_incoming_connections().iter_shared() {
+        let connections = machine.base.node().map(|it| it.get_incoming_connections());
+        for connection in connections.unwrap_or_default().iter_shared() {
             let callable = connection.get_or_nil("callable").try_to::<Callable>();
             let bound = callable
                 .map(|it| it.get_bound_arguments())
@@ -27,9 +31,8 @@ pub fn warnings(scene: Gd<Node>, root: Gd<CustomStateMachine>, names: &[String])
     let mut waiting = vec![scene];
     for _ in 0..MOST_NODES {
         let Some(node) = waiting.pop().filter(|_| !unset.is_empty()) else {
-            let mend =
-                "Mend the name, assign a sensor's State Machine, or add it to Initial Values.";
-            let warn = |name| format!("Nothing in this scene sets \"{name}\". {mend}");
+            let fix = "Fix the name, assign a sensor's State Machine, or add it to Initial Values.";
+            let warn = |name| format!("Nothing in this scene sets \"{name}\". {fix}");
             return unset.into_iter().map(warn).collect();
         };
         for key in keys_written_by(&node, &nest) {
@@ -44,11 +47,13 @@ pub fn warnings(scene: Gd<Node>, root: Gd<CustomStateMachine>, names: &[String])
     Vec::new()
 }
 
-fn keys_written_by(node: &Gd<Node>, nest: &[Gd<CustomStateMachine>]) -> Vec<String> {
+fn keys_written_by(node: &Gd<Node>, nest: &[Rc<StateMachine>]) -> Vec<String> {
+    let read = |property| engine::get(node.instance_id(), property);
+    let is_in_nest = |machine| nest.iter().any(|own| Rc::ptr_eq(own, &machine));
     let is_wired = node.get_class().begins_with("Wits")
-        && (node.get("state_machine").try_to()).is_ok_and(|machine| nest.contains(&machine));
+        && check::instance_in(&read("state_machine")).is_some_and(is_in_nest);
     let keys = SENSOR_KEYS.iter().filter(|_| is_wired);
-    keys.map(|key| node.get(*key).to_string()).collect()
+    keys.map(|key| read(key).to_string()).collect()
 }
 
 /// Any mention counts, except as the argument of `get_value`.

@@ -1,12 +1,12 @@
 //! Timers to await that end with their state.
 
-use std::cell::RefCell;
-
 use godot::prelude::*;
 use wits_core::brain::chart::Key;
 
+use super::key;
 use super::payload::Payload;
 use super::runtime::Runtime;
+use crate::engine::{self, Value};
 
 /// Whoever awaits its signal is dropped with it, and never resumes.
 #[derive(GodotClass)]
@@ -22,55 +22,37 @@ impl WitsWait {
     fn finished();
 }
 
-struct Wait {
-    owner: Key,
-    deadline: f64,
-    source: Payload,
+/// A signal to await. The default one never comes, so a refused call can be awaited too.
+pub struct Wait(Gd<WitsWait>, Payload);
+
+impl Wait {
+    /// It never finishes if `owner` is not active.
+    pub fn start(runtime: &Runtime, owner: Key, seconds: f64) -> Self {
+        let wait = Self::default();
+        runtime.machine.wait(owner, seconds, wait.1.clone());
+        wait
+    }
+
+    pub fn finish(source: &Payload) {
+        if let Some(source) = key::in_value(&source.value()).and_then(key::id) {
+            engine::emit(source, "finished", &[]);
+        }
+    }
 }
 
-#[derive(Default)]
-pub struct Waits(RefCell<Vec<Wait>>);
-
-impl Waits {
-    pub fn add(&self, owner: Key, deadline: f64) -> Signal {
+impl Default for Wait {
+    fn default() -> Self {
         let source = WitsWait::new_gd();
-        self.0.borrow_mut().push(Wait {
-            owner,
-            deadline,
-            source: Payload::new(source.to_variant()),
-        });
-        Signal::from_object_signal(&source, "finished")
-    }
-
-    pub fn cancel(&self, is_over: impl Fn(Key) -> bool) {
-        self.0.borrow_mut().retain(|wait| !is_over(wait.owner));
-    }
-
-    #[inline]
-    pub fn finish_due(&self, runtime: &Runtime) {
-        if !self.0.borrow().is_empty() {
-            self.finish(runtime);
-        }
-    }
-
-    fn finish(&self, runtime: &Runtime) {
-        const ROUNDING: f64 = 1e-6;
-        let now = runtime.machine.clock() + ROUNDING;
-        // Counting first keeps a loop around `await wait(0)` to one turn a tick.
-        let due = self.0.borrow().iter().filter(|w| w.deadline <= now).count();
-        for _ in 0..due {
-            let next = self.0.borrow().iter().position(|w| w.deadline <= now);
-            let Some(wait) = next.map(|at| self.0.borrow_mut().remove(at)) else {
-                return;
-            };
-            if let Ok(mut source) = wait.source.value().try_to::<Gd<Object>>() {
-                source.emit_signal("finished", &[]);
-            }
-        }
+        // A payload outlasts the call, which gives the script time to connect.
+        let payload = Payload::new(source.to_variant());
+        Self(source, payload)
     }
 }
 
-/// A signal that can be awaited, and never comes.
-pub fn never() -> Signal {
-    Waits::default().add(0, 0.0)
+impl Value for Wait {
+    type Raw = Signal;
+
+    fn into_raw(self) -> Signal {
+        Signal::from_object_signal(&self.0, "finished")
+    }
 }

@@ -1,229 +1,187 @@
-//! The methods that make a machine act. Each can run scripts, so none keeps the node bound.
+//! The methods that make a machine act. Each can run scripts.
 
 use std::rc::Rc;
 
 use godot::prelude::*;
 use wits_core::brain::chart::Key;
-use wits_core::brain::machine::Phase;
+use wits_core::brain::machine::{Machine, Phase};
 
-use super::{CustomStateMachine, MAX_SECONDS};
-use crate::brain::payload::{Optional, Payload};
+use super::StateMachine;
+use crate::brain::payload::{self, Payload};
 use crate::brain::runtime::Runtime;
-use crate::brain::{raw, save, wait};
-use crate::report;
+use crate::brain::wait::Wait;
+use crate::brain::{key, save};
+use crate::engine::{self, Varargs};
+use crate::scene::{Result, check, report};
 
-#[godot_api(secondary)]
-impl CustomStateMachine {
-    /// Changes to `state`: a name, a path such as `Fight/Strike`, or the state's node. The new state
-    /// can read `payload` as `fsm.payload`.
-    ///
-    /// The name is looked up among this machine's states, then in the machines around it. The change
-    /// is done when the call returns, unless another is running or the machine has yet to start:
-    /// then it waits its turn. Changing to an active state leaves it and enters it again.
-    ///
-    /// Returns false, with an error, when there is no such state or the machine is stopped.
-    #[func(gd_self)]
-    fn change_state(
-        this: Gd<Self>,
-        state: Variant,
-        #[opt(default = Optional::default())] payload: Optional,
-    ) -> bool {
-        let Some(runtime) = Self::awake(&this) else {
-            return false;
-        };
-        let payload = Payload::new(payload.0);
-        let change = |target| runtime.machine.change_state(&runtime, target, payload);
-        find_state(&runtime, &this, &state).is_some_and(change)
-    }
-
-    /// Starts the machine in its entry state. Does nothing while it runs.
-    ///
-    /// Like `stop()`, `restart()` and `tick()`, on a nested machine it acts on the outermost one.
-    #[func(gd_self)]
-    fn start(this: Gd<Self>) {
-        if let Some(runtime) = Self::usable(&this) {
-            if runtime.machine.phase() != Phase::Running {
-                runtime.count_reset(|resets| &mut resets.starts);
-            }
-            runtime.machine.start(&runtime);
-        }
-    }
-
-    /// Leaves every active state. The values stay.
-    #[func(gd_self)]
-    fn stop(this: Gd<Self>) {
-        if let Some(runtime) = Self::usable(&this) {
-            runtime.machine.stop(&runtime);
-        }
-    }
-
-    /// Stops, then starts afresh: last states, delays and payloads are forgotten. The values stay.
-    #[func(gd_self)]
-    fn restart(this: Gd<Self>) {
-        if let Some(runtime) = Self::usable(&this) {
-            runtime.count_reset(|resets| &mut resets.starts);
-            runtime.machine.restart(&runtime);
-        }
-    }
-
-    /// Lets `delta` seconds (or turns) pass: checks the transitions, then calls `physics_process` and
-    /// `process` on the active states. For `TICK_MANUAL`. It also works while the game is paused.
-    #[func(gd_self)]
-    fn tick(this: Gd<Self>, #[opt(default = 1.0)] delta: f64) {
-        if report::in_range(&this, "delta", delta, 0.0, MAX_SECONDS)
-            && let Some(runtime) = Self::awake(&this)
-        {
-            runtime.manual_tick(delta);
-        }
-    }
-
-    /// For a state to pause in: `await fsm.wait(self, 0.5)`. If `state` is not active, or is left
-    /// first, the code after the `await` never runs. It is a node, a name or a path.
-    ///
-    /// It counts the machine's own time, so it follows pause and manual ticks.
-    #[func(gd_self)]
-    fn wait(this: Gd<Self>, state: Variant, seconds: f64) -> Signal {
-        let is_valid = report::in_range(&this, "seconds", seconds, 0.0, MAX_SECONDS);
-        let Some(runtime) = Self::usable(&this).filter(|_| is_valid) else {
-            return wait::never();
-        };
-        let machine = &runtime.machine;
-        if machine.phase() == Phase::Waiting {
-            report::error(
-                &this,
-                "wait() came before its start. Call it in enter_state.",
-            );
-            return wait::never();
-        }
-        let root = raw::object(&state).map(|node| raw::key_of(&node));
-        let root = root.filter(|&key| key == runtime.root);
-        match root.or_else(|| find_state(&runtime, &this, &state)) {
-            Some(owner) if machine.is_active(owner) => {
-                runtime.waits.add(owner, machine.clock() + seconds)
-            }
-            _ => wait::never(),
-        }
-    }
-
-    /// Returns the active states, last states, running delays, random source and values as plain
-    /// data, for `load_state()`. It survives JSON, `var_to_bytes` and [ConfigFile].
-    ///
-    /// Nodes are saved by path. Other objects cannot be saved, and are named in a warning.
-    #[func(gd_self)]
-    fn save_state(this: Gd<Self>) -> VarDictionary {
-        let saved = Self::awake(&this).map(|runtime| save::save(&runtime));
-        saved.unwrap_or_default()
-    }
-
-    /// Goes back to what `save_state()` returned: leaves the active states, replaces the values,
-    /// and enters the saved states. What no longer exists is named in a warning.
-    ///
-    /// Returns false, and changes nothing, when the save is damaged or from a newer version.
-    #[func(gd_self)]
-    fn load_state(this: Gd<Self>, saved: Variant) -> bool {
-        let Some(runtime) = Self::usable(&this) else {
-            return false;
-        };
-        let is_loaded = save::load(&runtime, &saved);
-        if is_loaded && runtime.is_due.get() {
-            runtime.wake_up();
-        }
-        is_loaded
-    }
-}
-
-impl CustomStateMachine {
-    /// A signal that is connected with a bound name puts that name after its own arguments.
-    pub(super) fn send_event(this: &Gd<Self>, given: &[&Variant]) {
-        match given {
-            [name, payload] if is_text(name) => Self::deliver(this, name, (*payload).clone()),
-            _ => Self::relay_event(this, given),
-        }
-    }
-
-    pub(super) fn relay_event(this: &Gd<Self>, given: &[&Variant]) {
-        let null = &Variant::nil();
-        let (name, rest) = given.split_last().unwrap_or((&null, &[]));
-        let payload = match rest {
-            [] => Variant::nil(),
-            [only] => (*only).clone(),
-            several => VarArray::from_iter(several.iter().copied().cloned()).to_variant(),
-        };
-        Self::deliver(this, name, payload);
-    }
-
-    pub(super) fn set_value(this: &Gd<Self>, key: &Variant, value: &Variant) {
-        let Some(runtime) = Self::usable(this) else {
-            return;
-        };
+impl StateMachine {
+    pub fn set_value(&self, key: &Variant, value: &Variant) {
+        let Some(runtime) = self.usable() else { return };
         if runtime.machine.has_early_calls() {
-            let old = raw::find(&runtime.values(), key).map(Payload::new);
+            let old = runtime.value(key).map(Payload::new);
             let (key, new) = (Payload::new(key.clone()), Payload::new(value.clone()));
             runtime.machine.replay_assignment(key, old, new);
         }
         runtime.assign(key, value);
     }
 
-    /// The runtime, if this is a place where the machine may act.
-    fn usable(this: &Gd<Self>) -> Option<Rc<Runtime>> {
-        if !super::is_own_thread(this.upcast_ref()) {
-            return None;
+    /// Offers the event `name` to the active states' transitions.
+    pub fn send(&self, name: &Variant, payload: Variant) -> Result {
+        const NO_NAME: &str = "an event needs a name, as a text. When you connect a signal, add \
+                               the name as an extra call argument, or with bind().";
+        let Some(runtime) = self.awake() else {
+            return Ok(());
+        };
+        let name = text_of(name).filter(|name| !name.trim().is_empty());
+        let (name, payload) = (name.ok_or(NO_NAME)?, Payload::new(payload));
+        runtime.machine.send_event(&runtime, name.trim(), payload);
+        Ok(())
+    }
+
+    /// A signal that is connected with a bound name puts that name after its own arguments.
+    pub(super) fn send_event(&self, given: Varargs) -> Result {
+        match &given.0[..] {
+            [name, payload] if is_text(name) => self.send(name, payload.clone()),
+            _ => self.relay_event(given),
         }
-        let runtime = this.bind().runtime.clone();
-        let is_over = runtime.machine.phase() == Phase::Released;
-        (!is_over && !godot::init::is_editor_hint()).then_some(runtime)
+    }
+
+    pub(super) fn relay_event(&self, Varargs(mut given): Varargs) -> Result {
+        let name = given.pop().unwrap_or_default();
+        let payload = match given.len() {
+            0 | 1 => given.pop().unwrap_or_default(),
+            _ => VarArray::from_iter(given).to_variant(),
+        };
+        self.send(&name, payload)
+    }
+
+    pub(super) fn change_state(&self, state: Variant, payload: Variant) -> Result<bool> {
+        let Some(runtime) = self.awake() else {
+            return Ok(false);
+        };
+        let (target, payload) = (self.find_state(&runtime, &state)?, Payload::new(payload));
+        Ok(runtime.machine.change_state(&runtime, target, payload))
+    }
+
+    pub(super) fn act(&self, action: fn(&Machine<Runtime>, &Runtime)) {
+        if let Some(runtime) = self.usable() {
+            action(&runtime.machine, &runtime);
+        }
+    }
+
+    pub(super) fn tick(&self, delta: f64) -> Result {
+        check::number("delta", delta, 0.0..=check::LARGEST)?;
+        if let Some(runtime) = self.awake() {
+            runtime.machine.manual_tick(&runtime, delta);
+        }
+        Ok(())
+    }
+
+    pub(super) fn wait(&self, state: Variant, seconds: f64) -> Result<Wait> {
+        check::number("seconds", seconds, 0.0..=check::LARGEST)?;
+        let Some(runtime) = self.usable() else {
+            return Ok(Wait::default());
+        };
+        if runtime.machine.phase() == Phase::Waiting {
+            return Err("wait() came before its start. Call it in enter_state.".into());
+        }
+        let owner = match key::in_value(&state) {
+            Some(root) if root == key::from_id(runtime.root_id) => root,
+            _ => self.find_state(&runtime, &state)?,
+        };
+        Ok(Wait::start(&runtime, owner, seconds))
+    }
+
+    pub(super) fn save_state(&self) -> VarDictionary {
+        let saved = self.awake().map(|runtime| save::save(&runtime));
+        saved.unwrap_or_default()
+    }
+
+    pub(super) fn load_state(&self, saved: Variant) -> Result<bool> {
+        let Some(runtime) = self.usable() else {
+            return Ok(false);
+        };
+        let is_loaded = save::load(&runtime, &saved)?;
+        if is_loaded && runtime.is_due.get() {
+            runtime.wake_up();
+        }
+        Ok(is_loaded)
+    }
+
+    pub(super) fn set_initial_values(&self, values: VarDictionary) -> Result {
+        if !save::is_finite(&values.to_variant()) {
+            let mistake = "initial_values contains itself, so it cannot be copied. Use set_value.";
+            return Err(mistake.into());
+        }
+        let copy = (!godot::init::is_editor_hint()).then(|| values.duplicate_deep());
+        payload::drop_later(self.initial_values.replace(values).to_variant());
+        let mut db = self.runtime().db().to_variant();
+        for (key, value) in copy.unwrap_or_default().iter_shared() {
+            payload::drop_later(self.value(&key).unwrap_or_default());
+            engine::set_keyed(&mut db, &key, &value);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_db(&self, db: VarDictionary) {
+        // A constant or typed dictionary would refuse later values.
+        match db.is_read_only() || save::is_typed(&db) {
+            true => self.runtime().replace_db(&db.iter_shared().collect()),
+            false => self.runtime().replace_db(&db),
+        }
+    }
+
+    /// The same seed again starts the delays over.
+    pub(super) fn set_random_seed(&self, seed: i64) {
+        self.random_seed.set(seed);
+        if self.is_root() {
+            self.runtime().machine.reseed();
+        }
     }
 
     /// Like [`Self::usable`], and starts a machine that was only waiting for its states.
-    pub(super) fn awake(this: &Gd<Self>) -> Option<Rc<Runtime>> {
-        let runtime = Self::usable(this)?;
+    pub(super) fn awake(&self) -> Option<Rc<Runtime>> {
+        let runtime = self.usable()?;
         if runtime.is_due.get() && runtime.chart().states.len() > 1 {
             runtime.wake_up();
+            // The entry state may have freed this machine.
+            self.base.node()?;
         }
-        this.is_instance_valid().then_some(runtime)
+        Some(runtime)
     }
 
-    fn deliver(this: &Gd<Self>, name: &Variant, payload: Variant) {
-        let Some(runtime) = Self::awake(this) else {
-            return;
+    /// The state that a script means by `state`.
+    pub(super) fn find_state(&self, runtime: &Runtime, state: &Variant) -> Result<Key> {
+        let find = || {
+            let chart = runtime.chart();
+            let index = if let Some(path) = text_of(state) {
+                chart.resolve(chart.index_of(self.key()).unwrap_or(0), &path)?
+            } else if let Some(id) = key::in_value(state).and_then(key::id) {
+                let index = chart.index_of(key::from_id(id)).filter(|&at| at != 0);
+                index
+                    .ok_or_else(|| format!("{} is not one of its states.", report::describe(id)))?
+            } else {
+                return Err("that is no state. Pass a state's name, its path or its node.".into());
+            };
+            Ok(chart.key_of(index))
         };
-        match text_of(name).as_deref().map(str::trim) {
-            Some("") | None => report::error(
-                this,
-                "an event needs a name, as a text. When you connect a signal, add the name as an \
-                 extra call argument, or with bind().",
-            ),
-            Some(event) => runtime
-                .machine
-                .send_event(&runtime, event, Payload::new(payload)),
-        }
+        find().or_else(|_: String| {
+            // A state that is renamed outside the tree sends no signal.
+            runtime.machine.mark_stale();
+            find()
+        })
     }
-}
 
-/// The state that a script means by `state`, or an error.
-pub fn find_state(
-    runtime: &Runtime,
-    from: &Gd<CustomStateMachine>,
-    state: &Variant,
-) -> Option<Key> {
-    let find = || {
-        let chart = runtime.chart();
-        let index = if let Some(path) = text_of(state) {
-            chart.resolve(chart.index_of(raw::key_of(from)).unwrap_or(0), &path)?
-        } else if let Some(node) = raw::object(state) {
-            let index = chart.index_of(raw::key_of(&node)).filter(|&at| at != 0);
-            index.ok_or_else(|| format!("{} is not one of its states.", report::describe(&node)))?
-        } else {
-            return Err("that is no state. Pass a state's name, its path or its node.".to_owned());
-        };
-        Ok(chart.key_of(index))
-    };
-    let found = find().or_else(|_| {
-        // A state that is renamed outside the tree sends no signal.
-        runtime.machine.mark_stale();
-        find()
-    });
-    found.map_err(|message| report::error(from, message)).ok()
+    /// The runtime, if this is a place where the machine may act.
+    fn usable(&self) -> Option<Rc<Runtime>> {
+        // A machine that lives on another thread may never see a frame end.
+        if !engine::is_main_thread() {
+            payload::drop_spent();
+        }
+        let runtime = self.runtime();
+        let is_over = runtime.machine.phase() == Phase::Released;
+        (!is_over && !godot::init::is_editor_hint()).then_some(runtime)
+    }
 }
 
 pub fn text_of(value: &Variant) -> Option<String> {

@@ -6,8 +6,8 @@ use wits_core::brain::chart::quote;
 use wits_core::brain::save::Value;
 
 use super::types::{self, Numbers};
-use crate::brain::raw;
 use crate::brain::runtime::Runtime;
+use crate::engine;
 
 pub struct Decoder {
     machine: Option<Gd<Node>>,
@@ -18,7 +18,7 @@ pub struct Decoder {
 impl Decoder {
     pub fn new(runtime: &Runtime) -> Self {
         Self {
-            machine: raw::node(runtime.root),
+            machine: runtime.root_node(),
             missing: Vec::new(),
         }
     }
@@ -49,7 +49,7 @@ impl Decoder {
                 let mut dictionary = types::typed_dictionary(kinds);
                 for (key, value) in entries {
                     let (key, value) = (self.typed(key, kinds[0])?, self.typed(value, kinds[1])?);
-                    raw::set(&mut dictionary, &key, &value);
+                    engine::set_keyed(&mut dictionary, &key, &value);
                 }
                 Ok(dictionary)
             }
@@ -89,7 +89,7 @@ impl Decoder {
         if path.is_absolute() && !machine.is_inside_tree() {
             let tree = godot::classes::Engine::singleton().get_main_loop()?;
             let root = tree.try_cast::<SceneTree>().ok()?.get_root()?;
-            let may_ask = root.is_inside_tree() && godot::init::is_main_thread();
+            let may_ask = root.is_inside_tree() && engine::is_main_thread();
             return may_ask.then(|| root.get_node_or_null(path))?;
         }
         machine.get_node_or_null(path)
@@ -103,7 +103,7 @@ impl Decoder {
         let kind = builtin(of)?;
         let array = match kind {
             VariantType::NIL => VarArray::new().to_variant(),
-            _ => raw::typed_array(kind, &StringName::default(), &Variant::nil()),
+            _ => engine::typed_array(kind, &StringName::default(), &Variant::nil()),
         };
         for item in items {
             array.call("push_back", &[self.typed(item, kind)?]);
@@ -117,7 +117,7 @@ impl Decoder {
         script: Option<Gd<Script>>,
         items: &[Value],
     ) -> Result<Variant, String> {
-        let array = raw::typed_array(VariantType::OBJECT, &class.into(), &script.to_variant());
+        let array = engine::typed_array(VariantType::OBJECT, &class.into(), &script.to_variant());
         let fits = |object: Gd<Object>| {
             let own = object.get_script();
             let mut line = std::iter::successors(own, |script| script.get_base_script());
@@ -125,7 +125,7 @@ impl Decoder {
         };
         for item in items {
             let mut value = self.value(item)?;
-            if !value.is_nil() && !raw::object(&value).is_some_and(fits) {
+            if !value.is_nil() && !value.try_to::<Gd<Object>>().is_ok_and(fits) {
                 match item {
                     Value::Tagged { r#type, value } if r#type == "Node" => {
                         self.missing.push(value.clone());

@@ -5,7 +5,6 @@ use godot::prelude::*;
 use wits_core::brain::save::Value;
 
 use super::types::{self, MAX_DEPTH, MAX_ITEMS, Numbers};
-use crate::brain::raw;
 use crate::brain::runtime::Runtime;
 
 pub struct Encoder {
@@ -19,8 +18,8 @@ pub struct Encoder {
 impl Encoder {
     pub fn new(runtime: &Runtime) -> Self {
         Self {
-            machine: raw::node(runtime.root),
-            agent: runtime.root().and_then(|root| root.bind().get_agent()),
+            machine: runtime.root_node(),
+            agent: runtime.agent(),
             budget: MAX_ITEMS,
             omitted: Vec::new(),
         }
@@ -84,7 +83,7 @@ impl Encoder {
                 let entries = entries.collect::<Result<_, String>>()?;
                 Value::Map { keys, of, entries }
             }
-            T::OBJECT => match raw::object(value) {
+            T::OBJECT => match value.try_to::<Gd<Object>>().ok() {
                 Some(object) => Value::Tagged {
                     r#type: "Node".into(),
                     value: self.path_to(object)?.to_string(),

@@ -13,9 +13,9 @@ use wits_core::brain::chart::list;
 use wits_core::brain::machine::Phase;
 use wits_core::brain::save::{Save, VERSION, Value};
 
-use super::machine::machines_from;
 use super::payload::Payload;
 use super::runtime::Runtime;
+use crate::engine;
 use decode::Decoder;
 use encode::Encoder;
 pub use types::{is_finite, is_typed};
@@ -28,8 +28,7 @@ pub fn save(runtime: &Runtime) -> VarDictionary {
         .machine
         .save(runtime, &mut |p| keep(p).unwrap_or_default());
     (save.values, save.unsaved) = Default::default();
-    let db = runtime.values().try_to::<VarDictionary>();
-    for (key, value) in db.unwrap_or_default().iter_shared() {
+    for (key, value) in runtime.db().iter_shared() {
         let name = types::label(&key);
         let Some(key) = encoder.whole(&name, &key) else {
             continue;
@@ -49,19 +48,12 @@ pub fn save(runtime: &Runtime) -> VarDictionary {
     plain::to_variant(&plain).try_to().unwrap_or_default()
 }
 
-pub fn load(runtime: &Runtime, saved: &Variant) -> bool {
-    match read(runtime, saved) {
-        Ok(save) => {
-            if runtime.machine.phase() == Phase::Waiting {
-                replace_values(runtime, &save, false);
-            }
-            runtime.machine.load(runtime, Rc::new(save))
-        }
-        Err(cause) => {
-            runtime.error(format!("the save was not loaded: {cause}"));
-            false
-        }
+pub fn load(runtime: &Runtime, saved: &Variant) -> Result<bool, String> {
+    let save = read(runtime, saved).map_err(|cause| format!("the save was not loaded: {cause}"))?;
+    if runtime.machine.phase() == Phase::Waiting {
+        replace_values(runtime, &save, false);
     }
+    Ok(runtime.machine.load(runtime, Rc::new(save)))
 }
 
 /// Before the start the scene may be incomplete, so `warns` is off until then.
@@ -69,15 +61,13 @@ pub fn replace_values(runtime: &Runtime, save: &Save, warns: bool) {
     let mut decoder = Decoder::new(runtime);
     let unsaved = save.unsaved.iter().flat_map(|key| decoder.value(key));
     let unsaved: VarDictionary = unsaved.map(|key| (key, Variant::nil())).collect();
-    let db = runtime.values().try_to::<VarDictionary>();
-    for key in db.unwrap_or_default().keys_array().iter_shared() {
+    for key in runtime.db().keys_array().iter_shared() {
         if !unsaved.contains_key(&key) {
             runtime.erase(&key);
         }
     }
     write_values(runtime, save, &mut decoder);
     add_new_initial_values(runtime);
-    runtime.count_reset(|resets| &mut resets.loads);
     for payload in save.payloads() {
         decoder.value(payload).ok();
     }
@@ -96,7 +86,7 @@ pub fn repeat_values(runtime: &Runtime, save: &Save) {
         let Ok(key) = decoder.value(key) else {
             continue;
         };
-        let current = super::raw::get(&runtime.values(), &key);
+        let current = runtime.value(&key).unwrap_or_default();
         if current.is_nil() || encoder.whole("", &current).as_ref() != Some(saved) {
             runtime.assign(&key, &decoder.value(saved).unwrap_or_default());
         }
@@ -109,11 +99,11 @@ pub fn revive(runtime: &Runtime, value: &Value) -> Variant {
 
 /// A save may be older than a key that the states now rely on.
 fn add_new_initial_values(runtime: &Runtime) {
-    let nest = runtime.root().map(machines_from).unwrap_or_default();
-    let initial: Vec<_> = (nest.iter().map(|one| one.bind().initial_values.clone())).collect();
+    let nest = runtime.root().map(|root| root.nest()).unwrap_or_default();
+    let initial: Vec<_> = (nest.iter().map(|one| one.initial_values.borrow().clone())).collect();
     for values in initial.iter().filter(|all| is_finite(&all.to_variant())) {
         for (key, value) in values.duplicate_deep().iter_shared() {
-            if super::raw::find(&runtime.values(), &key).is_none() {
+            if runtime.value(&key).is_none() {
                 runtime.assign(&key, &value);
             }
         }
@@ -143,7 +133,7 @@ fn read(runtime: &Runtime, saved: &Variant) -> Result<Save, String> {
             ));
         }
     }
-    let version = super::raw::get(saved, &"version".to_variant());
+    let version = engine::find_keyed(saved, &"version".to_variant()).unwrap_or_default();
     let version = version
         .try_to::<f64>()
         .or_else(|_| version.try_to::<i64>().map(|v| v as f64));

@@ -2,17 +2,17 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
 use wits_core::brain::condition::{Condition, Mistake, Value};
 
-use super::{raw, save};
+use super::{key, save};
+use crate::engine;
 
-thread_local! {
-    /// A crowd shares one parsed condition, which then stays in the processor's cache.
-    static PARSED: RefCell<HashMap<String, Weak<Guard>>> = RefCell::default();
-}
+/// A crowd shares one parsed condition, which then stays in the processor's cache.
+#[derive(Default)]
+struct Parsed(RefCell<HashMap<String, Weak<Guard>>>);
 
 pub struct Guard {
     condition: Condition,
@@ -20,8 +20,10 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn parse(text: &str) -> Result<Option<Arc<Self>>, Mistake> {
-        if let Some(known) = PARSED.with_borrow(|parsed| parsed.get(text)?.upgrade()) {
+    pub fn parse(text: &str) -> Result<Option<Rc<Self>>, Mistake> {
+        let parsed = engine::global::<Parsed>();
+        let mut parsed = parsed.0.borrow_mut();
+        if let Some(known) = parsed.get(text).and_then(Weak::upgrade) {
             return Ok(Some(known));
         }
         let Some(condition) = Condition::parse(text)? else {
@@ -31,29 +33,19 @@ impl Guard {
         // A StringName knows its hash, and a dictionary takes it for the equal String.
         let keys = names.map(|name| StringName::from(name).to_variant());
         let keys = keys.collect();
-        #[expect(
-            clippy::arc_with_non_send_sync,
-            reason = "machines outside the tree may be on any thread, and only read it"
-        )]
-        let guard = Arc::new(Self { condition, keys });
-        PARSED.with_borrow_mut(|parsed| {
-            if parsed.len() == parsed.capacity() {
-                parsed.retain(|_, guard| guard.strong_count() > 0);
-            }
-            parsed.insert(text.into(), Arc::downgrade(&guard));
-        });
+        let guard = Rc::new(Self { condition, keys });
+        if parsed.len() == parsed.capacity() {
+            parsed.retain(|_, guard| guard.strong_count() > 0);
+        }
+        parsed.insert(text.into(), Rc::downgrade(&guard));
         Ok(Some(guard))
     }
 
     #[inline]
     pub fn holds(&self, db: &Variant) -> bool {
         self.condition
-            .holds(&|name| convert(raw::get(db, &self.keys[name])))
+            .holds(&|name| convert(engine::find_keyed(db, &self.keys[name]).unwrap_or_default()))
     }
-}
-
-pub fn shut_down() {
-    PARSED.take();
 }
 
 /// A value that is no number, text or bool. One that contains itself equals nothing.
@@ -72,7 +64,7 @@ fn convert(value: Variant) -> Value<'static, Opaque> {
         VariantType::INT => Value::Int(value.to()),
         VariantType::FLOAT => Value::Float(value.to()),
         VariantType::STRING | VariantType::STRING_NAME => Value::Text(value.to_string().into()),
-        VariantType::OBJECT if raw::object(&value).is_none() => Value::Null,
+        VariantType::OBJECT if key::in_value(&value).is_none() => Value::Null,
         _ => Value::Other {
             truthy: value.booleanize(),
             value: Opaque(value),
