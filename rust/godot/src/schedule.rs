@@ -80,9 +80,9 @@ fn add_monitors(driver: &mut Gd<Node>) {
     for (part, name) in MONITORS.into_iter().enumerate() {
         let spent = move || engine::global::<Times>().last_frame.get()[part].as_secs_f64() * 1e6;
         let read = Callable::from_fn(name, move |_| engine::locked(spent));
-        let mut performance = Performance::singleton();
-        performance.add_custom_monitor(name, &read);
-        let remove = performance.callable("remove_custom_monitor");
-        driver.connect("tree_exited", &remove.bind(vslice![name]));
+        Performance::singleton().add_custom_monitor(name, &read);
+        // Callables that differ only in their bound arguments would count as one connection.
+        let remove = move |_: &[&Variant]| Performance::singleton().remove_custom_monitor(name);
+        driver.connect("tree_exited", &Callable::from_fn(name, remove));
     }
 }
