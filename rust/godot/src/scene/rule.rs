@@ -15,6 +15,7 @@ pub struct Rule<Given, Stored> {
     pub(super) hint: Option<(PropertyHint, String)>,
     pub(super) is_exported: bool,
     pub(super) getter: Option<&'static str>,
+    pub(super) parameter: Option<&'static str>,
 }
 
 impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
@@ -26,6 +27,7 @@ impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
             hint: None,
             is_exported: true,
             getter: None,
+            parameter: None,
         }
     }
 
@@ -54,6 +56,12 @@ impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
     /// For a getter that is not called `get_NAME`.
     pub fn getter(mut self, name: &'static str) -> Self {
         self.getter = Some(name);
+        self
+    }
+
+    /// For a setter whose parameter is not named after the property.
+    pub fn parameter(mut self, name: &'static str) -> Self {
+        self.parameter = Some(name);
         self
     }
 }
