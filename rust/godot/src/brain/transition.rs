@@ -55,16 +55,17 @@ impl Class for Transition {
         );
         class.setting("condition", |it| &it.condition, rule::any());
 
+        let seconds = || rule::seconds(0.0, 60.0).parameter("seconds");
         class.help(
             "Seconds to wait before firing.\n\
              They count from the `event` if there is one. Otherwise they count while the \
              `condition` stays true, or from the entry into the state. Leaving the state cancels \
              the wait.",
         );
-        class.setting("delay", |it| &it.delay, rule::seconds(0.0, 60.0));
+        class.setting("delay", |it| &it.delay, seconds());
 
         class.help("When above `delay`, each wait is a random time between the two.");
-        class.setting("delay_max", |it| &it.delay_max, rule::seconds(0.0, 60.0));
+        class.setting("delay_max", |it| &it.delay_max, seconds());
 
         class.help("Seconds until it fires, or -1 when no delay is running.");
         class.method("get_time_left()", |it: &Self| {

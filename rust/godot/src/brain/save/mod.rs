@@ -8,7 +8,6 @@ mod types;
 use std::rc::Rc;
 
 use godot::prelude::*;
-use serde::Deserialize;
 use wits_core::brain::chart::list;
 use wits_core::brain::machine::Phase;
 use wits_core::brain::save::{Save, VERSION, Value};
@@ -16,6 +15,7 @@ use wits_core::brain::save::{Save, VERSION, Value};
 use super::payload::Payload;
 use super::runtime::Runtime;
 use crate::engine;
+use crate::scene::check;
 use decode::Decoder;
 use encode::Encoder;
 pub use types::{is_finite, is_typed};
@@ -133,13 +133,11 @@ fn read(runtime: &Runtime, saved: &Variant) -> Result<Save, String> {
             ));
         }
     }
-    let version = engine::find_keyed(saved, &"version".to_variant()).unwrap_or_default();
-    let version = version
-        .try_to::<f64>()
-        .or_else(|_| version.try_to::<i64>().map(|v| v as f64));
-    match version {
-        Ok(version) if version == f64::from(VERSION) => {}
-        Ok(newer) if newer > f64::from(VERSION) => {
+    let version = engine::find_keyed(saved, &"version".to_variant());
+    let version = version.ok_or("it has no version. Pass the Dictionary from save_state().")?;
+    match check::number_in(&version) {
+        Some(version) if version == f64::from(VERSION) => {}
+        Some(newer) if newer > f64::from(VERSION) => {
             return Err(format!(
                 "its version is {newer:?}, and this Wits reads {VERSION}. Update the addon."
             ));
@@ -149,7 +147,7 @@ fn read(runtime: &Runtime, saved: &Variant) -> Result<Save, String> {
     let damaged =
         |cause: &dyn std::fmt::Display| format!("it is damaged ({:.200}).", cause.to_string());
     let plain = plain::from_variant(saved).map_err(|cause| damaged(&cause))?;
-    let save = Save::deserialize(&plain).map_err(|cause| damaged(&cause))?;
+    let save: Save = serde_path_to_error::deserialize(&plain).map_err(|cause| damaged(&cause))?;
     save.check().map_err(|cause| damaged(&cause))?;
     let mut decoder = Decoder::new(runtime);
     let values = save.values.iter().flat_map(|(key, value)| [key, value]);
