@@ -7,22 +7,22 @@ use godot::classes::Performance;
 use godot::prelude::*;
 
 use crate::scene::{self, Schedule};
-use crate::{editor, engine, movement, nav, tactics};
+use crate::{brain, debug, editor, engine, movement, nav, senses, tactics};
 
 fn physics_tick(delta: f64) {
-    // timed(Part::Senses, || senses::physics_tick(delta));
+    timed(Part::Senses, || senses::physics_tick(delta));
     timed(Part::Tactics, || tactics::physics_tick(delta));
-    // timed(Part::Brains, || brain::physics_tick(delta));
+    timed(Part::Brains, || brain::physics_tick(delta));
     timed(Part::Legs, nav::physics_tick);
     timed(Part::Legs, || movement::physics_tick(delta));
-    // debug::physics_tick();
+    debug::physics_tick();
 }
 
 fn frame_tick(delta: f64) {
-    // timed(Part::Senses, senses::frame_tick);
+    timed(Part::Senses, senses::frame_tick);
     timed(Part::Legs, nav::frame_tick);
-    // timed(Part::Brains, || brain::frame_tick(delta));
-    // debug::frame_tick();
+    timed(Part::Brains, || brain::frame_tick(delta));
+    debug::frame_tick();
     let times = engine::global::<Times>();
     times.last_frame.set(times.this_frame.take());
 }
@@ -32,7 +32,7 @@ fn on_quit() {
 }
 
 pub fn install() {
-    // senses::set_hit_listener(tactics::notice_hit);
+    senses::set_hit_listener(tactics::notice_hit);
     scene::set_schedule(Schedule {
         on_start: |driver| {
             add_monitors(driver);
@@ -80,9 +80,9 @@ fn add_monitors(driver: &mut Gd<Node>) {
     for (part, name) in MONITORS.into_iter().enumerate() {
         let spent = move || engine::global::<Times>().last_frame.get()[part].as_secs_f64() * 1e6;
         let read = Callable::from_fn(name, move |_| engine::locked(spent));
-        let mut performance = Performance::singleton();
-        performance.add_custom_monitor(name, &read);
-        let remove = performance.callable("remove_custom_monitor");
-        driver.connect("tree_exited", &remove.bind(vslice![name]));
+        Performance::singleton().add_custom_monitor(name, &read);
+        // Callables that differ only in their bound arguments would count as one connection.
+        let remove = move |_: &[&Variant]| Performance::singleton().remove_custom_monitor(name);
+        driver.connect("tree_exited", &Callable::from_fn(name, remove));
     }
 }
