@@ -163,7 +163,9 @@ proptest! {
 #[test]
 fn equal_intervals_spread_over_the_ticks() {
     let mut timers = vec![Timer::default(); 600];
-(0..).zip(&mut timers).for_each(|(number, timer)| timer.set_number(number));
+    (0..)
+        .zip(&mut timers)
+        .for_each(|(number, timer)| timer.set_number(number));
     timers.iter_mut().for_each(|timer| timer.set_interval(0.1));
     for tick in 0..60 {
         let due = (timers.iter_mut()).filter_map(|t| t.advance(1.0 / 60.0).then(|| t.served()));

@@ -134,7 +134,10 @@ mod tests {
                 (Some(id), None) => Some(Event::Lost(id)),
                 _ => None,
             };
-            assert_eq!(reporter.has_news(memory.nearest()), value != seen.first().copied());
+            assert_eq!(
+                reporter.has_news(memory.nearest()),
+                value != seen.first().copied()
+            );
             let report = report(&mut reporter, &memory);
             assert_eq!(report.and_then(|report| report.event), expected);
             if let Some(Event::Lost(id)) = expected {
@@ -166,7 +169,10 @@ mod tests {
         report(&mut reporter, &memory);
         let starts = 1;
         reporter.catch_up(Resets { loads: 0, starts }, &memory, || None);
-        assert_eq!(report(&mut reporter, &memory).unwrap().event, Some(Event::Found(1)));
+        assert_eq!(
+            report(&mut reporter, &memory).unwrap().event,
+            Some(Event::Found(1))
+        );
     }
 
     #[test]
@@ -175,7 +181,10 @@ mod tests {
             let (mut reporter, mut memory) = (Reporter::default(), memory(5.0));
             scan(&mut memory, seen);
             reporter.catch_up(LOADED, &memory, || Some(1));
-            assert_eq!(report(&mut reporter, &memory).and_then(|it| it.event), event);
+            assert_eq!(
+                report(&mut reporter, &memory).and_then(|it| it.event),
+                event
+            );
         }
     }
 }

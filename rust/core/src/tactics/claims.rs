@@ -99,7 +99,9 @@ mod tests {
         for _ in 0..2000 {
             let (point, agent) = (random.u8(..5), random.u8(10..15));
             if random.u8(..4) == 0 {
-                let held = pairs.extract_if(.., |&mut (other, _)| other == point).next();
+                let held = pairs
+                    .extract_if(.., |&mut (other, _)| other == point)
+                    .next();
                 assert_eq!(claims.release(point), held.map(|(_, agent)| agent));
             } else {
                 let mut ended = claims.claim(point, agent, ());
@@ -108,7 +110,7 @@ mod tests {
                 expected.retain(|&pair| pair != (point, agent));
                 pairs.push((point, agent));
                 ended.sort_unstable();
-expected.sort_unstable();
+                expected.sort_unstable();
                 assert_eq!(ended, expected);
             }
             assert_eq!(claims.points().len(), pairs.len());

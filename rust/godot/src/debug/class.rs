@@ -69,20 +69,28 @@ impl Class for DebugDraw {
         class.method("_hear_input(event)", Self::hear_input);
         // For tests: what the last frame drew.
         class.method("_get_drawing()", |it: &Self| {
-            it.overlay.borrow().as_ref().map(Overlay::describe).unwrap_or_default()
+            it.overlay
+                .borrow()
+                .as_ref()
+                .map(Overlay::describe)
+                .unwrap_or_default()
         });
         // For the editor: the cells of a nav grid around a global point.
-        class.static_method("_outline_grid(grid, middle)", |grid: Variant, middle: Variant| {
-            let asked = Probe::read(&grid).zip(middle.point());
-            let outline = asked.and_then(|(grid, middle)| super::grid::preview(grid, middle));
-            outline.unwrap_or_default()
-        });
+        class.static_method(
+            "_outline_grid(grid, middle)",
+            |grid: Variant, middle: Variant| {
+                let asked = Probe::read(&grid).zip(middle.point());
+                let outline = asked.and_then(|(grid, middle)| super::grid::preview(grid, middle));
+                outline.unwrap_or_default()
+            },
+        );
     }
 
     /// A script on this node would replace its `_input`, and a pause would stop that.
     fn on_enter_tree(&self) {
         if let Some(window) = scene::scene_tree().and_then(|tree| tree.get_root()) {
-            self.base.connect(&window.upcast(), "window_input", "_hear_input");
+            self.base
+                .connect(&window.upcast(), "window_input", "_hear_input");
         }
     }
 
@@ -156,5 +164,9 @@ fn declare_look(class: &mut Declaration<DebugDraw>) {
     class.setting("font_size", |it| &it.font_size, size);
 
     class.help("The canvas layer that it draws on top of. At 0 it is over the world, under a HUD.");
-    class.setting("layer", |it| &it.layer, rule::count(0, -128..=128).slider("-128,128,1"));
+    class.setting(
+        "layer",
+        |it| &it.layer,
+        rule::count(0, -128..=128).slider("-128,128,1"),
+    );
 }

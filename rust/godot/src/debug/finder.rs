@@ -91,7 +91,10 @@ impl Finder {
 /// Every viewport in the tree, since one may show a world without holding any of its nodes.
 pub fn viewports() -> Vec<Probe> {
     let all = scene::scene_tree().map(|tree| tree.get_nodes_in_group("_viewports"));
-    all.unwrap_or_default().iter_shared().map(|it| Probe::of(&it)).collect()
+    all.unwrap_or_default()
+        .iter_shared()
+        .map(|it| Probe::of(&it))
+        .collect()
 }
 
 fn list_twins<D: Dimension>(nodes: &mut Vec<(Probe, Kind)>) {
@@ -111,7 +114,10 @@ fn list_twins<D: Dimension>(nodes: &mut Vec<(Probe, Kind)>) {
 
 /// Disabled nodes are not there, so they are not drawn.
 fn list<T: Class>(nodes: &mut Vec<(Probe, Kind)>, kind_of: impl Fn(&T) -> Option<Kind>) {
-    for node in scene::nodes::<T>().iter().filter(|it| it.base().activity().is_present()) {
+    for node in scene::nodes::<T>()
+        .iter()
+        .filter(|it| it.base().activity().is_present())
+    {
         nodes.extend(kind_of(node).map(|kind| (Probe(node.base().id()), kind)));
     }
 }

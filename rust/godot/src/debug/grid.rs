@@ -7,7 +7,7 @@ use wits_core::nav::level::{Block, Kind, NavMap};
 use super::probe::Probe;
 use super::sketch::{ALERT, CALM, Sketch, Style, WARY, faded};
 use crate::nav;
-use crate::scene::{Dimension, Dim2, Dim3};
+use crate::scene::{Dim2, Dim3, Dimension};
 
 /// The most cells along each axis: in the game they are drawn anew each frame.
 const GAME_WINDOW: i32 = 96;

@@ -42,7 +42,8 @@ fn with_each_overlay(work: impl Fn(&mut Overlay, &DebugDraw)) {
         if node.enabled.get() && node.base.is_in_tree() {
             let mut overlay = overlay.unwrap_or_default();
             work(&mut overlay, node);
-            node.overlay.replace(node.base.is_in_tree().then_some(overlay));
+            node.overlay
+                .replace(node.base.is_in_tree().then_some(overlay));
         }
     }
 }

@@ -15,7 +15,7 @@ use super::sketch::{Label, Mark, Sketch};
 use super::view::View;
 use super::walls::Walls;
 use super::{agents, grid, senses, tactics};
-use crate::scene::{Dimension, Dim2, Dim3};
+use crate::scene::{Dim2, Dim3, Dimension};
 
 /// Cover points are small and many, so this many are drawn for each agent that may be.
 const COVER_PER_AGENT: usize = 25;
@@ -59,7 +59,8 @@ impl Overlay {
                 if let Some(view) = viewport.node().and_then(|node| View::of(stage, &node)) {
                     layer = layer.max(view.layer.unwrap_or(layer));
                     let sketch = self.sketch(view, subjects, settings);
-                    let picture = picture.get_or_insert_with(|| Picture::new(settings.font_size.get()));
+                    let picture =
+                        picture.get_or_insert_with(|| Picture::new(settings.font_size.get()));
                     self.paint(sketch, picture, viewport);
                 }
             }
@@ -143,7 +144,10 @@ impl Overlay {
         for nav_grid in nearest(&[Kind::Grid], most(show.show_nav_grid.get())) {
             grid::draw_grid(&mut sketch, nav_grid.node);
         }
-        for point in nearest(&[Kind::Cover], most(show.show_cover.get()) * COVER_PER_AGENT) {
+        for point in nearest(
+            &[Kind::Cover],
+            most(show.show_cover.get()) * COVER_PER_AGENT,
+        ) {
             tactics::draw_cover(&mut sketch, point.node);
         }
         let cones: &[_] = &[Kind::Cone, Kind::Sight];

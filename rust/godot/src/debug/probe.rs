@@ -26,7 +26,9 @@ impl Probe {
     }
 
     pub fn is_in_tree(self) -> bool {
-        engine::node(self.0).and_then(|node| engine::status(&node)).is_some()
+        engine::node(self.0)
+            .and_then(|node| engine::status(&node))
+            .is_some()
     }
 
     pub fn get(self, property: &str) -> Variant {

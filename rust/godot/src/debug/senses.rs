@@ -8,7 +8,7 @@ use super::finder::Kind;
 use super::probe::{Answer, Probe};
 use super::sketch::{ALERT, CALM, Sketch, Style, WARY, faded};
 use super::walls::Walls;
-use crate::scene::{Dimension, Dim3};
+use crate::scene::{Dim3, Dimension};
 
 /// The most lines from one sensor to its targets, and to those that it remembers.
 const MOST_LINES: usize = 8;

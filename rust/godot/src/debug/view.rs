@@ -6,7 +6,7 @@ use godot::prelude::*;
 use wits_core::debug::Lens;
 
 use super::probe::Probe;
-use crate::scene::{Dimension, Dim3};
+use crate::scene::{Dim3, Dimension};
 
 /// What a node is drawn in. Several viewports may show one world.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -18,7 +18,6 @@ use crate::senses::ray_lift;
 /// Once a tick has cast this many rays, the other cones wait for their turn.
 const RAY_BUDGET: usize = 400;
 
-
 #[derive(Default)]
 pub struct Walls {
     cuts: HashMap<Probe, Cut>,
@@ -75,7 +74,11 @@ fn look_around(sensor: Probe, rays: &mut usize) -> Option<Vec<Spoke>> {
     }
 }
 
-fn cut_by_physics<D: Dimension>(sensor: Probe, cone: &Cone, rays: &mut usize) -> Option<Vec<Spoke>> {
+fn cut_by_physics<D: Dimension>(
+    sensor: Probe,
+    cone: &Cone,
+    rays: &mut usize,
+) -> Option<Vec<Spoke>> {
     let mask = sensor.get("occlusion_mask").try_to::<u32>().ok()?;
     let group = sensor.get("target_group").try_to::<StringName>().ok()?;
     let agent = Probe::read(&sensor.get("agent")).and_then(Probe::node::<Node>);
@@ -93,7 +96,9 @@ fn cut_by_physics<D: Dimension>(sensor: Probe, cone: &Cone, rays: &mut usize) ->
         let passes = |_: &mut _, _: &mut _, met| scene::node_with(met).is_some_and(&lets_through);
         let met = ray.trace(&mut physics, [eye, end], passes);
         let wall = met.and_then(|_| physics.hit_position());
-        wall.map_or(1.0, |wall| (eye.distance(wall) / eye.distance(end)).min(1.0))
+        wall.map_or(1.0, |wall| {
+            (eye.distance(wall) / eye.distance(end)).min(1.0)
+        })
     });
     *rays += physics.rays_cast;
     Some(spokes)

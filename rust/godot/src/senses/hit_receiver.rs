@@ -48,8 +48,9 @@ impl Hit {
 /// Going up from `collider`: the first hit sensor of a node, or node with its own `register_hit`.
 pub fn find<D: Dimension>(collider: &Gd<Node>) -> Option<Gd<Node>> {
     let method = StringName::from(METHOD);
-    scene::ancestry(collider)
-        .find_map(|node| sensor_under::<D>(&node).or_else(|| node.has_method(&method).then_some(node)))
+    scene::ancestry(collider).find_map(|node| {
+        sensor_under::<D>(&node).or_else(|| node.has_method(&method).then_some(node))
+    })
 }
 
 /// [`find`], for what a script passed. A collider may be null.

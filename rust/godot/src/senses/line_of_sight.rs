@@ -72,7 +72,11 @@ impl<D: Dimension> LineOfSight<D> {
     }
 
     fn trace(&mut self, physics: &mut Physics<D>, line: &Line, is_outward: bool) -> bool {
-        let ends = if is_outward { [line.eye, line.aim] } else { [line.aim, line.eye] };
+        let ends = if is_outward {
+            [line.eye, line.aim]
+        } else {
+            [line.aim, line.eye]
+        };
         let (agent, mut has_arrived) = (self.agent, false);
         self.ray.hits_from_inside = is_outward;
         let met = self.ray.trace(physics, ends, |ray, physics, met| {
@@ -114,7 +118,10 @@ fn is_own(
     collider_around: impl FnOnce(Vec3) -> Option<Id>,
 ) -> Option<bool> {
     let id = agent.id?.to_i64();
-    let holds_target = |outer| line.target.is_some_and(|[target, _]| is_under(target, outer));
+    let holds_target = |outer| {
+        line.target
+            .is_some_and(|[target, _]| is_under(target, outer))
+    };
     if agent.enclosing.map(InstanceId::to_i64) == Some(met) {
         return Some(!holds_target(met) && collider_around(line.eye)? == met);
     }
@@ -123,8 +130,16 @@ fn is_own(
         return Some(is_part);
     }
     // Of a plain parent's colliders, only one around the eye is taken for the agent's.
-    let is_scene_root = agent.node()?.get_parent().is_none_or(|up| up.is_class("Viewport"));
-    Some(met != id && !is_scene_root && !holds_target(id) && is_under(collider_around(line.eye)?, id))
+    let is_scene_root = agent
+        .node()?
+        .get_parent()
+        .is_none_or(|up| up.is_class("Viewport"));
+    Some(
+        met != id
+            && !is_scene_root
+            && !holds_target(id)
+            && is_under(collider_around(line.eye)?, id),
+    )
 }
 
 fn is_under(inner: Id, outer: Id) -> bool {

@@ -47,7 +47,8 @@ impl Class for Senses {
         class.help("Returns the limit given to [method set_ray_budget].");
         class.static_question("get_ray_budget()", move || budget().limit.get() as i64);
 
-        class.help("Returns how many physics rays the ray and sight sensors cast in the last tick.");
+        class
+            .help("Returns how many physics rays the ray and sight sensors cast in the last tick.");
         class.static_question("get_ray_count()", move || budget().spent.get() as i64);
     }
 }

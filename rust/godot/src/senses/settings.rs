@@ -9,19 +9,28 @@ const MAX_GROUPS: usize = 64;
 
 /// The inspector passes through an empty name while one is typed, so only a game refuses that.
 pub fn group_rule() -> Rule<StringName, StringName> {
-    rule::checked(|name, group: &StringName| match is_missing(group.is_empty()) {
-        true => Err(format!("{name} cannot be empty. Name the group that the targets are in.")),
-        false => Ok(()),
-    })
+    rule::checked(
+        |name, group: &StringName| match is_missing(group.is_empty()) {
+            true => Err(format!(
+                "{name} cannot be empty. Name the group that the targets are in."
+            )),
+            false => Ok(()),
+        },
+    )
 }
 
 pub fn groups_rule() -> Rule<PackedStringArray, PackedStringArray> {
     rule::checked(|name, groups: &PackedStringArray| {
         if groups.len() > MAX_GROUPS {
-            return Err(format!("{name} has {} names. Use at most {MAX_GROUPS}.", groups.len()));
+            return Err(format!(
+                "{name} has {} names. Use at most {MAX_GROUPS}.",
+                groups.len()
+            ));
         }
         match is_missing(groups.as_slice().iter().any(GString::is_empty)) {
-            true => Err(format!("{name} cannot hold an empty name. Remove it, or name a group.")),
+            true => Err(format!(
+                "{name} cannot hold an empty name. Remove it, or name a group."
+            )),
             false => Ok(()),
         }
     })

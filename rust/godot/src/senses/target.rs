@@ -57,7 +57,10 @@ impl<D: Dimension> TargetNode<D> {
 
     fn visibility(&self, name: &StringName) -> f32 {
         let factor = self.node.upcast_ref::<Node>().get_meta(name);
-        let factor = factor.try_to_relaxed::<f64>().ok().filter(|it| !it.is_nan());
+        let factor = factor
+            .try_to_relaxed::<f64>()
+            .ok()
+            .filter(|it| !it.is_nan());
         factor.map_or(1.0, |factor| factor.clamp(0.0, 1e6) as f32)
     }
 }
@@ -72,7 +75,11 @@ fn find_middle<D: Dimension>(target: &Gd<Node>) -> Option<Vec3> {
         })
     };
     let children = target.get_children();
-    let of_shape = if D::IS_3D { shape_middle_3d } else { shape_middle_2d };
+    let of_shape = if D::IS_3D {
+        shape_middle_3d
+    } else {
+        shape_middle_2d
+    };
     let of_picture = if D::IS_3D { mesh_middle } else { sprite_middle };
     let of_child_body = || {
         let mut bodies = children.iter_shared().filter(is_body);
@@ -105,7 +112,9 @@ fn sprite_middle(node: &Gd<Node>) -> Option<Vec3> {
 }
 
 fn mesh_middle(node: &Gd<Node>) -> Option<Vec3> {
-    Some(Dim3::to_core(cast::<GeometryInstance3D>(node)?.get_aabb().center()))
+    Some(Dim3::to_core(
+        cast::<GeometryInstance3D>(node)?.get_aabb().center(),
+    ))
 }
 
 /// The middle of the box around `corners`, or zero without any.

@@ -1,13 +1,13 @@
 //! Attack turns, cover and smart objects.
 
 mod attack_queue;
-// mod cover_point;
+mod cover_point;
 mod smart_object;
 
 use godot::prelude::*;
 
 pub use attack_queue::{AttackQueue, notice_hit};
-// pub use cover_point::CoverPoint;
+pub use cover_point::CoverPoint;
 pub use smart_object::SmartObject;
 
 use crate::engine;
@@ -21,16 +21,16 @@ const MAX_DISTANCE: f64 = 1_000_000.0;
 
 pub fn register() {
     scene::register::<AttackQueue>();
-    // scene::register::<CoverPoint<Dim2>>();
-    // scene::register::<CoverPoint<Dim3>>();
+    scene::register::<CoverPoint<Dim2>>();
+    scene::register::<CoverPoint<Dim3>>();
     scene::register::<SmartObject<Dim2>>();
     scene::register::<SmartObject<Dim3>>();
 }
 
 pub fn physics_tick(delta: f64) {
     attack_queue::tick(delta);
-    // cover_point::tick::<Dim2>(delta);
-    // cover_point::tick::<Dim3>(delta);
+    cover_point::tick::<Dim2>(delta);
+    cover_point::tick::<Dim3>(delta);
     smart_object::tick::<Dim2>(delta);
     smart_object::tick::<Dim3>(delta);
 }

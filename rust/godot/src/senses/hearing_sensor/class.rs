@@ -54,7 +54,11 @@ impl<D: Dimension> Class for HearingSensor<D> {
         class.setting("wall_damping", |it| &it.wall_damping, damping);
 
         class.help("The physics layers that count as walls for [member wall_damping].");
-        class.setting("occlusion_mask", |it| &it.occlusion_mask, rule::physics_layers::<D>(1));
+        class.setting(
+            "occlusion_mask",
+            |it| &it.occlusion_mask,
+            rule::physics_layers::<D>(1),
+        );
 
         class.help("When `false`, it hears nothing.");
         class.setting("enabled", |it| &it.enabled, rule::enabled());
@@ -70,7 +74,11 @@ impl<D: Dimension> Class for HearingSensor<D> {
 
         wiring::declare(class, |it| &it.wiring.0);
         class.help("The machine's value that gets the position of each noise.");
-        class.setting("position_key", |it| &it.position_key, rule::name("noise_position"));
+        class.setting(
+            "position_key",
+            |it| &it.position_key,
+            rule::name("noise_position"),
+        );
 
         class.help("The event sent for each noise, with its position as the payload.");
         class.setting("heard_event", |it| &it.heard_event, rule::any());
@@ -80,7 +88,10 @@ impl<D: Dimension> Class for HearingSensor<D> {
              `loudness` is how far it carries, in world units. `tag` says what kind of noise it \
              is, such as `\"step\"`, and is passed on to those who hear it.",
         );
-        class.static_method(r#"make_noise(source, position, loudness, tag = &"")"#, make_noise::<D>);
+        class.static_method(
+            r#"make_noise(source, position, loudness, tag = &"")"#,
+            make_noise::<D>,
+        );
 
         class.help(
             "Emitted for each noise that reaches it. `strength` is 1 at the noise and falls to 0 \
@@ -99,7 +110,8 @@ impl<D: Dimension> Class for HearingSensor<D> {
 
     fn on_enter_tree(&self) {
         if let Some(node) = self.base.node() {
-            self.agent.set(Agent::of::<D>(&node, self.chosen_agent.get().id()));
+            self.agent
+                .set(Agent::of::<D>(&node, self.chosen_agent.get().id()));
         }
     }
 

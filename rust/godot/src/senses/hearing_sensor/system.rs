@@ -47,7 +47,9 @@ pub fn make_noise<D: Dimension>(
     };
     let sounds = engine::global::<Sounds<D>>();
     if sounds.0.borrow().len() >= MAX_NOISES {
-        return Err(format!("more than {MAX_NOISES} noises were made in one tick. Make fewer."));
+        return Err(format!(
+            "more than {MAX_NOISES} noises were made in one tick. Make fewer."
+        ));
     }
     if !godot::init::is_editor_hint() {
         sounds.0.borrow_mut().push(Sound {
@@ -76,10 +78,17 @@ pub fn tick<D: Dimension>() {
     }
     for (sensor, sound, strength) in heard.into_iter().filter(|it| it.0.base.is_in_tree()) {
         let position = D::from_core(sound.noise.position).to_variant();
-        sensor.wiring.set_value(&sensor.position_key, position.clone());
-        sensor.wiring.send_event(&sensor.heard_event, position.clone());
+        sensor
+            .wiring
+            .set_value(&sensor.position_key, position.clone());
+        sensor
+            .wiring
+            .send_event(&sensor.heard_event, position.clone());
         let (strength, source) = (f64::from(strength), scene::node_or_null(sound.source));
-        (sensor.base).emit("noise_heard", vslice![position, strength, source, sound.tag]);
+        (sensor.base).emit(
+            "noise_heard",
+            vslice![position, strength, source, sound.tag],
+        );
     }
 }
 
@@ -92,18 +101,27 @@ fn carry<'a, D: Dimension>(
     if sounds.is_empty() {
         return;
     }
-    let listening = sensors.iter().filter(|it| it.enabled.get() && it.base.is_running());
+    let listening = sensors
+        .iter()
+        .filter(|it| it.enabled.get() && it.base.is_running());
     let listening: Vec<_> = listening.map(|it| (&**it, it.ears())).collect();
-    let keenest = listening.iter().map(|(_, ears)| ears.sensitivity).fold(0.0, f32::max);
+    let keenest = listening
+        .iter()
+        .map(|(_, ears)| ears.sensitivity)
+        .fold(0.0, f32::max);
     let loudness: f32 = sounds.iter().map(|sound| sound.noise.loudness).sum();
     let (mut index, usual_reach) = (Index::default(), loudness / sounds.len() as f32 * keenest);
     index.rebuild(listening.iter().map(|(_, ears)| ears.position), usual_reach);
     for &sound in sounds {
-        index.within(sound.noise.position, sound.noise.loudness * keenest, |place| {
-            let (sensor, ears) = &listening[place];
-            let strength = sensor.hear(ears, sound);
-            heard.extend((strength > 0.0).then_some((*sensor, sound, strength)));
-        });
+        index.within(
+            sound.noise.position,
+            sound.noise.loudness * keenest,
+            |place| {
+                let (sensor, ears) = &listening[place];
+                let strength = sensor.hear(ears, sound);
+                heard.extend((strength > 0.0).then_some((*sensor, sound, strength)));
+            },
+        );
     }
 }
 
@@ -131,7 +149,11 @@ impl<D: Dimension> HearingSensor<D> {
             };
             let mut rays = LineOfSight::<D>::new(self.occlusion_mask.get(), self.agent.get());
             Physics::of(Some(sound.world)).is_ok_and(|mut physics| {
-                rays.is_clear(&mut physics, line.short_of_surface::<D>(), Direction::Outward)
+                rays.is_clear(
+                    &mut physics,
+                    line.short_of_surface::<D>(),
+                    Direction::Outward,
+                )
             })
         })
     }
@@ -142,7 +164,9 @@ impl<D: Dimension> HearingSensor<D> {
         let is_part = |id| agent.is_certain && engine::is_ancestor_of(id, sound.source);
         let is_ignored = |group| sound.groups.contains(&StringName::from(group));
         [agent.id, agent.enclosing, Some(self.base.id())].contains(&Some(sound.source))
-            || agent.id.is_some_and(|id| id.to_i64() == sound.body || is_part(id))
+            || agent
+                .id
+                .is_some_and(|id| id.to_i64() == sound.body || is_part(id))
             || groups.as_slice().iter().any(is_ignored)
     }
 }

@@ -43,7 +43,11 @@ impl<D: Dimension> Class for HitBox<D> {
         class.setting("damage", |it| &it.damage, damage);
 
         class.help("Whether it is swinging. Going from `false` to `true` starts a new swing.");
-        class.setting("active", |it| &it.active, rule::flag(false).getter("is_active"));
+        class.setting(
+            "active",
+            |it| &it.active,
+            rule::flag(false).getter("is_active"),
+        );
 
         class.help(
             "Who deals the hits, and is never hit by them. When empty, it is the body above the \
@@ -55,7 +59,11 @@ impl<D: Dimension> Class for HitBox<D> {
             "The physics layers of walls that shield a victim, when they are between its middle \
              and this node's origin. With none, it hits through walls.",
         );
-        class.setting("occlusion_mask", |it| &it.occlusion_mask, rule::physics_layers::<D>(0));
+        class.setting(
+            "occlusion_mask",
+            |it| &it.occlusion_mask,
+            rule::physics_layers::<D>(0),
+        );
 
         class.help(
             "Emitted after each hit that counted. `receiver` is the hit sensor or the node with \

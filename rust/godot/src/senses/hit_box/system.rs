@@ -11,7 +11,10 @@ use crate::senses::line_of_sight::{Direction, Line, LineOfSight};
 use crate::senses::target::TargetNode;
 
 pub fn tick<D: Dimension>() {
-    for hit_box in scene::nodes::<HitBox<D>>().iter().filter(|it| it.is_swinging()) {
+    for hit_box in scene::nodes::<HitBox<D>>()
+        .iter()
+        .filter(|it| it.is_swinging())
+    {
         // Each hit runs scripts, which may end the swing or free the hit box.
         let touched = hit_box.touched().into_iter();
         for collider in touched.take_while(|_| hit_box.is_swinging()) {
@@ -82,6 +85,13 @@ impl<D: Dimension> HitBox<D> {
             }
         }
         let damage = self.damage.get();
-        Some((receiver, Hit { attacker, damage, position }))
+        Some((
+            receiver,
+            Hit {
+                attacker,
+                damage,
+                position,
+            },
+        ))
     }
 }

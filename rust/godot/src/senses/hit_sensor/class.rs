@@ -61,7 +61,11 @@ impl<D: Dimension> Class for HitSensor<D> {
 impl<D: Dimension> HitSensor<D> {
     fn declare_settings(class: &mut Declaration<Self>) {
         class.help("Seconds after a hit in which further hits are ignored.");
-        class.setting("invulnerability_time", |it| &it.invulnerability_time, rule::seconds(0.0, 5.0));
+        class.setting(
+            "invulnerability_time",
+            |it| &it.invulnerability_time,
+            rule::seconds(0.0, 5.0),
+        );
 
         class.help("When `false`, every hit is ignored.");
         class.setting("enabled", |it| &it.enabled, rule::enabled());
@@ -70,8 +74,13 @@ impl<D: Dimension> HitSensor<D> {
         class.setting("ignored_groups", |it| &it.ignored_groups, groups_rule());
 
         wiring::declare(class, |it| &it.wiring.0);
-        class.help("The machine's value that gets the attacker. A hit without one leaves it alone.");
-        class.setting("attacker_key", |it| &it.attacker_key, rule::name("attacker"));
+        class
+            .help("The machine's value that gets the attacker. A hit without one leaves it alone.");
+        class.setting(
+            "attacker_key",
+            |it| &it.attacker_key,
+            rule::name("attacker"),
+        );
 
         class.help("The event sent for each hit, with the damage as its payload.");
         class.setting("hit_event", |it| &it.hit_event, rule::any());
@@ -82,7 +91,10 @@ impl<D: Dimension> HitSensor<D> {
             "Takes a hit at a global `position`, and returns whether it counted. \
              [signal hit_received] is emitted before it returns. `attacker` is a node, or `null`.",
         );
-        class.method("register_hit(attacker, damage, position)", Self::register_hit);
+        class.method(
+            "register_hit(attacker, damage, position)",
+            Self::register_hit,
+        );
 
         class.help(
             "Returns the node that takes hits for `collider`, or `null`.\n\
@@ -105,12 +117,17 @@ impl<D: Dimension> HitSensor<D> {
         );
 
         class.help("Returns whether it is within [member invulnerability_time] of a hit.");
-        class.method("is_invulnerable()", |it: &Self| it.invulnerability.get().is_active());
+        class.method("is_invulnerable()", |it: &Self| {
+            it.invulnerability.get().is_active()
+        });
 
         class.help("Returns the attacker of the latest hit that counted, or `null`.");
-        class.method("get_last_attacker()", |it: &Self| it.last_attacker.get().and_then(engine::node));
+        class.method("get_last_attacker()", |it: &Self| {
+            it.last_attacker.get().and_then(engine::node)
+        });
 
-        class.help("Returns the direction that the latest hit came from, or zero before the first.");
+        class
+            .help("Returns the direction that the latest hit came from, or zero before the first.");
         class.method("get_last_direction()", |it: &Self| it.last_direction.get());
     }
 }

@@ -37,8 +37,16 @@ pub fn tick<D: Dimension>(delta: f64) {
 }
 
 impl<D: Dimension> HitSensor<D> {
-    pub(super) fn register_hit(&self, attacker: Variant, damage: f64, at: D::Vector) -> Result<bool> {
-        let (hit, hits) = (Hit::new::<D>(&attacker, damage, at)?, engine::global::<Hits>());
+    pub(super) fn register_hit(
+        &self,
+        attacker: Variant,
+        damage: f64,
+        at: D::Vector,
+    ) -> Result<bool> {
+        let (hit, hits) = (
+            Hit::new::<D>(&attacker, damage, at)?,
+            engine::global::<Hits>(),
+        );
         check::in_tree("the sensor", self.base.is_in_tree())?;
         if hits.depth.get() >= MAX_DEPTH {
             let fix = "Set invulnerability_time, or deal the answering hit with call_deferred.";
@@ -67,21 +75,33 @@ impl<D: Dimension> HitSensor<D> {
 
     /// Runs scripts.
     fn announce(&self, hit: &Hit, listener: Option<fn(InstanceId)>) {
-        let from = hit.attacker.as_ref().filter(|node| node.is_class(D::NODE_CLASS));
+        let from = hit
+            .attacker
+            .as_ref()
+            .filter(|node| node.is_class(D::NODE_CLASS));
         let from = from.and_then(scene::position_of);
         let direction = D::from_core(hit_direction(self.base.position::<D>(), from, hit.position));
         let id = hit.attacker.as_ref().map(Gd::instance_id);
         self.last_attacker.set(id);
         self.last_direction.set(direction);
-        let line = self.base.node().into_iter().flat_map(|node| scene::ancestry(&node));
+        let line = self
+            .base
+            .node()
+            .into_iter()
+            .flat_map(|node| scene::ancestry(&node));
         let victims: Vec<_> = line.map(|node| node.instance_id()).collect();
         listener.inspect(|&listener| victims.into_iter().for_each(listener));
         let attacker = || id.and_then(engine::node);
         if let Some(attacker) = attacker() {
-            self.wiring.set_value(&self.attacker_key, attacker.to_variant());
+            self.wiring
+                .set_value(&self.attacker_key, attacker.to_variant());
         }
-        self.wiring.send_event(&self.hit_event, hit.damage.to_variant());
+        self.wiring
+            .send_event(&self.hit_event, hit.damage.to_variant());
         let position = D::from_core(hit.position);
-        (self.base).emit("hit_received", vslice![attacker(), hit.damage, position, direction]);
+        (self.base).emit(
+            "hit_received",
+            vslice![attacker(), hit.damage, position, direction],
+        );
     }
 }

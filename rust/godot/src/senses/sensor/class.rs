@@ -51,9 +51,18 @@ pub struct Sensor<D: Dimension> {
 
 pub fn register<D: Dimension>() {
     for (kind, name) in [
-        (SensorKind::Range, D::pick("WitsRangeSensor2D", "WitsRangeSensor3D")),
-        (SensorKind::Fov, D::pick("WitsFovSensor2D", "WitsFovSensor3D")),
-        (SensorKind::Ray, D::pick("WitsRaySensor2D", "WitsRaySensor3D")),
+        (
+            SensorKind::Range,
+            D::pick("WitsRangeSensor2D", "WitsRangeSensor3D"),
+        ),
+        (
+            SensorKind::Fov,
+            D::pick("WitsFovSensor2D", "WitsFovSensor3D"),
+        ),
+        (
+            SensorKind::Ray,
+            D::pick("WitsRaySensor2D", "WitsRaySensor3D"),
+        ),
     ] {
         scene::register_as(name, |class| Sensor::<D>::declare_kind(class, kind));
     }
@@ -93,17 +102,21 @@ impl<D: Dimension> Sensor<D> {
     fn declare_kind(class: &mut Declaration<Self>, kind: SensorKind) {
         let (height, front) = D::pick(("", "+X"), (" at eye height", "-Z"));
         class.describe(&match kind {
-            SensorKind::Range => "Senses the targets within a radius, all round and through walls.\n\
+            SensorKind::Range => {
+                "Senses the targets within a radius, all round and through walls.\n\
                  Add it under an enemy, put the player in the group `player`, and connect \
                  [signal target_entered]. Targets need no collision shape."
-                .into(),
+                    .into()
+            }
             SensorKind::Fov => format!(
                 "Senses the targets within a radius and a cone, through walls.\n\
                  It looks along its local {front}. For walls too, use [WitsSightSensor{{D}}]."
             ),
-            SensorKind::Ray => "Senses the targets that no wall hides, at any distance and angle.\n\
+            SensorKind::Ray => {
+                "Senses the targets that no wall hides, at any distance and angle.\n\
                  Each scan casts a ray to every target. For many targets, use [WitsSightSensor{D}]."
-                .into(),
+                    .into()
+            }
             SensorKind::Sight => format!(
                 "An enemy's eyes: range, then cone, then ray, with awareness and memory.\n\
                  Add it under an enemy{height}, put the player in the group `player`, and connect \
@@ -132,7 +145,9 @@ impl<D: Dimension> Sensor<D> {
         class.method("get_targets()", Self::targets);
 
         class.help("Returns the nearest of [method get_targets], or `null`.");
-        class.method("get_nearest_target()", |it: &Self| it.recall(Self::nearest_in));
+        class.method("get_nearest_target()", |it: &Self| {
+            it.recall(Self::nearest_in)
+        });
 
         class.help("Returns whether `target` is one of [method get_targets].");
         class.method("has_target(target)", Self::about(Memory::is_noticed));
@@ -191,20 +206,35 @@ impl<D: Dimension> Sensor<D> {
         class.method("get_remembered_targets()", Self::remembered);
 
         class.help("Returns whether it sees or remembers `target`.");
-        class.method("remembers(target)", Self::about(|memory, id| memory.last_known(id).is_some()));
+        class.method(
+            "remembers(target)",
+            Self::about(|memory, id| memory.last_known(id).is_some()),
+        );
 
         class.help(
             "Returns the global position at which it last saw `target`, or a vector of `INF` if it \
              does not remember.",
         );
-        class.method("get_last_known_position(target)", |it: &Self, target: Variant| {
-            D::from_core(it.last_known(target).map_or(Vec3::INFINITY, |known| known.position))
-        });
+        class.method(
+            "get_last_known_position(target)",
+            |it: &Self, target: Variant| {
+                D::from_core(
+                    it.last_known(target)
+                        .map_or(Vec3::INFINITY, |known| known.position),
+                )
+            },
+        );
 
-        class.help("Returns the seconds since it last saw `target`, or `INF` if it does not remember.");
-        class.method("get_time_since_seen(target)", |it: &Self, target: Variant| {
-            it.last_known(target).map_or(f64::INFINITY, |known| known.seconds_ago)
-        });
+        class.help(
+            "Returns the seconds since it last saw `target`, or `INF` if it does not remember.",
+        );
+        class.method(
+            "get_time_since_seen(target)",
+            |it: &Self, target: Variant| {
+                it.last_known(target)
+                    .map_or(f64::INFINITY, |known| known.seconds_ago)
+            },
+        );
 
         class.help(
             "Forgets a lost target now, and returns whether it remembered it. This emits no signal, \

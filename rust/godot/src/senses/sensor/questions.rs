@@ -28,7 +28,8 @@ impl<D: Dimension> Sensor<D> {
     /// A logger that the engine calls in the middle of a scan finds nothing.
     pub(super) fn recall<R: Default>(&self, look_up: impl FnOnce(&Memory) -> R) -> R {
         let scan = self.scan.try_borrow();
-        scan.map(|scan| look_up(&scan.watcher.memory)).unwrap_or_default()
+        scan.map(|scan| look_up(&scan.watcher.memory))
+            .unwrap_or_default()
     }
 
     /// A method that looks something up about one target.
@@ -49,7 +50,10 @@ impl<D: Dimension> Sensor<D> {
     pub(super) fn targets(&self) -> Array<Gd<D::Node>> {
         let mut noticed: Vec<_> = self.recall(|memory| memory.noticed().collect());
         noticed.sort_by(|a, b| a.1.total_cmp(&b.1));
-        noticed.iter().filter_map(|&(id, _)| node::<D>(id)).collect()
+        noticed
+            .iter()
+            .filter_map(|&(id, _)| node::<D>(id))
+            .collect()
     }
 
     pub(super) fn remembered(&self) -> Array<Gd<D::Node>> {
@@ -63,7 +67,8 @@ impl<D: Dimension> Sensor<D> {
     }
 
     pub(super) fn last_known(&self, target: Variant) -> Option<LastKnown> {
-        self.base.or_report(Self::about(Memory::last_known)(self, target))?
+        self.base
+            .or_report(Self::about(Memory::last_known)(self, target))?
     }
 
     pub(super) fn forget(&self, target: Variant) -> Result<bool> {
@@ -72,25 +77,37 @@ impl<D: Dimension> Sensor<D> {
     }
 
     pub(super) fn forward(&self) -> D::Vector {
-        let node = self.base.is_in_tree().then(|| scene::live(self.base.id())).flatten();
+        let node = self
+            .base
+            .is_in_tree()
+            .then(|| scene::live(self.base.id()))
+            .flatten();
         let eye = node.and_then(|node| Some(eye(D::transform(&node)?, self.settings.forward())));
         D::from_core(eye.unwrap_or_default().forward)
     }
 
     pub(super) fn ask(&self, question: Question, subject: &Variant) -> Result<bool> {
         let subject = check::node_or_point::<D>("the target", subject)?;
-        let scan = self.scan.try_borrow_mut().ok().filter(|it| it.node.is_some());
-        let mut scan = scan.ok_or(
-            "the sensor has no world to look at. Ask in a running game, after add_child.",
-        )?;
+        let scan = self
+            .scan
+            .try_borrow_mut()
+            .ok()
+            .filter(|it| it.node.is_some());
+        let mut scan = scan
+            .ok_or("the sensor has no world to look at. Ask in a running game, after add_child.")?;
         scan.look();
-        let Some(target) = self.locate(subject).filter(|_| scan.watcher.eye.position.is_finite()) else {
+        let Some(target) = self
+            .locate(subject)
+            .filter(|_| scan.watcher.eye.position.is_finite())
+        else {
             return Ok(false);
         };
         // Aim points belong to bodies, not to a bare point.
         let set_aside = (target.id == POINT).then(|| std::mem::take(&mut scan.watcher.aim_points));
         let answer = self.answer(&mut scan, question, &target);
-        scan.watcher.aim_points.extend(set_aside.into_iter().flatten());
+        scan.watcher
+            .aim_points
+            .extend(set_aside.into_iter().flatten());
         answer
     }
 
@@ -147,7 +164,11 @@ impl<D: Dimension> Sensor<D> {
         let mut physics = Physics::of(self.base.world::<D>())?;
         let (watcher, rays) = scan.watcher_and_rays();
         Ok(watcher.aims(target).any(|aim| {
-            let mut line = Line { eye, aim, target: None };
+            let mut line = Line {
+                eye,
+                aim,
+                target: None,
+            };
             match target.id {
                 POINT => line = line.short_of_surface::<D>(),
                 id => line.target = Some([id, target.body]),

@@ -17,7 +17,7 @@ use crate::senses::settings::group_names;
 #[derive(Default)]
 pub struct Scan<D: Dimension> {
     /// Set while it is inside the tree of a running game.
-    pub node: Option<Gd<D::Node>>,
+    pub node: Option<Gd<<D as Dimension>::Node>>,
     pub watcher: Watcher,
     pub list: ListKey,
     pub enabled: bool,
@@ -52,14 +52,21 @@ impl<D: Dimension> Scan<D> {
 
     pub fn watcher_and_rays(&mut self) -> (&mut Watcher, &mut LineOfSight<D>) {
         let make = || Box::new(LineOfSight::new(self.ray_mask, self.agent));
-        (&mut self.watcher, self.line_of_sight.get_or_insert_with(make))
+        (
+            &mut self.watcher,
+            self.line_of_sight.get_or_insert_with(make),
+        )
     }
 }
 
 #[inline]
 pub fn eye(transform: Affine3A, forward: Vec3) -> Eye {
     let forward = transform.transform_vector3(forward);
-    Eye::new(transform.translation.into(), forward, transform.y_axis.into())
+    Eye::new(
+        transform.translation.into(),
+        forward,
+        transform.y_axis.into(),
+    )
 }
 
 impl<D: Dimension> Sensor<D> {

@@ -15,7 +15,14 @@ use crate::senses::wiring::{self, Name, Wiring};
 const MAX_AIM_POINTS: usize = 32;
 
 /// The local direction for each `FORWARD_` constant. A 2D node's Y is the core's Z.
-const AXES: [Vec3; 6] = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::Z, Vec3::NEG_Z];
+const AXES: [Vec3; 6] = [
+    Vec3::X,
+    Vec3::NEG_X,
+    Vec3::Z,
+    Vec3::NEG_Z,
+    Vec3::Z,
+    Vec3::NEG_Z,
+];
 
 /// Those of the tests that a kind does not have stay zero or empty.
 #[derive(Default)]
@@ -82,12 +89,18 @@ impl<D: Dimension> Settings<D> {
     pub fn warnings(&self, kind: SensorKind, sensor: &Base) -> Vec<String> {
         let (view, group) = (self.view(kind), GString::from(&*self.target_group.borrow()));
         let mistakes = [
-            (group.is_empty(), "Target Group is empty. Name the group that the targets are in."),
+            (
+                group.is_empty(),
+                "Target Group is empty. Name the group that the targets are in.",
+            ),
             (
                 self.ignored_groups.borrow().contains(&group),
                 "Target Group is among the Ignored Groups, so nothing is sensed. Remove it there.",
             ),
-            (view.radius == 0.0, "Radius is 0, so nothing is in range. Raise it."),
+            (
+                view.radius == 0.0,
+                "Radius is 0, so nothing is in range. Raise it.",
+            ),
             (
                 view.fov == 0.0 && view.close_radius == 0.0,
                 "Fov Degrees is 0, so only what is dead ahead is seen. Raise it.",
@@ -123,7 +136,11 @@ pub fn declare<D: Dimension>(class: &mut Declaration<Sensor<D>>, kind: SensorKin
     }
     if kind.has_cone() {
         class.help("The whole angle of the cone, from 0 to 360. 90 is 45 degrees to each side.");
-        class.setting("fov_degrees", |it| &it.settings.fov_degrees, angle(90.0, 360.0));
+        class.setting(
+            "fov_degrees",
+            |it| &it.settings.fov_degrees,
+            angle(90.0, 360.0),
+        );
     }
     if kind.has_ray() {
         class.help("The physics layers that block sight. The agent and the target never block it.");
@@ -152,10 +169,18 @@ fn declare_tuning<D: Dimension>(class: &mut Declaration<Sensor<D>>, kind: Sensor
         "Seconds between scans. 0 is every physics tick. Sensors with the same interval scan on \
          different ticks.",
     );
-    class.setting("update_interval", |it| &it.settings.update_interval, rule::seconds(0.0, 2.0));
+    class.setting(
+        "update_interval",
+        |it| &it.settings.update_interval,
+        rule::seconds(0.0, 2.0),
+    );
 
     class.help("Targets in any of these groups are not sensed. Put the agent's own team here.");
-    class.setting("ignored_groups", |it| &it.settings.ignored_groups, groups_rule());
+    class.setting(
+        "ignored_groups",
+        |it| &it.settings.ignored_groups,
+        groups_rule(),
+    );
 
     class.help(
         "The character that this sensor belongs to, which is never sensed and blocks no ray. When \
@@ -168,16 +193,28 @@ fn declare_tuning<D: Dimension>(class: &mut Declaration<Sensor<D>>, kind: Sensor
             "Added to the radius for a target that is already sensed, so that one on the edge does \
              not flicker.",
         );
-        class.setting("keep_radius_margin", |it| &it.settings.keep_radius_margin, few_steps::<D>());
+        class.setting(
+            "keep_radius_margin",
+            |it| &it.settings.keep_radius_margin,
+            few_steps::<D>(),
+        );
     }
 }
 
 fn declare_cone<D: Dimension>(class: &mut Declaration<Sensor<D>>) {
     class.help("Degrees added to the whole angle for a target that is already sensed.");
-    class.setting("keep_fov_margin", |it| &it.settings.keep_fov_margin, angle(0.0, 360.0));
+    class.setting(
+        "keep_fov_margin",
+        |it| &it.settings.keep_fov_margin,
+        angle(0.0, 360.0),
+    );
 
     class.help("Within this distance it senses all round, whatever the cone.");
-    class.setting("close_radius", |it| &it.settings.close_radius, few_steps::<D>());
+    class.setting(
+        "close_radius",
+        |it| &it.settings.close_radius,
+        few_steps::<D>(),
+    );
 
     // The first is the default.
     let axes = D::pick(
@@ -209,7 +246,11 @@ fn declare_cone<D: Dimension>(class: &mut Declaration<Sensor<D>>) {
              right only. 0 makes a round cone.",
         );
         let vertical = angle(0.0, 180.0);
-        class.setting("vertical_fov_degrees", |it| &it.settings.vertical_fov_degrees, vertical);
+        class.setting(
+            "vertical_fov_degrees",
+            |it| &it.settings.vertical_fov_degrees,
+            vertical,
+        );
     }
 }
 
@@ -220,7 +261,10 @@ fn declare_ray<D: Dimension>(class: &mut Declaration<Sensor<D>>) {
     );
     let points = rule::checked(|name, points: &PackedArray<D::Vector>| {
         if points.len() > MAX_AIM_POINTS {
-            return Err(format!("{name} has {} points. Use at most {MAX_AIM_POINTS}.", points.len()));
+            return Err(format!(
+                "{name} has {} points. Use at most {MAX_AIM_POINTS}.",
+                points.len()
+            ));
         }
         let mut points = points.as_slice().iter();
         points.try_for_each(|&point| check::point::<D>("an aim point", point).map(drop))
@@ -231,7 +275,11 @@ fn declare_ray<D: Dimension>(class: &mut Declaration<Sensor<D>>) {
         "A nav grid whose walls block sight in place of physics, which is much faster. They count \
          as infinitely tall, and nothing is seen until the grid is baked.",
     );
-    class.setting("occlusion_grid", |it| &it.settings.occlusion_grid, rule::link());
+    class.setting(
+        "occlusion_grid",
+        |it| &it.settings.occlusion_grid,
+        rule::link(),
+    );
 }
 
 fn declare_memory<D: Dimension>(class: &mut Declaration<Sensor<D>>) {
@@ -241,21 +289,39 @@ fn declare_memory<D: Dimension>(class: &mut Declaration<Sensor<D>>) {
          that, and 0 notices at once. A target's `wits_visibility` metadata multiplies the speed, \
          and a visibility of 0 is never seen.",
     );
-    class.setting("awareness_time", |it| &it.settings.awareness_time, rule::seconds(0.0, 10.0));
+    class.setting(
+        "awareness_time",
+        |it| &it.settings.awareness_time,
+        rule::seconds(0.0, 10.0),
+    );
 
     class.help("Seconds for full awareness of a hidden target to drain away.");
     let time = rule::seconds(2.0, 10.0);
-    class.setting("awareness_drain_time", |it| &it.settings.awareness_drain_time, time);
+    class.setting(
+        "awareness_drain_time",
+        |it| &it.settings.awareness_drain_time,
+        time,
+    );
 
     class.help("Seconds for which it remembers where it last saw a target.");
-    class.setting("memory_time", |it| &it.settings.memory_time, rule::seconds(10.0, 60.0));
+    class.setting(
+        "memory_time",
+        |it| &it.settings.memory_time,
+        rule::seconds(10.0, 60.0),
+    );
 }
 
 fn declare_wiring<D: Dimension>(class: &mut Declaration<Sensor<D>>, kind: SensorKind) {
     wiring::declare(class, |it| &it.settings.wiring.0);
 
-    class.help("The machine's value that holds the nearest target, and `null` once the last is lost.");
-    class.setting("target_key", |it| &it.settings.target_key, rule::name("target"));
+    class.help(
+        "The machine's value that holds the nearest target, and `null` once the last is lost.",
+    );
+    class.setting(
+        "target_key",
+        |it| &it.settings.target_key,
+        rule::name("target"),
+    );
 
     class.help("The event sent on going from no target to one, with that target as its payload.");
     class.setting("found_event", |it| &it.settings.found_event, rule::any());
@@ -264,7 +330,9 @@ fn declare_wiring<D: Dimension>(class: &mut Declaration<Sensor<D>>, kind: Sensor
     class.setting("lost_event", |it| &it.settings.lost_event, rule::any());
 
     if kind.has_memory() {
-        class.help("The machine's value that gets the last known position, before [member lost_event].");
+        class.help(
+            "The machine's value that gets the last known position, before [member lost_event].",
+        );
         let key = rule::name("last_known_position");
         class.setting("position_key", |it| &it.settings.position_key, key);
     }

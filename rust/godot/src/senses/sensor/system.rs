@@ -46,8 +46,14 @@ pub fn tick<D: Dimension>(delta: f64) {
 pub fn lose_queued<D: Dimension>() {
     let (sensors, mut news) = (scene::nodes::<Sensor<D>>(), News::default());
     with_lists::<D, _>(|lists| {
-        if lists.0.values_mut().fold(false, |any, list| list.drop_queued() | any) {
-            let running = (0..).zip(sensors.iter()).filter(|(_, it)| it.base.is_running());
+        if lists
+            .0
+            .values_mut()
+            .fold(false, |any, list| list.drop_queued() | any)
+        {
+            let running = (0..)
+                .zip(sensors.iter())
+                .filter(|(_, it)| it.base.is_running());
             let mut scans: Scans<D> = running.map(|(at, it)| (at, it.scan.borrow_mut())).collect();
             scans.iter_mut().for_each(|(_, scan)| scan.is_due = false);
             finish(&sensors, &mut scans, lists, &mut news);
@@ -97,14 +103,17 @@ fn gather<D: Dimension>(scans: &mut Scans<D>, lists: &TargetLists<D>) {
     struct Paces(RefCell<[Pace; 2]>);
 
     let due: usize = lists.0.values().map(|list| list.scans).sum();
-    let jobs = scans.iter_mut().filter(|(_, scan)| scan.is_due).map(|(_, scan)| {
-        let list = &lists.0[scan.list];
-        Job {
-            watcher: &mut scan.watcher,
-            targets: &list.targets,
-            occluder: list.grid.as_ref().map(|grid| grid as _),
-        }
-    });
+    let jobs = scans
+        .iter_mut()
+        .filter(|(_, scan)| scan.is_due)
+        .map(|(_, scan)| {
+            let list = &lists.0[scan.list];
+            Job {
+                watcher: &mut scan.watcher,
+                targets: &list.targets,
+                occluder: list.grid.as_ref().map(|grid| grid as _),
+            }
+        });
     engine::global::<Paces>().0.borrow_mut()[usize::from(D::IS_3D)].run(due, |threads| {
         let start = Instant::now();
         gather_all(jobs, threads);
@@ -121,9 +130,12 @@ fn finish<D: Dimension>(
 ) {
     let (mut ray_queue, mut wired, mut sightings) = (Vec::new(), Vec::new(), Vec::new());
     for at in 0..scans.len() {
-        scans.get(at + AHEAD).inspect(|(_, later)| prefetch_scan(later));
+        scans
+            .get(at + AHEAD)
+            .inspect(|(_, later)| prefetch_scan(later));
         let (place, scan) = (scans[at].0, &mut *scans[at].1);
-        let (list, watcher, mut record) = (&lists.0[scan.list], &mut scan.watcher, news.recorder(place));
+        let (list, watcher, mut record) =
+            (&lists.0[scan.list], &mut scan.watcher, news.recorder(place));
         if !scan.enabled {
             watcher.memory.look_away(&mut record);
         } else if !list.departed.is_empty() {
@@ -161,7 +173,9 @@ fn prefetch_scan<D: Dimension>(scan: &Scan<D>) {
     if scan.watcher.has_candidates() {
         engine::prefetch(scan.watcher.candidates());
         engine::prefetch(scan.watcher.memory.contacts());
-        scan.line_of_sight.as_deref().inspect(|&it| engine::prefetch(it));
+        scan.line_of_sight
+            .as_deref()
+            .inspect(|&it| engine::prefetch(it));
     }
 }
 
@@ -183,7 +197,15 @@ fn cast_rays<D: Dimension>(scan: &mut Scan<D>, list: &mut TargetList<D>) -> usiz
             aim: sightline.to,
             target: Some([sightline.target.id, sightline.target.body]),
         };
-        rays.is_clear(physics, line, if sightline.kept { keeping } else { Direction::Both })
+        rays.is_clear(
+            physics,
+            line,
+            if sightline.kept {
+                keeping
+            } else {
+                Direction::Both
+            },
+        )
     });
     std::mem::take(&mut physics.rays_cast)
 }
@@ -206,8 +228,10 @@ impl News {
             });
         }
         let nearest = memory.nearest();
-        self.seeing.extend(nearest.map(|_| (machine.as_ptr().addr(), place)));
-        self.outdated.extend(scan.reporter.has_news(nearest).then_some(place));
+        self.seeing
+            .extend(nearest.map(|_| (machine.as_ptr().addr(), place)));
+        self.outdated
+            .extend(scan.reporter.has_news(nearest).then_some(place));
     }
 
     /// Machines go first, so that a signal's handler finds their values up to date.
@@ -215,7 +239,11 @@ impl News {
         if !self.outdated.is_empty() {
             self.seeing.sort_unstable();
         }
-        for &place in self.outdated.iter().filter(|&&it| sensors[it].base.is_in_tree()) {
+        for &place in self
+            .outdated
+            .iter()
+            .filter(|&&it| sensors[it].base.is_in_tree())
+        {
             self.tell_machine(sensors, &sensors[place]);
         }
         for (place, change) in self.changes {
@@ -236,20 +264,29 @@ impl News {
 
     fn tell_machine<D: Dimension>(&self, sensors: &[Rc<Sensor<D>>], sensor: &Sensor<D>) {
         let (settings, mut guard) = (&sensor.settings, sensor.scan.borrow_mut());
-        let Scan { watcher, reporter, machine, .. } = &mut *guard;
-        let machine = machine.as_ref().map_or(0, |machine| machine.as_ptr().addr());
+        let Scan {
+            watcher,
+            reporter,
+            machine,
+            ..
+        } = &mut *guard;
+        let machine = machine
+            .as_ref()
+            .map_or(0, |machine| machine.as_ptr().addr());
         let other_target = || {
             let first = self.seeing.partition_point(|&(other, _)| other < machine);
             let same_machine = self.seeing[first..].iter().take_while(|it| it.0 == machine);
             let others = same_machine.map(|&(_, place)| &sensors[place]);
-            others.filter(|other| other.base.is_in_tree()).find_map(|other| {
-                let has_same_key = other.settings.target_key == settings.target_key;
-                let target = has_same_key.then(|| other.recall(Sensor::<D>::nearest_in))??;
-                Some(OtherTarget {
-                    target: id_of(&target),
-                    has_same_lost_event: other.settings.lost_event == settings.lost_event,
+            others
+                .filter(|other| other.base.is_in_tree())
+                .find_map(|other| {
+                    let has_same_key = other.settings.target_key == settings.target_key;
+                    let target = has_same_key.then(|| other.recall(Sensor::<D>::nearest_in))??;
+                    Some(OtherTarget {
+                        target: id_of(&target),
+                        has_same_lost_event: other.settings.lost_event == settings.lost_event,
+                    })
                 })
-            })
         };
         let nearest = Sensor::<D>::nearest_in(&watcher.memory).as_ref().map(id_of);
         let Some(report) = reporter.report(nearest, &watcher.memory, other_target) else {
@@ -257,7 +294,10 @@ impl News {
         };
         drop(guard);
         let (wiring, node) = (&settings.wiring, |id| node_with(id).to_variant());
-        wiring.set_value(&settings.target_key, report.target.map(node).unwrap_or_default());
+        wiring.set_value(
+            &settings.target_key,
+            report.target.map(node).unwrap_or_default(),
+        );
         if let Some(position) = report.last_known {
             wiring.set_value(&settings.position_key, D::from_core(position).to_variant());
         }

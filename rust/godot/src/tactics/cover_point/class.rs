@@ -71,19 +71,34 @@ impl<D: Dimension> CoverPoint<D> {
         class.setting("enabled", |it| &it.enabled, rule::enabled());
 
         class.help("The physics layers that block the threat's view.");
-        class.setting("occlusion_mask", |it| &it.occlusion_mask, rule::physics_layers::<D>(1));
+        class.setting(
+            "occlusion_mask",
+            |it| &it.occlusion_mask,
+            rule::physics_layers::<D>(1),
+        );
 
-        class.help("Whether the walls of the world's nav grid block the view, in place of physics.");
+        class
+            .help("Whether the walls of the world's nav grid block the view, in place of physics.");
         class.setting("use_nav_grid", |it| &it.use_nav_grid, rule::flag(false));
 
         class.help("How far to each side of the point the view must be blocked too.");
         let radius = rule::number(Self::BODY_RADIUS.into(), 0.0..=MAX_DISTANCE);
-        class.setting("agent_radius", |it| &it.agent_radius, radius.slider("0,2,0.01,or_greater"));
+        class.setting(
+            "agent_radius",
+            |it| &it.agent_radius,
+            radius.slider("0,2,0.01,or_greater"),
+        );
 
         if D::IS_3D {
-            class.help("How far above the point, and above the threat's origin, the view is tested.");
+            class.help(
+                "How far above the point, and above the threat's origin, the view is tested.",
+            );
             let height = rule::number(0.8, 0.0..=MAX_DISTANCE);
-            class.setting("height", |it| &it.height, height.slider("0,3,0.01,or_greater,suffix:m"));
+            class.setting(
+                "height",
+                |it| &it.height,
+                height.slider("0,3,0.01,or_greater,suffix:m"),
+            );
         }
     }
 
@@ -119,12 +134,15 @@ impl<D: Dimension> CoverPoint<D> {
         class.method("release(agent)", Self::release_for);
 
         class.help("The agent that has claimed the point, or null.");
-        class.method("get_occupant()", |it: &Self| it.occupant().and_then(crate::engine::node));
+        class.method("get_occupant()", |it: &Self| {
+            it.occupant().and_then(crate::engine::node)
+        });
 
         class.help("Whether the point is claimed and, at the last look, did not hide its agent.");
         class.method("is_exposed()", Self::is_exposed);
 
-        class.help("Whether the point hides from `threat`, a node or a global position, right now.");
+        class
+            .help("Whether the point hides from `threat`, a node or a global position, right now.");
         class.method("is_hidden_from(threat)", Self::is_hidden_from);
 
         class.method("_end_claims()", Self::release);

@@ -18,21 +18,27 @@ impl<D: Dimension> CoverPoint<D> {
         let node = check::node_in_tree::<D::Node>("nav_grid", &nav_grid)?.upcast::<Node>();
         let id = node.instance_id();
         let grid = scene::instance::<NavGrid<D>>(id);
-        let (map, grid) = grid.and_then(|grid| Some((grid.map()?, grid))).ok_or_else(|| {
-            let name = report::describe(id);
-            format!("{name} is no baked nav grid. Pass one, after its baked signal.")
-        })?;
+        let (map, grid) = grid
+            .and_then(|grid| Some((grid.map()?, grid)))
+            .ok_or_else(|| {
+                let name = report::describe(id);
+                format!("{name} is no baked nav grid. Pass one, after its baked signal.")
+            })?;
         let spacing = match check::number("spacing", spacing, 0.0..=MAX_DISTANCE)? as f32 {
             0.0 => 5.0 * Self::BODY_RADIUS,
             spacing => spacing,
         };
         let places = cover::beside_walls(&map, Self::BODY_RADIUS, spacing);
         if places.len() > MAX_GENERATED {
-            return Err(format!("that makes more than {MAX_GENERATED} points. Use a wider spacing."));
+            return Err(format!(
+                "that makes more than {MAX_GENERATED} points. Use a wider spacing."
+            ));
         }
         let children = node.get_children();
-        (children.iter_shared().filter(|child| child.has_meta(GENERATED)))
-            .for_each(|mut old| old.queue_free());
+        (children
+            .iter_shared()
+            .filter(|child| child.has_meta(GENERATED)))
+        .for_each(|mut old| old.queue_free());
         let mut points = Vec::new();
         // Adding a child runs scripts, which may free anything.
         for place in places.into_iter().take_while(|_| grid.base().is_in_tree()) {

@@ -46,7 +46,11 @@ impl<D: Dimension> CoverPoint<D> {
         let Some(world) = World::of::<D>(&agent) else {
             return Ok(Link::default());
         };
-        let (id, from, activity) = (agent.instance_id(), D::position(&agent), Activity::of(&agent));
+        let (id, from, activity) = (
+            agent.instance_id(),
+            D::position(&agent),
+            Activity::of(&agent),
+        );
         let own_radius = agent::part_of::<Mover<D>>(&agent.upcast()).map(|mover| mover.radius());
         let points = scene::nodes_in::<Self, D>(world);
         let candidates = points.iter().filter_map(|point| {
@@ -126,13 +130,16 @@ impl<D: Dimension> CoverPoint<D> {
         if self.base.is_running() && with_claims::<D, _>(|claims| claims.is_look_due(id, delta)) {
             let hides = self.hides(claim.threat, Some(claim.agent)) != Ok(false);
             if with_claims::<D, _>(|claims| claims.record_look(id, hides)) {
-                self.base.emit("exposed", &[scene::node_or_null(claim.agent)]);
+                self.base
+                    .emit("exposed", &[scene::node_or_null(claim.agent)]);
             }
         }
     }
 
     fn is_free_for(&self, agent: InstanceId) -> bool {
-        self.enabled.get() && is_on_offer(&self.base) && self.occupant().is_none_or(|id| id == agent)
+        self.enabled.get()
+            && is_on_offer(&self.base)
+            && self.occupant().is_none_or(|id| id == agent)
     }
 
     fn hides(&self, threat: Threat, agent: Option<InstanceId>) -> Result<bool> {
