@@ -8,15 +8,15 @@ mod engine;
 
 mod scene;
 
-// mod brain;
+mod brain;
 mod nav;
 
 mod movement;
-// mod senses;
+mod senses;
 
 mod tactics;
 
-// mod debug;
+mod debug;
 
 mod editor;
 mod schedule;
@@ -26,12 +26,12 @@ use godot::init::InitStage;
 fn on_stage_init(stage: InitStage) {
     if stage == InitStage::Scene {
         engine::start_direct_calls();
-        // brain::register();
+        brain::register();
         nav::register();
         movement::register();
-        // senses::register();
+        senses::register();
         tactics::register();
-        // debug::register();
+        debug::register();
         schedule::install();
     } else if stage == InitStage::Editor {
         scene::load_help();
