@@ -42,13 +42,25 @@ impl Bind {
         argument: &A,
         mut result: R,
     ) -> R {
-        let (arguments, slot) = ([ptr::from_ref(argument).cast()], &raw mut result);
+        // SAFETY: as required of the caller.
+        unsafe { self.call_into(object, argument, (&raw mut result).cast()) };
+        result
+    }
+
+    /// # Safety
+    /// As for [`Self::call`], with `result` pointing to what the method assigns to.
+    #[inline]
+    pub unsafe fn call_into<A>(
+        self,
+        object: sys::GDExtensionObjectPtr,
+        argument: &A,
+        result: sys::GDExtensionTypePtr,
+    ) {
+        let arguments = [ptr::from_ref(argument).cast()];
         // SAFETY: as required of the caller.
         unsafe {
-            let call = interface_fn!(object_method_bind_ptrcall);
-            call(self.0, object, arguments.as_ptr(), slot.cast());
+            interface_fn!(object_method_bind_ptrcall)(self.0, object, arguments.as_ptr(), result);
         }
-        result
     }
 }
 

@@ -250,13 +250,12 @@ unsafe fn cast<V>(
     hit: &mut VarDictionary,
 ) {
     // SAFETY: `intersect_ray` takes the address of the query's pointer and assigns to a dictionary.
-    // That is moved out of `hit` and back, and nothing between can panic.
+    // gdext's dictionary holds more than the engine's, and `sys_mut` points to the engine's part.
     unsafe {
         binds.set_from.call(query, &from, ());
         binds.set_to.call(query, &to, ());
         binds.set_hit_from_inside.call(query, &from_inside, ());
-        let hit = std::ptr::from_mut(hit);
-        hit.write(binds.intersect_ray.call(space, &query, hit.read()));
+        binds.intersect_ray.call_into(space, &query, hit.sys_mut());
     }
 }
 
