@@ -22,12 +22,11 @@ pub trait Instance: 'static {
     fn configuration_warnings(&self) -> PackedStringArray;
 }
 
-/// A property as the inspector is about to show it.
+/// A property that the inspector is about to show, and what to change about it.
 pub struct Inspected {
     pub name: StringName,
-    pub hint: PropertyHint,
-    pub hint_string: GString,
-    pub usage: PropertyUsageFlags,
+    pub hint: Option<(PropertyHint, GString)>,
+    pub usage: Option<PropertyUsageFlags>,
 }
 
 /// A registered class whose objects hold a `T`.
@@ -224,17 +223,20 @@ unsafe extern "C" fn inspect<T: Instance>(
 ) -> sys::GDExtensionBool {
     // SAFETY: the engine passes an instance of the class, and strings that it lets us replace.
     let inspect = || unsafe {
-        let (info, hint_string) = (&mut *info, (*info).hint_string.cast::<GString>());
+        let info = &mut *info;
         let mut property = Inspected {
             name: (*info.name.cast::<StringName>()).clone(),
-            hint: PropertyHint::from_ord(info.hint.cast_signed()),
-            hint_string: (*hint_string).clone(),
-            usage: PropertyUsageFlags::from_ord(info.usage.into()),
+            hint: None,
+            usage: None,
         };
         share::<T>(instance).on_inspect(&mut property);
-        info.hint = property.hint.ord().cast_unsigned();
-        info.usage = property.usage.ord() as u32;
-        *hint_string = property.hint_string;
+        if let Some((hint, text)) = property.hint {
+            info.hint = hint.ord().cast_unsigned();
+            *info.hint_string.cast::<GString>() = text;
+        }
+        info.usage = property
+            .usage
+            .map_or(info.usage, |usage| usage.ord() as u32);
     };
     enter(inspect).is_some().into()
 }

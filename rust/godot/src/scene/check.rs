@@ -106,11 +106,7 @@ pub fn object<T: GodotClass>(name: &str, value: &Variant) -> Result<Gd<T>> {
     value.try_to().map_err(refuse)
 }
 
-/// A live Wits object of class `T`.
-pub fn instance<T: Class>(name: &str, value: &Variant) -> Result<Rc<T>> {
-    instance_in(value).ok_or_else(|| wrong_type(name, value, &format!("a {}", T::NAME)))
-}
-
+/// The Wits object in `value`, if it is a live `T`.
 pub fn instance_in<T: Class>(value: &Variant) -> Option<Rc<T>> {
     super::instance(value.try_to::<Gd<Object>>().ok()?.instance_id_unchecked())
 }

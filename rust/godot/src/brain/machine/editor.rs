@@ -80,7 +80,7 @@ impl StateMachine {
             });
             suggest(property, &inside.collect::<Vec<_>>());
         } else if !self.is_root() && ROOT_SETTINGS.iter().any(|setting| name == setting) {
-            property.usage = PropertyUsageFlags::STORAGE;
+            property.usage = Some(PropertyUsageFlags::STORAGE);
         }
     }
 }
@@ -89,8 +89,10 @@ impl StateMachine {
 pub fn suggest(property: &mut Inspected, names: &[String]) {
     let names = names.iter().filter(|name| !name.contains(','));
     let names: Vec<&str> = names.map(String::as_str).collect();
-    property.hint = PropertyHint::ENUM_SUGGESTION;
-    property.hint_string = names.join(",").as_str().into();
+    property.hint = Some((
+        PropertyHint::ENUM_SUGGESTION,
+        names.join(",").as_str().into(),
+    ));
 }
 
 pub fn problems_of(runtime: &Runtime, key: Key) -> Vec<String> {
