@@ -413,7 +413,7 @@ func test_bad_input_gets_one_error_and_changes_nothing():
 			check_equal(mover.get(property), before)
 	mover.navigation = 9
 	check_error("navigation")
-	mover.navigation_layers = -1
+	mover.navigation_layers = 1 << 40
 	check_error("navigation_layers")
 	mover.move_to(at(NAN, 0))
 	check_error("WitsMover", "position")

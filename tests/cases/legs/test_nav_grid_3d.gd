@@ -185,7 +185,7 @@ func test_bad_input_gets_one_error_and_changes_nothing():
 		check_error("cell_size")
 	grid.sources = [level, 3]
 	check_error("sources[1]")
-	grid.collision_mask = -1
+	grid.collision_mask = 1 << 40
 	check_error("collision_mask")
 	grid.bounds = Rect2(0, 0, NAN, 1)
 	check_error("bounds")

@@ -82,8 +82,8 @@ func test_a_mistake_on_every_frame_is_one_error_and_a_few_lines():
 	var s = stage(false)
 	var mover = add_mover(s, add_node(s))
 	for frame in 600:
-		mover.move_to(Vector2(NAN, 0))
 		await ticks()
+		mover.move_to(Vector2(NAN, 0))
 	await ticks(FRAMES_TO_COUNT)
 	_check_count(_take_one_error("move_to"), 600)
 	check(_printed.lines.size() <= A_FEW, "%d lines" % _printed.lines.size())

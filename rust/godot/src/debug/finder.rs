@@ -1,8 +1,12 @@
 //! Which nodes of the tree there are to draw.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::Vec3;
+use godot::classes::Viewport;
+use godot::prelude::*;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::agents;
@@ -88,13 +92,45 @@ impl Finder {
     }
 }
 
-/// Every viewport in the tree, since one may show a world without holding any of its nodes.
-pub fn viewports() -> Vec<Probe> {
-    let all = scene::scene_tree().map(|tree| tree.get_nodes_in_group("_viewports"));
-    all.unwrap_or_default()
-        .iter_shared()
-        .map(|it| Probe::of(&it))
-        .collect()
+/// Every viewport in the tree, since one may show a world without holding any of its nodes. It
+/// listens for new ones until it is dropped.
+pub struct Viewports {
+    found: Arc<Mutex<BTreeSet<Probe>>>,
+    listener: Callable,
+}
+
+impl Default for Viewports {
+    fn default() -> Self {
+        let found = Arc::<Mutex<BTreeSet<_>>>::default();
+        let list = found.clone();
+        let listener = Callable::from_fn("find_viewports", move |arguments| {
+            let viewport = arguments[0].try_to::<Gd<Viewport>>();
+            list.lock().extend(viewport.map(|it| Probe::of(&it)));
+        });
+        if let Some(root) = scene::scene_tree().and_then(|tree| tree.get_root()) {
+            root.get_tree().connect("node_added", &listener);
+            let inner = root.find_children_ex("*").type_("Viewport").owned(false).done();
+            found.lock().extend(inner.iter_shared().map(|it| Probe::of(&it)));
+            found.lock().insert(Probe::of(&root));
+        }
+        Self { found, listener }
+    }
+}
+
+impl Viewports {
+    pub fn list(&self) -> Vec<Probe> {
+        let mut found = self.found.lock();
+        found.retain(|viewport| viewport.is_in_tree());
+        found.iter().copied().collect()
+    }
+}
+
+impl Drop for Viewports {
+    fn drop(&mut self) {
+        if let Some(mut tree) = scene::scene_tree() {
+            tree.disconnect("node_added", &self.listener);
+        }
+    }
 }
 
 fn list_twins<D: Dimension>(nodes: &mut Vec<(Probe, Kind)>) {

@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::canvas::{self, Canvas, Picture};
 use super::class::DebugDraw;
-use super::finder::{self, Finder, Kind, Subject};
+use super::finder::{Finder, Kind, Subject, Viewports};
 use super::heads::Heads;
 use super::probe::{Answer, Probe};
 use super::sketch::{Label, Mark, Sketch};
@@ -26,6 +26,7 @@ const FEW: f32 = 12.0;
 #[derive(Default)]
 pub struct Overlay {
     finder: Finder,
+    viewports: Viewports,
     canvases: BTreeMap<Probe, Canvas>,
     heads: Heads,
     walls: Walls,
@@ -52,7 +53,7 @@ impl Overlay {
         self.shown.clear();
         let stages = self.finder.stages();
         let mut unused = std::mem::take(&mut self.canvases);
-        for viewport in finder::viewports() {
+        for viewport in self.viewports.list() {
             let mut picture = None;
             let mut layer = settings.layer.get() as i32;
             for (&stage, subjects) in &stages {
