@@ -129,21 +129,25 @@ impl<'de, T: FromStr> Deserialize<'de> for Exact<T> {
 
 impl Save {
     /// Finds the damage that the types cannot rule out.
-    pub fn check(&self) -> Result<(), &'static str> {
-        let mut times = [self.clock, self.owed, self.next_update]
-            .into_iter()
-            .chain(self.states.iter().map(|state| state.entered_at))
-            .chain(self.delays.iter().map(|delay| delay.remaining))
-            .chain(self.history.iter().map(|change| change.time));
-        if !times.all(|Exact(time)| time.is_finite() && time >= 0.0) {
-            return Err("a time is negative or not finite");
+    pub fn check(&self) -> Result<(), String> {
+        let own = [
+            ("clock", self.clock),
+            ("owed", self.owed),
+            ("next_update", self.next_update),
+        ];
+        let mut times = (own.into_iter())
+            .chain(self.states.iter().map(|it| ("entered_at", it.entered_at)))
+            .chain(self.delays.iter().map(|it| ("remaining", it.remaining)))
+            .chain(self.history.iter().map(|it| ("time", it.time)));
+        if let Some((name, _)) = times.find(|(_, time)| !(0.0..=f64::MAX).contains(&time.0)) {
+            return Err(format!("{name} is negative or not finite"));
         }
         if self.states.iter().any(|s| s.entered_at.0 > self.clock.0) {
-            return Err("a state was entered in the future");
+            return Err("a state was entered in the future".into());
         }
         let root_is_active = self.states.iter().any(|s| s.active && s.path.is_empty());
         if root_is_active != (self.status == Status::Running) {
-            return Err("its status disagrees with its active states");
+            return Err("its status disagrees with its active states".into());
         }
         Ok(())
     }
