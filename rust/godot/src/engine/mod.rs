@@ -40,12 +40,18 @@ unsafe impl ExtensionLibrary for Library {
 /// Asks the processor to load a value of ours, shortly before a loop over a crowd gets to it.
 #[inline]
 pub fn prefetch<T: ?Sized>(value: &T) {
+    prefetch_start(value, size_of_val(value));
+}
+
+/// Like [`prefetch`], for a value of which the loop reads only the first `bytes`.
+#[inline]
+pub fn prefetch_start<T: ?Sized>(value: &T, bytes: usize) {
     #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of_val(value)).step_by(64) {
+    for offset in (0..bytes.min(size_of_val(value))).step_by(64) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         let address = std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
         // SAFETY: every x86-64 processor has the instruction, and it never faults.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
     }
-    let _ = value;
+    let _ = (value, bytes);
 }
