@@ -4,8 +4,10 @@ use super::runtime::Runtime;
 use super::{StateMachine, payload};
 use crate::{engine, scene};
 
-/// How many machines ahead the processor is asked to load.
-const LOOK_AHEAD: usize = 4;
+/// In a crowd, a tick mostly waits for memory. The processor loads this many machines together.
+const BATCH: usize = 16;
+/// An idle tick reads about this much of a runtime.
+const HOT_BYTES: usize = 400;
 
 pub fn physics_tick(delta: f64) {
     for_each_root(|runtime| runtime.physics_tick(delta));
@@ -19,16 +21,16 @@ pub fn frame_tick(delta: f64) {
 /// A machine that enters the tree meanwhile waits for the next tick.
 fn for_each_root(tick: impl Fn(&Runtime)) {
     let machines = scene::nodes::<StateMachine>();
-    for (nth, machine) in machines.iter().enumerate() {
-        // In a crowd, a tick mostly waits for memory.
-        if let Some(later) = machines.get(nth + 2 * LOOK_AHEAD) {
-            later.prefetch();
+    let batch = |nth: usize| machines.chunks(BATCH).nth(nth).unwrap_or_default();
+    for nth in 0..machines.len().div_ceil(BATCH) {
+        batch(nth + 2).iter().for_each(|machine| machine.prefetch());
+        for machine in batch(nth + 1) {
+            machine.with_runtime(|runtime| engine::prefetch_start(runtime, HOT_BYTES));
         }
-        if let Some(soon) = machines.get(nth + LOOK_AHEAD) {
-            soon.with_runtime(engine::prefetch);
-        }
-        if machine.base.is_in_tree() && machine.is_root() {
-            tick(&machine.runtime());
+        for machine in batch(nth) {
+            if machine.base.is_in_tree() && machine.is_root() {
+                tick(&machine.runtime());
+            }
         }
     }
 }
