@@ -9,14 +9,14 @@ mod engine;
 mod scene;
 
 mod brain;
-// mod nav;
+mod nav;
 
-// mod movement;
-// mod senses;
+mod movement;
+mod senses;
 
 mod tactics;
 
-// mod debug;
+mod debug;
 
 mod editor;
 mod schedule;
@@ -27,11 +27,11 @@ fn on_stage_init(stage: InitStage) {
     if stage == InitStage::Scene {
         engine::start_direct_calls();
         brain::register();
-        // nav::register();
-        // movement::register();
-        // senses::register();
+        nav::register();
+        movement::register();
+        senses::register();
         tactics::register();
-        // debug::register();
+        debug::register();
         schedule::install();
     } else if stage == InitStage::Editor {
         scene::load_help();

@@ -106,11 +106,7 @@ pub fn object<T: GodotClass>(name: &str, value: &Variant) -> Result<Gd<T>> {
     value.try_to().map_err(refuse)
 }
 
-/// A live Wits object of class `T`.
-pub fn instance<T: Class>(name: &str, value: &Variant) -> Result<Rc<T>> {
-    instance_in(value).ok_or_else(|| wrong_type(name, value, &format!("a {}", T::NAME)))
-}
-
+/// The Wits object in `value`, if it is a live `T`.
 pub fn instance_in<T: Class>(value: &Variant) -> Option<Rc<T>> {
     super::instance(value.try_to::<Gd<Object>>().ok()?.instance_id_unchecked())
 }
@@ -153,6 +149,13 @@ pub fn main_thread() -> Result {
     engine::is_main_thread()
         .then_some(())
         .ok_or_else(|| REFUSAL.into())
+}
+
+/// An array of any type, or a packed array.
+pub fn array(name: &str, value: &Variant) -> Result<AnyArray> {
+    let unpack = |_| value.try_to_relaxed().map(VarArray::upcast_any_array);
+    let array = value.try_to().or_else(unpack);
+    array.map_err(|_| wrong_type(name, value, "an array"))
 }
 
 /// Each item of the array `name`, which `read` gives or refuses.

@@ -217,7 +217,7 @@ impl<T: Class> Declaration<T> {
             body(get),
         );
         self.add(&setter, (MethodKind::Normal, Threads::Main), body(set));
-        let mut info = V::describe(name);
+        let mut info = rule.describe.unwrap_or(V::describe)(name);
         if let Some((hint, text)) = rule.hint {
             let hint_string = GString::from(&text);
             info.hint_info = PropertyHintInfo { hint, hint_string };
