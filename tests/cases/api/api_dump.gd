@@ -26,7 +26,13 @@ static func _class(title: String) -> Array:
 
 static func _methods(title: String, plain_enums: bool) -> Array:
 	var facts := []
+	var setters := Classes.properties(title).map(
+		func(property): return String(ClassDB.class_get_property_setter(title, property.name))
+	)
 	for method in ClassDB.class_get_method_list(title, true):
+		# The help shows a setter under its property, so its argument's name means nothing.
+		if method.name in setters:
+			method.args[0].name = "value"
 		if method.name.begins_with("_") and not method.flags & METHOD_FLAG_VIRTUAL:
 			continue
 		var kinds := FLAGS.keys().filter(func(kind): return method.flags & FLAGS[kind])

@@ -77,8 +77,8 @@ func _add(title: String, parent: Node, node: Node) -> Node:
 
 static func _may_change(node: Node) -> bool:
 	if not is_editable(node):
-		var mend := "Open that scene, or turn on Editable Children."
-		push_warning("Wits: %s belongs to another scene. %s" % [node.name, mend])
+		var fix := "Open that scene, or turn on Editable Children."
+		push_warning("Wits: %s belongs to another scene. %s" % [node.name, fix])
 	return is_editable(node)
 
 

@@ -55,7 +55,7 @@ impl Class for Transition {
         );
         class.setting("condition", |it| &it.condition, rule::any());
 
-        let seconds = || rule::seconds(0.0, 60.0).parameter("seconds");
+        let seconds = || rule::seconds(0.0, 60.0);
         class.help(
             "Seconds to wait before firing.\n\
              They count from the `event` if there is one. Otherwise they count while the \
@@ -76,7 +76,7 @@ impl Class for Transition {
         class.help(
             "What is wrong with the `condition`, as `{line, column, cause}`. Empty when nothing is.",
         );
-        class.question("get_condition_mistake()", Self::condition_mistake);
+        class.method("get_condition_mistake()", Self::condition_mistake);
     }
 
     fn on_changed(&self, _name: &str) {

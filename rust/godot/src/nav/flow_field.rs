@@ -49,17 +49,12 @@ fn declare_settings(class: &mut Declaration<FlowField>) {
         it.grid()
             .map_or_else(Variant::nil, |grid| grid.to_variant())
     };
-    class.property(
-        "grid",
-        rule::any().unexported().parameter("value"),
-        get,
-        FlowField::set_grid,
-    );
+    class.property("grid", rule::any().unexported(), get, FlowField::set_grid);
 
     class.help("Leads away from the goals, to far places rather than into the nearest corner.");
     class.property(
         "flee",
-        rule::any().unexported().parameter("value"),
+        rule::any().unexported(),
         |it| it.flow.borrow().flees(),
         |it, flees| it.flow.borrow_mut().set_flees(flees),
     );
@@ -67,9 +62,7 @@ fn declare_settings(class: &mut Declaration<FlowField>) {
     class.help(
         "The radius, in world units, that this field's own methods allow for. Movers use theirs.",
     );
-    let radius = rule::number(0.0, 0.0..=MAX_LENGTH)
-        .unexported()
-        .parameter("value");
+    let radius = rule::number(0.0, 0.0..=MAX_LENGTH).unexported();
     class.setting("agent_radius", |it| &it.agent_radius, radius);
 }
 

@@ -208,7 +208,7 @@ impl<T: Class> Declaration<T> {
         let getter = rule.getter.unwrap_or_else(|| format!("get_{name}").leak());
         let setter = Signature {
             name: format!("set_{name}").leak(),
-            parameters: vec![rule.parameter.unwrap_or(name)],
+            parameters: vec!["value"],
             defaults: Vec::new(),
         };
         self.add(

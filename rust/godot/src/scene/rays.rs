@@ -1,7 +1,7 @@
 //! Rays through the physics world.
 
 use glam::Vec3;
-use godot::classes::{Engine, ProjectSettings};
+use godot::classes::{Engine, PhysicsServer2D, PhysicsServer3D, ProjectSettings};
 use godot::prelude::*;
 
 use super::{Dimension, Result, World, check};
@@ -21,10 +21,13 @@ impl Default for PhysicsThreads {
     }
 }
 
+fn has_own_thread<D: Dimension>() -> bool {
+    engine::global::<PhysicsThreads>().0[usize::from(D::IS_3D)]
+}
+
 /// A physics server on its own thread answers only during a physics tick.
 pub fn may_query_physics<D: Dimension>() -> bool {
-    !engine::global::<PhysicsThreads>().0[usize::from(D::IS_3D)]
-        || Engine::singleton().is_in_physics_frame()
+    !has_own_thread::<D>() || Engine::singleton().is_in_physics_frame()
 }
 
 /// One physics world, for the length of a tick or a call.
@@ -58,6 +61,16 @@ impl<D: Dimension> Physics<D> {
     /// For queries other than rays.
     pub fn state(&self) -> &Gd<D::SpaceState> {
         &self.state
+    }
+
+    /// Call it after changing a shape for a query. A server on its own thread queues the change,
+    /// and works off its queue before it answers any question.
+    pub fn apply_shape(&self, shape: Rid) {
+        if has_own_thread::<D>() && D::IS_3D {
+            PhysicsServer3D::singleton().shape_get_type(shape);
+        } else if has_own_thread::<D>() {
+            PhysicsServer2D::singleton().shape_get_type(shape);
+        }
     }
 
     /// Where the latest ray met something.

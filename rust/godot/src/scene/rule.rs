@@ -16,7 +16,6 @@ pub struct Rule<Given, Stored> {
     pub(super) hint: Option<(PropertyHint, String)>,
     pub(super) is_exported: bool,
     pub(super) getter: Option<&'static str>,
-    pub(super) parameter: Option<&'static str>,
     pub(super) describe: Option<fn(&str) -> PropertyInfo>,
 }
 
@@ -29,7 +28,6 @@ impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
             hint: None,
             is_exported: true,
             getter: None,
-            parameter: None,
             describe: None,
         }
     }
@@ -59,12 +57,6 @@ impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
     /// For a getter that is not called `get_NAME`.
     pub fn getter(mut self, name: &'static str) -> Self {
         self.getter = Some(name);
-        self
-    }
-
-    /// For a setter whose parameter is not named after the property.
-    pub fn parameter(mut self, name: &'static str) -> Self {
-        self.parameter = Some(name);
         self
     }
 

@@ -159,11 +159,7 @@ impl StateMachine {
 
 fn declare_settings(class: &mut Declaration<StateMachine>) {
     class.help("The name or path of the state to start in. When empty, it is the first state.");
-    class.setting(
-        "entry_state",
-        |it| &it.entry_state,
-        rule::any().parameter("state"),
-    );
+    class.setting("entry_state", |it| &it.entry_state, rule::any());
 
     class.help(
         "Copied into `db`, so that each instance of the scene has values of its own. The copy is \
@@ -172,7 +168,7 @@ fn declare_settings(class: &mut Declaration<StateMachine>) {
     );
     class.property(
         "initial_values",
-        rule::any().parameter("values"),
+        rule::any(),
         |it| it.initial_values.borrow().clone(),
         StateMachine::set_initial_values,
     );
@@ -186,7 +182,7 @@ fn declare_settings(class: &mut Declaration<StateMachine>) {
     class.help(
         "When this nested machine is entered again, it returns to the state that it was left in.",
     );
-    let resumes = rule::flag(false).parameter("resume");
+    let resumes = rule::flag(false);
     class.setting("resume_last_state", |it| &it.resume_last_state, resumes);
 }
 
@@ -197,7 +193,7 @@ fn declare_running(class: &mut Declaration<StateMachine>) {
 
     class.help("`TICK_AUTOMATIC`, or `TICK_MANUAL` for a game that calls `tick()` itself.");
     let modes = [("Automatic", TICK_AUTOMATIC), ("Manual", TICK_MANUAL)];
-    let mode = rule::choice(TICK_AUTOMATIC, "TICK_", &modes).parameter("mode");
+    let mode = rule::choice(TICK_AUTOMATIC, "TICK_", &modes);
     class.setting("tick_mode", |it| &it.tick_mode, mode);
     class.help("The machine ticks with the game.");
     class.constant("TICK_AUTOMATIC", TICK_AUTOMATIC);
@@ -209,14 +205,14 @@ fn declare_running(class: &mut Declaration<StateMachine>) {
          Machines take turns, so a crowd's work is spread evenly. Hooks get the whole time since \
          their last call as `delta`. Events and `change_state()` still act at once.",
     );
-    let interval = rule::seconds(0.0, 1.0).parameter("seconds");
+    let interval = rule::seconds(0.0, 1.0);
     class.setting("update_interval", |it| &it.update_interval, interval);
 
     class.help(
         "Switches off a state's own `_input`, `_unhandled_input`, `_unhandled_key_input` and \
          `_shortcut_input` while it is not active. Turn it off for states that listen all the time.",
     );
-    let filters = rule::flag(true).parameter("filters");
+    let filters = rule::flag(true);
     class.setting("filter_input", |it| &it.filter_input, filters);
 
     class.help(
@@ -224,17 +220,13 @@ fn declare_running(class: &mut Declaration<StateMachine>) {
     );
     class.property(
         "random_seed",
-        rule::any().parameter("seed"),
+        rule::any(),
         |it| it.random_seed.get(),
         StateMachine::set_random_seed,
     );
 
     class.help("The node that the states control. When empty, it is this machine's parent.");
-    class.setting(
-        "agent_path",
-        |it| &it.agent_path,
-        rule::any().parameter("path"),
-    );
+    class.setting("agent_path", |it| &it.agent_path, rule::any());
 }
 
 fn declare_status(class: &mut Declaration<StateMachine>) {

@@ -144,7 +144,7 @@ fn setting<D: Dimension, G: GodotType + FromGodot, V: Value + Copy + PartialEq>(
     field: fn(&Mover<D>) -> &Cell<V>,
     rule: Rule<G, V>,
 ) {
-    class.setting(name, field, rule.parameter("value"));
+    class.setting(name, field, rule);
 }
 
 fn declare_body_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
@@ -226,7 +226,7 @@ fn declare_path_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     setting(class, "nav_grid", |it| &it.nav_grid, rule::link());
 
     class.help("A [WitsGraphPathfinder] or a [WitsGridPathfinder] to walk on instead, or null.");
-    let any = rule::any().unexported().parameter("value");
+    let any = rule::any().unexported();
     class.property(
         "pathfinder",
         any,

@@ -134,7 +134,7 @@ impl GridPathfinder {
         class.help("Gives a diagonal step its length: a `HEURISTIC_` constant.");
         class.property(
             "default_compute_heuristic",
-            index_in("HEURISTIC_", &Metric::ALL).parameter("heuristic"),
+            index_in("HEURISTIC_", &Metric::ALL),
             |it| it.grid.borrow().metric() as i64,
             |it, index| it.grid.borrow_mut().set_metric(Metric::ALL[index as usize]),
         );
@@ -145,7 +145,7 @@ impl GridPathfinder {
         );
         class.property(
             "default_estimate_heuristic",
-            index_in("HEURISTIC_", &Metric::ALL).parameter("heuristic"),
+            index_in("HEURISTIC_", &Metric::ALL),
             |it| it.options.get().nearness as i64,
             |it, index| it.set_option(|options| options.nearness = Metric::ALL[index as usize]),
         );
@@ -153,7 +153,7 @@ impl GridPathfinder {
         class.help("When a diagonal step is allowed: a `DIAGONAL_MODE_` constant.");
         class.property(
             "diagonal_mode",
-            index_in("DIAGONAL_MODE_", &Diagonals::ALL).parameter("mode"),
+            index_in("DIAGONAL_MODE_", &Diagonals::ALL),
             |it| it.diagonals.get() as i64,
             |it, index| {
                 it.diagonals.set(Diagonals::ALL[index as usize]);
@@ -177,7 +177,7 @@ impl GridPathfinder {
         );
         class.property(
             "hex_layout",
-            rule::any().unexported().parameter("layout"),
+            rule::any().unexported(),
             |it| it.layout.get().hex.map_or(-1, |hex| hex.layout as i64),
             |it, index| {
                 let choose = || check::choice("hex_layout", index, "HEX_LAYOUT_", &HexLayout::ALL);
@@ -190,7 +190,7 @@ impl GridPathfinder {
             .help("Your [member TileSet.tile_offset_axis]: 0 for rows of hexagons, 1 for columns.");
         class.property(
             "hex_offset_axis",
-            index_in("TileSet.TILE_OFFSET_AXIS_", &[false, true]).parameter("axis"),
+            index_in("TileSet.TILE_OFFSET_AXIS_", &[false, true]),
             |it| i64::from(it.has_hex_columns.get()),
             |it, axis| {
                 it.has_hex_columns.set(axis == 1);
@@ -206,9 +206,7 @@ impl GridPathfinder {
         );
         class.property(
             "agent_radius",
-            rule::number(0.0, 0.0..=MAX_RADIUS.into())
-                .unexported()
-                .parameter("radius"),
+            rule::number(0.0, 0.0..=MAX_RADIUS.into()).unexported(),
             |it| it.options.get().radius.into(),
             |it, radius| it.set_option(|options| options.radius = radius as f32),
         );
@@ -288,7 +286,7 @@ impl GridPathfinder {
 }
 
 fn switch() -> Rule<bool, bool> {
-    rule::any().unexported().parameter("enabled")
+    rule::any().unexported()
 }
 
 fn finite() -> Rule<Vector2, Vector2> {

@@ -142,7 +142,7 @@ impl<D: Dimension> NavGrid<D> {
         );
         class.property(
             "auto_bake",
-            rule::any().parameter("value"),
+            rule::any(),
             |it| it.schedule.borrow().auto_bake,
             |it, auto_bake| {
                 let mut schedule = it.schedule.borrow_mut();
@@ -159,7 +159,7 @@ impl<D: Dimension> NavGrid<D> {
         );
         class.property(
             "sources",
-            rule::any().shown_as::<Array<NodePath>>().parameter("value"),
+            rule::any().shown_as::<Array<NodePath>>(),
             |it| it.options.borrow().sources.to_variant(),
             |it, sources| {
                 let paths = it.read_sources(&sources);
@@ -278,7 +278,7 @@ impl<D: Dimension> NavGrid<D> {
     ) {
         let get = move |it: &Self| field(&mut it.options.borrow_mut()).clone();
         let set = move |it: &Self, value| it.set_option(value, field);
-        class.property(name, rule.parameter("value"), get, set);
+        class.property(name, rule, get, set);
     }
 
     fn set_option<V: Clone + PartialEq>(&self, value: V, field: fn(&mut Options) -> &mut V) {
