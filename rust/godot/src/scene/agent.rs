@@ -1,9 +1,11 @@
 //! Which nodes make up an agent, and finding its mover or its brain.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::classes::{PhysicsBody2D, PhysicsBody3D};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::{Class, Dimension, ancestry, cast, id_of};
 use crate::engine;
@@ -74,4 +76,32 @@ fn carrier<D: Dimension>(node: &Gd<Node>) -> Option<Gd<Node>> {
     let body = body.filter(|(steps, body)| *steps == 0 || !is_static(body));
     let area = || node.get_parent().filter(|parent| D::rid(parent).is_some());
     body.map(|(_, body)| body).or_else(area)
+}
+
+/// The node that each mover in the tree drives, and how many movers each such node has.
+#[derive(Default)]
+struct Driven {
+    by_mover: RefCell<FxHashMap<InstanceId, InstanceId>>,
+    movers: RefCell<FxHashMap<InstanceId, u32>>,
+}
+
+/// Notes which node a mover drives, for the layers that know nothing of movers.
+pub fn set_driven(mover: InstanceId, node: Option<InstanceId>) {
+    let driven = engine::global::<Driven>();
+    let (mut by_mover, mut movers) = (driven.by_mover.borrow_mut(), driven.movers.borrow_mut());
+    if let Some(old) = by_mover.remove(&mover)
+        && let Some(others @ 1..) = movers.remove(&old).map(|count| count - 1)
+    {
+        movers.insert(old, others);
+    }
+    if let Some(node) = node {
+        by_mover.insert(mover, node);
+        *movers.entry(node).or_default() += 1;
+    }
+}
+
+/// Whether a mover drives `node`. Unlike [`part_of`], it does not go through the node's children.
+pub fn is_driven(node: &Gd<Node>) -> bool {
+    let driven = engine::global::<Driven>();
+    (driven.movers.borrow()).contains_key(&node.instance_id_unchecked())
 }

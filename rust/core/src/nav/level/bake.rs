@@ -1,11 +1,11 @@
 //! When to bake a level, and how much of it.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec3, Vec3Swizzles};
 
-use super::{Block, Cells, Lattice, NavMap, Style};
+use super::{Block, Cells, Kind, Lattice, NavMap, Style};
 
 /// Tile maps, CSG and freed bodies reach the physics server a frame after they change.
-const TICKS_TO_SETTLE: u8 = 2;
+const TICKS_TO_SETTLE: usize = 2;
 
 /// What a bake reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,97 +15,171 @@ pub enum Part {
 }
 
 impl Part {
-    /// The cells under the box with these opposite corners, or the whole level if it has no map
-    /// yet or has grown. `extent` measures the level, and is called only for a box that sticks out.
+    /// The cells of `whole` under the box with these corners, or the whole level if that has grown.
+    /// `has_grown_into` is asked only about the parts of the box that stick out.
     pub fn under_box(
-        map: Option<&NavMap>,
-        a: Vec3,
-        b: Vec3,
-        extent: impl FnOnce(&Lattice) -> Option<Block>,
+        lattice: &Lattice,
+        whole: Block,
+        corners: impl IntoIterator<Item = Vec3>,
+        has_grown_into: impl FnMut(Block) -> bool,
     ) -> Self {
-        let Some(map) = map else { return Self::Whole };
-        let (lattice, whole) = (map.cells().lattice(), map.cells().block());
-        let corners = [(a.x, a.z), (a.x, b.z), (b.x, a.z), (b.x, b.z)];
-        let block = lattice.block_under(corners.map(Vec2::from));
-        let sticks_out = |block: Block| block.intersection(whole) != block;
-        match sticks_out(block) && extent(lattice).is_some_and(sticks_out) {
+        let block = lattice.block_under(corners.into_iter().map(Vec3::xz));
+        let outside = block.without(whole).into_iter();
+        match outside.filter(|it| it.area() > 0).any(has_grown_into) {
             true => Self::Whole,
             false => Self::Cells(block.grown(1).intersection(whole)),
         }
     }
+}
 
-    /// Reads this part, and returns the new map, or `None` when `old` is still right. The whole
-    /// level is read if its cells lie differently now.
-    pub fn bake<E>(
-        self,
-        old: Option<&NavMap>,
-        lattice: Lattice,
-        style: Style,
-        extent: impl FnOnce() -> Result<Block, E>,
-        read: impl FnOnce(Block) -> Result<Cells, E>,
-    ) -> Result<Option<NavMap>, E> {
-        let old = old.filter(|map| *map.cells().lattice() == lattice && map.style() == style);
-        if let (Self::Cells(block), Some(old)) = (self, old) {
-            return Ok(old.patched(&read(block)?));
+impl NavMap {
+    /// The map of a whole bake, or `None` when `old` is still right. Cells that lie as they did
+    /// only patch `old`, so that what was worked out for it is kept.
+    pub fn of_bake(cells: Cells, style: Style, old: Option<&Self>) -> Option<Self> {
+        let layout = |cells: &Cells, style| (*cells.lattice(), cells.block(), style);
+        match old.filter(|old| layout(old.cells(), old.style()) == layout(&cells, style)) {
+            Some(old) => old.patched(&cells),
+            None => Some(Self::new(cells, style)),
         }
-        let cells = read(extent()?)?;
-        Ok(
-            match old.filter(|old| old.cells().block() == cells.block()) {
-                Some(old) => old.patched(&cells),
-                None => Some(NavMap::new(cells, style)),
-            },
-        )
     }
 }
 
-/// The bakes that wait for physics to catch up with the scene.
-pub struct BakeSchedule {
-    pub auto_bake: bool,
-    /// The ticks until each part is read.
-    due: Vec<(u8, Part)>,
+/// A whole bake that reads a number of cells in each tick. It counts cells and not time, so that a
+/// replay gets its map in the same tick.
+pub struct SpreadBake {
+    cells: Cells,
+    unread: Box<dyn Iterator<Item = Block>>,
+    cells_per_tick: u64,
+    cells_read: u64,
+    ticks: u64,
 }
 
-impl Default for BakeSchedule {
+impl SpreadBake {
+    pub fn new(lattice: Lattice, block: Block, cells_per_tick: u32) -> Self {
+        let cells_per_tick = cells_per_tick.max(1);
+        Self {
+            cells: Cells::filled(lattice, block, Kind::Pit),
+            unread: Box::new(block.squares(cells_per_tick.isqrt() as i32)),
+            cells_per_tick: cells_per_tick.into(),
+            cells_read: 0,
+            ticks: 0,
+        }
+    }
+
+    /// The blocks to read in this tick. Hand each to [`Self::store`].
+    pub fn tick(&mut self) -> Vec<Block> {
+        self.ticks += 1;
+        let mut blocks = Vec::new();
+        while self.cells_read < self.ticks * self.cells_per_tick
+            && let Some(block) = self.unread.next()
+        {
+            self.cells_read += block.area();
+            blocks.push(block);
+        }
+        blocks
+    }
+
+    /// Takes cells that were read for the first time, or again after an edit.
+    pub fn store(&mut self, patch: &Cells) {
+        self.cells.paste(patch);
+    }
+
+    /// From 0 to exactly 1.
+    pub fn progress(&self) -> f64 {
+        self.cells_read as f64 / self.cells.block().area().max(1) as f64
+    }
+
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    pub fn into_cells(self) -> Cells {
+        self.cells
+    }
+}
+
+impl Cells {
+    /// Takes the kinds and the weights of `patch`.
+    pub fn paste(&mut self, patch: &Self) {
+        for cell in patch.block().intersection(self.block()).cells() {
+            self.set_kind(cell, patch.kind(cell));
+            self.set_weight(cell, patch.weight(cell));
+        }
+    }
+}
+
+/// The bakes that wait for physics to catch up with the scene. `R` is the host's form of a region.
+pub struct BakeSchedule<R> {
+    pub auto_bake: bool,
+    /// What each of the next ticks reads.
+    due: [Due<R>; TICKS_TO_SETTLE],
+}
+
+/// What to read in one tick.
+#[derive(Debug, PartialEq)]
+pub struct Due<R> {
+    pub whole: bool,
+    pub regions: Vec<R>,
+}
+
+impl<R> Default for Due<R> {
+    fn default() -> Self {
+        let (whole, regions) = Default::default();
+        Self { whole, regions }
+    }
+}
+
+impl<R> Default for BakeSchedule<R> {
     fn default() -> Self {
         Self {
             auto_bake: true,
-            due: Vec::new(),
+            due: Default::default(),
         }
     }
 }
 
-impl BakeSchedule {
-    /// Notes that the level has entered the tree or moved, or that its options have changed.
+impl<R: PartialEq> BakeSchedule<R> {
+    /// Notes that the level has entered the tree or was scaled, or that its options have changed.
     pub fn outdate(&mut self) {
         if self.auto_bake {
-            self.due = vec![(TICKS_TO_SETTLE, Part::Whole)];
+            self.cancel();
+            self.request_whole();
         }
     }
 
-    /// Notes a bake that a script asked for. The host reads the part at once if it can, and this
-    /// has it read again when physics has caught up.
-    pub fn request(&mut self, part: Part) {
-        if part == Part::Whole {
-            self.due.retain(|(_, due)| *due != Part::Whole);
+    /// Notes a bake that a script asked for. The host reads at once if it can, and looks again when
+    /// physics has caught up.
+    pub fn request_whole(&mut self) {
+        self.due.iter_mut().for_each(|due| due.whole = false);
+        self.add_whole();
+    }
+
+    /// Like [`Self::request_whole`], but it does not put off a bake that waits. It is for a host
+    /// that reads nothing at once, and would never read if it were asked in every tick.
+    pub fn add_whole(&mut self) {
+        self.due[TICKS_TO_SETTLE - 1].whole = true;
+    }
+
+    /// Like [`Self::request_whole`], for a region.
+    pub fn request(&mut self, region: R) {
+        let newest = &mut self.due[TICKS_TO_SETTLE - 1].regions;
+        if newest.last() != Some(&region) {
+            newest.push(region);
         }
-        if !self.due.contains(&(TICKS_TO_SETTLE, part)) {
-            self.due.push((TICKS_TO_SETTLE, part));
-        }
+    }
+
+    pub fn is_whole_bake_waiting(&self) -> bool {
+        self.due.iter().any(|due| due.whole)
     }
 
     /// Drops every bake that waits. After a bake has failed, they would only repeat its error.
     pub fn cancel(&mut self) {
-        self.due.clear();
+        self.due = Default::default();
     }
 
-    /// The parts to read in this tick. The whole level comes alone, since it holds the others.
-    pub fn tick(&mut self) -> Vec<Part> {
-        self.due.iter_mut().for_each(|(ticks, _)| *ticks -= 1);
-        let ready = self.due.extract_if(.., |(ticks, _)| *ticks == 0);
-        let parts: Vec<_> = ready.map(|(_, part)| part).collect();
-        match parts.contains(&Part::Whole) {
-            true => vec![Part::Whole],
-            false => parts,
-        }
+    pub fn tick(&mut self) -> Due<R> {
+        let due = std::mem::take(&mut self.due[0]);
+        self.due.rotate_left(1);
+        due
     }
 }

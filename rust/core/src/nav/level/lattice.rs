@@ -81,6 +81,30 @@ impl Block {
         }
     }
 
+    /// The parts of this block that lie outside `other`. Some may be empty.
+    pub fn without(self, other: Self) -> [Self; 4] {
+        let end = self.end.max(self.start);
+        let [low, high] = [other.start, other.end].map(|at| at.clamp(self.start, end));
+        let high = high.max(low);
+        [
+            (self.start, end.with_y(low.y)),
+            (self.start.with_y(high.y), end),
+            (self.start.with_y(low.y), high.with_x(low.x)),
+            (low.with_x(high.x), end.with_y(high.y)),
+        ]
+        .map(|(start, end)| Self { start, end })
+    }
+
+    /// Cuts it into squares with this `side`, or less at its far edges.
+    pub fn squares(self, side: i32) -> impl Iterator<Item = Self> {
+        let (start, end) = (IVec2::ZERO, (self.size() + side - 1) / side);
+        Self { start, end }.cells().map(move |square| {
+            let start = self.start + square * side;
+            let end = (start + side).min(self.end);
+            Self { start, end }
+        })
+    }
+
     /// Row by row.
     pub fn cells(self) -> impl Iterator<Item = IVec2> {
         let row = move |y| (self.start.x..self.end.x).map(move |x| IVec2::new(x, y));
@@ -227,6 +251,43 @@ impl Lattice {
         let middle = block.start.as_vec2() + size / 2.0;
         let size = size + self.reach(0.0) * 2.0 * INSIDE;
         Vec::from(SQUARE.map(|corner| self.to_world(middle + corner * size)))
+    }
+
+    /// The cells that lie under `block` of the lattice `other`.
+    pub fn block_over(&self, other: &Self, block: Block) -> Block {
+        match self == other || block.area() == 0 {
+            true => block,
+            false => self.block_under(other.hull(block)),
+        }
+    }
+
+    /// A point a hair off the centre of `cell`, since the seams of tiles and the edges of meshes
+    /// tend to run through centres.
+    pub fn sample(&self, cell: IVec2) -> Vec2 {
+        self.to_world(cell.as_vec2() + Vec2::new(0.013, 0.029))
+    }
+
+    /// Whether only rounding tells the two apart.
+    pub fn is_close_to(&self, other: &Self) -> bool {
+        let width = self.cell_width();
+        self.hex == other.hex
+            && self.origin.abs_diff_eq(other.origin, width * 0.01)
+            && self.basis.abs_diff_eq(other.basis, width * 1e-5)
+    }
+
+    /// Cells of which `count` span one of these. Squares fill these exactly, and hexagons share
+    /// their centres.
+    pub fn subdivided(&self, count: u32) -> Self {
+        let scale = (count as f32).recip();
+        let first = if self.hex { 0.0 } else { (scale - 1.0) / 2.0 };
+        Self {
+            origin: self.to_world(Vec2::splat(first)),
+            basis: self.basis * scale,
+            inverse: self.inverse * count as f32,
+            hex: self.hex,
+            corners: self.corners.map(|corner| corner * scale),
+            density: self.density * count as f32,
+        }
     }
 
     /// The same cells, with the centre of cell (0, 0) on the world's origin.

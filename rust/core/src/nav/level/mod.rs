@@ -4,6 +4,8 @@ mod bake;
 mod cells;
 mod choice;
 mod lattice;
+mod placement;
+mod polygon;
 mod search;
 mod walkable_area;
 
@@ -13,10 +15,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::grid::{Diagonals, Grid, Region};
-pub use bake::{BakeSchedule, Part};
+pub use bake::{BakeSchedule, Due, Part, SpreadBake};
 pub use cells::{Cells, Kind};
 pub use choice::{LevelGrid, choose};
 pub use lattice::{Block, Lattice, Numbering};
+pub use placement::Placement;
+pub use polygon::{CELL_CORE, Polygon, share_covered};
 pub use walkable_area::{FloorPath, WalkableArea};
 
 /// A wider body counts as one of this many cells in radius.
@@ -51,6 +55,7 @@ pub struct NavMap {
     cells: Arc<Cells>,
     style: Style,
     version: u64,
+    placement: Mutex<Placement>,
     walkable_areas: Mutex<Vec<Arc<WalkableArea>>>,
 }
 
@@ -60,6 +65,7 @@ impl NavMap {
             cells: Arc::new(cells),
             style,
             version: next_version(),
+            placement: Mutex::default(),
             walkable_areas: Mutex::default(),
         }
     }
@@ -112,6 +118,16 @@ impl NavMap {
 
     pub fn style(&self) -> Style {
         self.style
+    }
+
+    /// Where the map lies in the world. Every other method deals in the map's own coordinates.
+    pub fn placement(&self) -> Placement {
+        *(self.placement.lock()).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Moves the map with its level. No route or field on it has to change.
+    pub fn place(&self, placement: Placement) {
+        *(self.placement.lock()).unwrap_or_else(PoisonError::into_inner) = placement;
     }
 
     /// The narrowest way across a cell.

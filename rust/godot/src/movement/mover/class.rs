@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use godot::classes::notify::NodeNotification;
 use godot::meta::GodotType;
 use godot::prelude::*;
 use wits_core::movement::{self, Navigation, Settings, Status, Turning};
@@ -11,7 +12,7 @@ use super::orders::Pathfinder;
 use crate::engine::Value;
 use crate::nav::{FlowField, NavGrid};
 use crate::scene::rule::{self, Rule};
-use crate::scene::{Base, Class, Declaration, Dimension, Link, Shared, World};
+use crate::scene::{Base, Class, Declaration, Dimension, Link, Shared, World, agent};
 
 const LARGEST: f64 = 1e6;
 
@@ -98,7 +99,19 @@ impl<D: Dimension> Class for Mover<D> {
         self.world.set(None);
     }
 
+    fn on_notification(&self, what: NodeNotification) {
+        if matches!(
+            what,
+            NodeNotification::ENTER_TREE | NodeNotification::EXIT_TREE
+        ) {
+            let node = self.base.node().filter(|_| self.base.is_in_tree());
+            let parent = node.and_then(|node| node.get_parent());
+            agent::set_driven(self.base.id(), parent.map(|it| it.instance_id()));
+        }
+    }
+
     fn on_free(&self) {
+        agent::set_driven(self.base.id(), None);
         self.hold_field(None);
         self.hold_pathfinder(None);
     }

@@ -1,28 +1,36 @@
 //! The settings, signals and constants of the nav grids. Their questions are in `queries`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use glam::Affine3A;
+use godot::classes::notify::{CanvasItemNotification, Node3DNotification, NodeNotification};
 use godot::meta::GodotType;
 use godot::prelude::*;
 use wits_core::nav::level::{BakeSchedule, Kind, LevelGrid, NavMap};
 
 use super::grid_map;
+use super::system::{Baking, Region};
 use crate::engine::Value;
 use crate::nav::MAX_LENGTH;
 use crate::scene::rule::{self, Rule};
 use crate::scene::{self, Base, Class, Declaration, Dim2, Dim3, Dimension, Result, check};
 
+const MOST_CELLS_PER_TILE: i64 = 64;
+
 /// The settings that decide what a bake finds.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Options {
     pub sources: Array<NodePath>,
     pub bounds: Rect2,
     pub cell_size: f64,
     pub collision_mask: u32,
     pub require_floor: bool,
+    pub cells_per_tile: i64,
+    pub one_way_walls: bool,
+    pub wall_layers: PackedStringArray,
+    pub wall_sources: PackedInt32Array,
+    pub require_navigation: bool,
     pub wall_data: GString,
     pub cost_data: GString,
     pub step_height: f64,
@@ -31,14 +39,22 @@ pub(super) struct Options {
     pub item_costs: VarDictionary,
 }
 
+impl Options {
+    pub fn names_walls(&self) -> bool {
+        self.require_navigation
+            || !(self.wall_data.is_empty() && self.wall_items.is_empty())
+            || !(self.wall_layers.is_empty() && self.wall_sources.is_empty())
+    }
+}
+
 #[derive(Default)]
 pub struct NavGrid<D> {
     pub(super) base: Base,
     pub(super) options: RefCell<Options>,
-    pub(super) schedule: RefCell<BakeSchedule>,
+    pub(super) schedule: RefCell<BakeSchedule<Region>>,
     pub(super) map: RefCell<Option<Arc<NavMap>>>,
-    /// The nodes that place the cells, and where they last were.
-    pub(super) anchors: RefCell<Vec<(InstanceId, Option<Affine3A>)>>,
+    pub(super) cells_per_tick: Cell<i64>,
+    pub(super) baking: RefCell<Baking>,
     dimension: PhantomData<D>,
 }
 
@@ -87,12 +103,33 @@ impl<D: Dimension> Class for NavGrid<D> {
         options.cell_size = D::pick(16.0, 0.5);
         options.collision_mask = u32::MAX;
         options.require_floor = D::IS_3D;
+        options.cells_per_tile = 1;
+        options.one_way_walls = true;
         options.step_height = 0.25;
         options.agent_height = 1.8;
     }
 
     fn on_enter_tree(&self) {
-        self.schedule.borrow_mut().outdate();
+        if let Some(mut node) = self.base.node() {
+            node.call("set_notify_transform", vslice![true]);
+        }
+        self.note_synced_transform();
+        self.listen_for_maps(true);
+        self.outdate();
+    }
+
+    fn on_exit_tree(&self) {
+        self.listen_for_maps(false);
+    }
+
+    fn on_notification(&self, what: NodeNotification) {
+        let moved: i32 = D::pick(
+            CanvasItemNotification::TRANSFORM_CHANGED.into(),
+            Node3DNotification::TRANSFORM_CHANGED.into(),
+        );
+        if i32::from(what) == moved && !godot::init::is_editor_hint() {
+            self.note_synced_transform();
+        }
     }
 
     fn on_free(&self) {
@@ -121,10 +158,9 @@ impl<D: Dimension> NavGrid<D> {
         !options.require_floor && !options.bounds.has_area()
     }
 
-    /// Whether `wall_data` or `wall_items` is set, so that it may have walls that physics lacks.
+    /// Whether a setting names walls, so that it may have walls that physics lacks.
     pub fn has_named_walls(&self) -> bool {
-        let options = self.options.borrow();
-        !options.wall_data.is_empty() || !options.wall_items.is_empty()
+        self.options.borrow().names_walls()
     }
 
     /// The grid as the core's rules see it.
@@ -137,7 +173,7 @@ impl<D: Dimension> NavGrid<D> {
 
     fn declare_settings(class: &mut Declaration<Self>) {
         class.help(
-            "Bakes once the level has entered the tree, and again after it has moved or a \
+            "Bakes once the level has entered the tree, and again after it was scaled or a \
              property here has changed. When off, call [method bake].",
         );
         class.property(
@@ -145,10 +181,10 @@ impl<D: Dimension> NavGrid<D> {
             rule::any(),
             |it| it.schedule.borrow().auto_bake,
             |it, auto_bake| {
-                let mut schedule = it.schedule.borrow_mut();
-                if std::mem::replace(&mut schedule.auto_bake, auto_bake) != auto_bake {
-                    schedule.cancel();
-                    schedule.outdate();
+                let old = std::mem::replace(&mut it.schedule.borrow_mut().auto_bake, auto_bake);
+                if old != auto_bake {
+                    it.give_up();
+                    it.outdate();
                 }
             },
         );
@@ -203,6 +239,13 @@ impl<D: Dimension> NavGrid<D> {
             |it| &mut it.require_floor,
             rule::any(),
         );
+
+        class.help(
+            "Above 0, a whole bake reads about this many cells in each physics tick, and the last \
+             bake answers until it ends. At 0, it reads them all at once.",
+        );
+        let count = rule::count(0, 0..=i32::MAX.into()).slider("0,20000,1,or_greater");
+        class.setting("bake_cells_per_tick", |it| &it.cells_per_tick, count);
     }
 
     fn declare_2d_settings(class: &mut Declaration<Self>) {
@@ -218,6 +261,52 @@ impl<D: Dimension> NavGrid<D> {
              costs 1, and so does a tile left at 0.",
         );
         Self::option(class, "cost_data", |it| &mut it.cost_data, rule::any());
+
+        class.help(
+            "How many cells span a tile. At 1, a tile with any collision is all wall. Above 1, only \
+             the cells that its collision overlaps are, which suits thin walls and small props.",
+        );
+        let count = rule::count(1, 1..=MOST_CELLS_PER_TILE).slider("1,16,1,or_greater");
+        Self::option(class, "cells_per_tile", |it| &mut it.cells_per_tile, count);
+
+        class.help(
+            "The names of tile map layers whose tiles are all walls, with or without collision.",
+        );
+        Self::option(class, "wall_layers", |it| &mut it.wall_layers, rule::any());
+
+        class.help(
+            "The IDs of TileSet sources whose tiles are all walls, with or without collision.",
+        );
+        let ids = rule::checked(|name, ids: &PackedInt32Array| {
+            let bad = ids.as_slice().iter().find(|id| **id < 0);
+            bad.map_or(Ok(()), |id| {
+                Err(check::refusal(name, id, "source IDs, which are 0 or more"))
+            })
+        });
+        Self::option(class, "wall_sources", |it| &mut it.wall_sources, ids);
+
+        class.help(
+            "Only the tiles' navigation polygons are floor. A tile that has none on any layer is a \
+             wall, and a cell without a tile is a pit.",
+        );
+        Self::option(
+            class,
+            "require_navigation",
+            |it| &mut it.require_navigation,
+            rule::any(),
+        );
+
+        class.group("", "");
+        class.help(
+            "One-way collision, of tiles and of bodies, is a wall, since a path may cross a cell \
+             in any direction. When off, it is left out.",
+        );
+        Self::option(
+            class,
+            "one_way_walls",
+            |it| &mut it.one_way_walls,
+            rule::any(),
+        );
     }
 
     fn declare_3d_settings(class: &mut Declaration<Self>) {
@@ -244,18 +333,30 @@ impl<D: Dimension> NavGrid<D> {
     fn declare_baking(class: &mut Declaration<Self>) {
         class.help(
             "A bake has ended, and it holds what physics had by then. It comes two physics ticks \
-             after [method bake] or [method rebake_region], so you can `await` it after those.",
+             after [method bake] or [method rebake_region], so you can `await` it after those. \
+             With [member bake_cells_per_tick], it waits for a whole bake that is under way. It \
+             also comes when a level that has moved is at rest.",
         );
         class.signal::<()>("baked()");
 
         class.help(
-            "Reads the whole level now, and again two physics ticks later, by when bodies that \
-             were just added, moved or freed have reached physics.",
+            "Comes in each tick of a bake that [member bake_cells_per_tick] spreads. `progress` \
+             rises to 1.",
+        );
+        class.signal::<(f64,)>("bake_progressed(progress)");
+
+        class.help("Whether a whole bake is waiting for physics, or is under way.");
+        class.question("is_baking()", Self::is_baking);
+
+        class.help(
+            "Reads the whole level now. Two physics ticks later, by when bodies that were just \
+             added, moved or freed have reached physics, it reads again where they have changed \
+             it. With [member bake_cells_per_tick], it only starts then.",
         );
         class.method("bake()", Self::bake_whole);
 
         class.help(
-            "Like [method bake], for the cells under `region`, in global coordinates. Call it \
+            "Reads the cells under `region`, in global coordinates, now and two ticks later. Call it \
              when a door opens or shuts. Movers plan again by themselves.",
         );
         if D::IS_3D {
@@ -284,7 +385,7 @@ impl<D: Dimension> NavGrid<D> {
     fn set_option<V: Clone + PartialEq>(&self, value: V, field: fn(&mut Options) -> &mut V) {
         let old = std::mem::replace(field(&mut self.options.borrow_mut()), value.clone());
         if old != value {
-            self.schedule.borrow_mut().outdate();
+            self.outdate();
             self.base.refresh_editor();
         }
     }

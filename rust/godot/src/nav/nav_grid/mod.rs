@@ -1,14 +1,22 @@
 //! `WitsNavGrid2D` and `WitsNavGrid3D`: grids that are baked from a level.
 
+mod anchors;
 mod class;
+mod fingerprint;
 mod grid_map;
+mod level;
 mod obstacles;
 mod physics_2d;
 mod physics_3d;
 mod queries;
+mod shapes;
+mod sources;
 mod survey;
 mod system;
+mod tile;
+mod tile_layer;
 mod tiles;
+mod whole;
 
 pub use class::NavGrid;
 pub use system::tick;

@@ -1,60 +1,123 @@
 //! Telling the level from the bodies that move about in it, which physics queries cannot do.
 
+use godot::classes::CollisionObject2D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::sources::is_agent;
 use crate::scene;
 
-/// The overlaps that one query asks for.
-pub const BATCH: i32 = 8;
+/// The overlaps that a query asks for at first.
+const BATCH: usize = 8;
 
-pub struct Obstacles {
-    moving_classes: &'static [&'static str],
+const MOVING_CLASSES: [&str; 6] = [
+    "CharacterBody2D",
+    "RigidBody2D",
+    "CharacterBody3D",
+    "RigidBody3D",
+    "PhysicalBone3D",
+    "SoftBody3D",
+];
+
+/// Returns up to so many hits of one shape. It is given the bodies to leave out when those change.
+pub trait Query: FnMut(Option<&Array<Rid>>, i32) -> Array<VarDictionary> {}
+
+impl<F: FnMut(Option<&Array<Rid>>, i32) -> Array<VarDictionary>> Query for F {}
+
+/// Says whether a collider counts. It gets `None` for a body that was made on the server.
+pub type Filter<'a> = &'a dyn Fn(Option<&Gd<Node>>) -> bool;
+
+pub struct Obstacles<'a> {
+    grid: &'a Gd<Node>,
+    filter: Filter<'a>,
+    one_way_walls: bool,
     is_obstacle: FxHashMap<i64, bool>,
-    /// The keys of a hit's collider and of its physics id.
-    keys: [Variant; 2],
+    has_excluded: bool,
+    /// The keys of a hit's collider, its physics id and its shape.
+    keys: [Variant; 3],
 }
 
-impl Obstacles {
-    pub fn new(moving_classes: &'static [&'static str], ignored: &[InstanceId]) -> Self {
+impl<'a> Obstacles<'a> {
+    pub fn new(grid: &'a Gd<Node>, one_way_walls: bool, filter: Filter<'a>) -> Self {
         Self {
-            moving_classes,
-            is_obstacle: ignored.iter().map(|id| (id.to_i64(), false)).collect(),
-            keys: ["collider_id", "rid"].map(|key| key.to_variant()),
+            grid,
+            filter,
+            one_way_walls,
+            is_obstacle: FxHashMap::default(),
+            has_excluded: false,
+            keys: ["collider_id", "rid", "shape"].map(|key| key.to_variant()),
         }
     }
 
-    /// Whether a collider is a part of the level, as any body that was made on the server is.
+    /// Whether a collider is a part of the level. A vehicle that carries the grid is one.
     pub fn contains(&mut self, collider: i64) -> bool {
-        let moves = |node: Gd<Node>| {
-            self.moving_classes
-                .iter()
-                .any(|&class| node.is_class(class))
+        let moves = |node: &Gd<Node>| {
+            let is_loose = || !node.is_ancestor_of(self.grid);
+            (MOVING_CLASSES.iter().any(|&class| node.is_class(class)) && is_loose())
+                || scene::ancestry(node).any(|node| is_agent(&node, self.grid))
         };
-        let ask = || !scene::node_with(collider).is_some_and(moves);
-        *self.is_obstacle.entry(collider).or_insert_with(ask)
+        *self.is_obstacle.entry(collider).or_insert_with(|| {
+            let node = scene::node_with(collider);
+            !node.as_ref().is_some_and(moves) && (self.filter)(node.as_ref())
+        })
     }
 
-    /// Whether the shape of `query` overlaps the level. It returns up to [`BATCH`] hits, and is
-    /// asked again, with the bodies to leave out, while moving ones fill its answer.
-    pub fn overlap(
-        &mut self,
-        mut query: impl FnMut(Option<&Array<Rid>>) -> Array<VarDictionary>,
-    ) -> bool {
-        let (mut hits, mut excluded) = (query(None), Vec::new());
+    /// Whether the shape of `query` overlaps the level.
+    pub fn overlap(&mut self, mut query: impl Query) -> bool {
+        // A body that was left out of an earlier query is no obstacle to this one either.
+        let mut most = BATCH;
+        let (mut hits, mut excluded) = (query(None, most as i32), Vec::new());
         loop {
-            let known = excluded.len();
             for hit in hits.iter_shared() {
-                if self.contains(hit.get_or_nil(&self.keys[0]).try_to().unwrap_or(0)) {
+                let (collider, body) = self.collider_of(&hit);
+                if !self.contains(collider) {
+                    excluded.push(body);
+                } else if self.one_way_walls || !self.is_one_way(collider, &hit) {
                     return true;
                 }
-                let rid = hit.get_or_nil(&self.keys[1]).try_to::<Rid>().ok();
-                excluded.extend(rid.filter(|rid| !excluded.contains(rid)));
             }
-            if hits.len() < BATCH as usize || excluded.len() == known {
+            if hits.len() < most {
                 return false;
             }
-            hits = query(Some(&Array::from(&excluded[..])));
+            excluded.dedup();
+            most *= 2;
+            hits = query(Some(&Array::from(&excluded[..])), most as i32);
         }
+    }
+
+    /// The colliders and the physics ids of the level's bodies that the shape of `query` overlaps.
+    pub fn list(&mut self, mut query: impl Query) -> Vec<(i64, Rid)> {
+        let (mut found, mut met) = (Vec::new(), Vec::new());
+        let mut hits = query(self.has_excluded.then(Array::new).as_ref(), BATCH as i32);
+        let mut most = BATCH;
+        loop {
+            let mut new = Vec::from_iter(hits.iter_shared().map(|hit| self.collider_of(&hit)));
+            new.sort_unstable();
+            new.dedup();
+            met.extend(new.iter().map(|(_, body)| *body));
+            found.extend(new.iter().filter(|(collider, _)| self.contains(*collider)));
+            self.has_excluded = most > BATCH;
+            if hits.len() < most {
+                return found;
+            }
+            most *= 2;
+            hits = query(Some(&Array::from(&met[..])), most as i32);
+        }
+    }
+
+    fn collider_of(&self, hit: &VarDictionary) -> (i64, Rid) {
+        let [collider, body] = [0, 1].map(|key| hit.get_or_nil(&self.keys[key]));
+        (
+            collider.try_to().unwrap_or(0),
+            body.try_to().unwrap_or(Rid::Invalid),
+        )
+    }
+
+    fn is_one_way(&self, collider: i64, hit: &VarDictionary) -> bool {
+        let body = scene::node_with(collider).and_then(|it| scene::cast::<CollisionObject2D>(&it));
+        let shape = hit.get_or_nil(&self.keys[2]).try_to().ok();
+        body.zip(shape).is_some_and(|(body, shape)| {
+            body.is_shape_owner_one_way_collision_enabled(body.shape_find_owner(shape))
+        })
     }
 }

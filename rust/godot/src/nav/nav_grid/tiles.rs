@@ -1,281 +1,220 @@
-//! Reading TileMapLayers, and the layers of the older TileMap.
+//! Painting the tiles of a level's layers into its cells.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use glam::{IVec2, Vec2};
-use godot::classes::tile_set::{TileOffsetAxis, TileShape};
-use godot::classes::{Geometry2D, TileData, TileMap, TileMapLayer, TileSet, TileSetAtlasSource};
+use glam::IVec2;
 use godot::prelude::*;
-use wits_core::nav::grid::HexLayout;
-use wits_core::nav::level::{Block, Cells, Kind, Lattice, Numbering};
+use rustc_hash::{FxHashMap, FxHashSet};
+use wits_core::nav::level::{Block, Cells, Kind, Lattice, Placement, Polygon};
 
 use super::class::Options;
-use crate::nav::cell::from_cell;
+use super::tile::{self, Tile};
+use super::tile_layer::{self, Layout, TileLayer};
 use crate::scene::Result;
 
-enum Owner {
-    Layer(Gd<TileMapLayer>),
-    Map(Gd<TileMap>, i32),
-}
+/// How many tiles from its own a large tile's collision is looked for.
+const FARTHEST_OVERHANG: f32 = 32.0;
+/// A tile whose collision covers no more of it than this is mostly open ground.
+const MOSTLY_OPEN: f32 = 1.0 / 3.0;
+/// Asking which tiles a layer has goes through all of them, so it pays only for a large block.
+const FEWEST_CELLS_TO_CROP: u64 = 1 << 18;
 
-pub struct TileLayer {
-    owner: Owner,
-    set: Gd<TileSet>,
-}
+/// How far the collision of each TileSet's tiles reaches. It is kept from one whole bake to the
+/// next, since measuring goes through every tile of the set.
+pub type Reaches = FxHashMap<InstanceId, f32>;
 
-/// How many cells from its own a large tile's collision is looked for.
-const FARTHEST_OVERHANG: i32 = 16;
-
+/// What a read has learned besides the cells.
 #[derive(Default)]
-struct Tile {
-    /// The collision polygons that reach well out of its cell, as a house's or a tree's do.
-    overhangs: Vec<PackedVector2Array>,
-    is_wall: bool,
-    cost: Option<f32>,
+pub struct Notes {
+    /// The open ground, in cells, in the walls that whole tiles have become.
+    pub ground_closed: f32,
+    /// The cells whose rim a tile of a scripted layer reaches into, which makes no wall of them.
+    pub grazed: FxHashSet<IVec2>,
 }
 
-impl TileLayer {
-    /// The enabled layers that `node` is or has.
-    pub fn all_of(node: &Gd<Node>) -> Vec<Self> {
-        let with = |owner, set: Option<_>| Some(Self { owner, set: set? });
-        if let Ok(layer) = node.clone().try_cast::<TileMapLayer>() {
-            let set = layer.get_tile_set().filter(|_| layer.is_enabled());
-            return Vec::from_iter(with(Owner::Layer(layer), set));
-        }
-        let Ok(map) = node.clone().try_cast::<TileMap>() else {
-            return Vec::new();
-        };
-        let enabled = (0..map.get_layers_count()).filter(|index| map.is_layer_enabled(*index));
-        let layers = enabled.map(|index| with(Owner::Map(map.clone(), index), map.get_tileset()));
-        layers.flatten().collect()
-    }
-
-    pub fn node(&self) -> InstanceId {
-        match &self.owner {
-            Owner::Layer(layer) => layer.instance_id(),
-            Owner::Map(map, _) => map.instance_id(),
-        }
-    }
-
-    pub fn layout(&self) -> Option<(Lattice, Numbering)> {
-        let shape = self.set.get_tile_shape();
-        let numbering = match shape {
-            TileShape::SQUARE => Numbering::Plain,
-            _ => Numbering::Staggered {
-                layout: *HexLayout::ALL.get(self.set.get_tile_layout().ord() as usize)?,
-                vertical: self.set.get_tile_offset_axis() == TileOffsetAxis::VERTICAL,
-                isometric: shape == TileShape::ISOMETRIC,
-            },
-        };
-        let tiles =
-            [IVec2::ZERO, IVec2::X, IVec2::Y].map(|at| from_cell(numbering.from_lattice(at)));
-        let (pose, [origin, x, y]) = match &self.owner {
-            Owner::Layer(l) => (l.get_global_transform(), tiles.map(|at| l.map_to_local(at))),
-            Owner::Map(m, _) => (m.get_global_transform(), tiles.map(|at| m.map_to_local(at))),
-        };
-        let [x, y] = [x, y].map(|next| pose.basis_xform(next - origin));
-        let [origin, x, y] = [pose * origin, x, y].map(|at| Vec2::new(at.x, at.y));
-        let hex = shape == TileShape::HEXAGON || shape == TileShape::HALF_OFFSET_SQUARE;
-        Some((Lattice::new(origin, x, y, hex)?, numbering))
-    }
-
-    /// The cells of its own lattice that may have tiles.
-    fn used(&self, numbering: Numbering) -> Block {
-        let rect = match &self.owner {
-            Owner::Layer(layer) => layer.get_used_rect(),
-            Owner::Map(map, _) => map.get_used_rect(),
-        };
-        if !rect.has_area() {
-            return Block::default();
-        }
-        let first = IVec2::new(rect.position.x, rect.position.y);
-        let last = first.saturating_add(IVec2::new(rect.size.x, rect.size.y) - 1);
-        let corners = [first, first.with_x(last.x), first.with_y(last.y), last];
-        Block::around(corners.map(|tile| numbering.to_lattice(tile)))
-    }
-
-    /// `Some(None)` for a tile without data, such as a scene.
-    fn tile_at(&self, tile: IVec2) -> Option<Option<Gd<TileData>>> {
-        let at = from_cell(tile);
-        let source = match &self.owner {
-            Owner::Layer(layer) => layer.get_cell_source_id(at),
-            Owner::Map(map, index) => map.get_cell_source_id(*index, at),
-        };
-        (source >= 0 && self.set.has_source(source)).then(|| match &self.owner {
-            Owner::Layer(layer) => layer.get_cell_tile_data(at),
-            Owner::Map(map, index) => map.get_cell_tile_data(*index, at),
-        })
-    }
-
-    fn meaning(&self, data: &Gd<TileData>, options: &Options) -> Result<Tile> {
-        let custom = |name: &GString| {
-            let index = self.set.get_custom_data_layer_by_name(name);
-            (index >= 0 && !name.is_empty()).then(|| data.get_custom_data_by_layer_id(index))
-        };
-        let collides = |index: i32| {
-            self.set.get_physics_layer_collision_layer(index) & options.collision_mask != 0
-                && data.get_collision_polygons_count(index) > 0
-        };
-        let solid = !matches!(&self.owner, Owner::Layer(layer) if !layer.is_collision_enabled());
-        let layers = (0..self.set.get_physics_layers_count()).filter(|&at| solid && collides(at));
-        let mut overhangs: Vec<_> = layers
-            .flat_map(|layer| {
-                (0..data.get_collision_polygons_count(layer))
-                    .map(move |at| data.get_collision_polygon_points(layer, at))
-            })
-            .collect();
-        let is_wall = !overhangs.is_empty()
-            || custom(&options.wall_data).is_some_and(|value| value.booleanize());
-        let value = custom(&options.cost_data).filter(|value| !value.is_nil());
-        let value = value.unwrap_or_else(|| 0.0.to_variant());
-        let cost = value.try_to_relaxed::<f64>().unwrap_or(f64::NAN);
-        if !(0.0..=1e6).contains(&cost) {
-            let (name, wanted) = (&options.cost_data, "Use a number from 0 to 1000000.");
-            return Err(format!("a tile's \"{name}\" is {value}. {wanted}"));
-        }
-        // A tile that was given no cost reads as 0.
-        let cost = (cost > 0.0).then_some(cost as f32);
-        let own = self.set.get_tile_size().to_vector2() * 0.7;
-        let is_outside = |at: &Vector2| at.x.abs() > own.x || at.y.abs() > own.y;
-        overhangs.retain(|polygon| polygon.as_slice().iter().any(is_outside));
-        Ok(Tile {
-            overhangs,
-            is_wall,
-            cost,
-        })
-    }
-
-    /// From a tile's own axes to the world's, with the flips that it was painted with.
-    fn pose_of(&self, tile: IVec2) -> Transform2D {
-        let at = from_cell(tile);
-        let (pose, center, flags) = match &self.owner {
-            Owner::Layer(l) => (
-                l.get_global_transform(),
-                l.map_to_local(at),
-                l.get_cell_alternative_tile(at),
-            ),
-            Owner::Map(m, index) => (
-                m.get_global_transform(),
-                m.map_to_local(at),
-                m.get_cell_alternative_tile(*index, at),
-            ),
-        };
-        let sign = |flag| if flags & flag == 0 { 1.0 } else { -1.0 };
-        let mut axes = [
-            Vector2::RIGHT * sign(TileSetAtlasSource::TRANSFORM_FLIP_H),
-            Vector2::DOWN * sign(TileSetAtlasSource::TRANSFORM_FLIP_V),
-        ];
-        if flags & TileSetAtlasSource::TRANSFORM_TRANSPOSE != 0 {
-            axes.reverse();
-        }
-        pose * Transform2D::from_cols(axes[0], axes[1], center)
-    }
-}
-
-pub fn extent(layers: &[TileLayer], lattice: &Lattice) -> Block {
+pub fn extent(layers: &[TileLayer], placement: &Placement, lattice: &Lattice) -> Block {
     let blocks = layers.iter().filter_map(|layer| {
-        let (own, numbering) = layer.layout()?;
-        Some(convert(layer.used(numbering), &own, lattice))
+        let layout = layer.layout(placement)?;
+        let used = layer.used(layout.numbering);
+        Some(block_over(lattice, &layout.lattice, used))
     });
     blocks.fold(Block::default(), Block::union)
 }
 
 pub fn check_names(layers: &[TileLayer], options: &Options) -> Result {
+    let any = |holds: &dyn Fn(&TileLayer) -> bool| layers.iter().any(holds);
     for (property, name) in [
         ("wall_data", &options.wall_data),
         ("cost_data", &options.cost_data),
     ] {
-        let lacks = |layer: &TileLayer| layer.set.get_custom_data_layer_by_name(name) < 0;
-        if !name.is_empty() && layers.iter().all(lacks) {
+        if !name.is_empty() && !any(&|it| it.set.get_custom_data_layer_by_name(name) >= 0) {
             let cause = format!("no TileSet has a custom data layer \"{name}\"");
             return Err(format!("{cause}. Add one, or fix {property}."));
         }
+    }
+    let mut sources = options.wall_sources.as_slice().iter();
+    if let Some(id) = sources.find(|id| !any(&|it| it.set.has_source(**id))) {
+        return Err(format!("no TileSet has a source {id}. Fix wall_sources."));
+    }
+    if options.require_navigation && !any(&|it| it.set.get_navigation_layers_count() > 0) {
+        let fix = "Add one, or turn require_navigation off.";
+        return Err(format!("no TileSet has a navigation layer. {fix}"));
     }
     Ok(())
 }
 
 /// A wall on any layer is a wall, and the last layer with a cost sets it.
-pub fn read(layers: &[TileLayer], options: &Options, cells: &mut Cells) -> Result {
-    let lattice = *cells.lattice();
+pub fn read(
+    layers: &[TileLayer],
+    (options, placement): (&Options, &Placement),
+    reaches: &mut Reaches,
+    cells: &mut Cells,
+) -> Result<Notes> {
+    let (lattice, block) = (*cells.lattice(), cells.block());
+    let mut painter = Painter {
+        cells,
+        is_fine: options.cells_per_tile > 1,
+        navigation: (options.require_navigation).then(|| Cells::filled(lattice, block, Kind::Pit)),
+        notes: Notes::default(),
+    };
     for layer in layers {
-        let Some((own, numbering)) = layer.layout() else {
+        let Some(mut layout) = layer.layout(placement) else {
             continue;
         };
-        let mut known = HashMap::new();
-        let wanted = convert(cells.block(), &lattice, &own);
-        let around = wanted.grown(FARTHEST_OVERHANG);
-        for cell in around.intersection(layer.used(numbering)).cells() {
-            let at = numbering.from_lattice(cell);
-            let tile = match layer.tile_at(at) {
-                None => continue,
-                Some(None) => &Tile::default(),
-                Some(Some(data)) => match known.entry(data.instance_id()) {
-                    Entry::Occupied(entry) => entry.into_mut(),
-                    Entry::Vacant(entry) => entry.insert(layer.meaning(&data, options)?),
-                },
+        if layout.lattice.is_close_to(&lattice) {
+            layout.lattice = lattice;
+        }
+        let measure = || tile::farthest_collision(&layer.set, options);
+        let reach = *reaches
+            .entry(layer.set.instance_id())
+            .or_insert_with(measure);
+        let reach = (reach / layout.local.cell_width()).min(FARTHEST_OVERHANG);
+        let mut around = layout
+            .lattice
+            .block_over(&lattice, block)
+            .grown(reach as i32 + 1);
+        if around.area() >= FEWEST_CELLS_TO_CROP {
+            around = around.intersection(layer.used(layout.numbering));
+        }
+        let (mut known, is_scripted) =
+            (FxHashMap::default(), tile_layer::is_scripted(layer.node()));
+        for at in around.cells() {
+            let Some(id) = layer.tile_at(layout.numbering.from_lattice(at)) else {
+                continue;
             };
-            for polygon in &tile.overhangs {
-                let pose = layer.pose_of(at);
-                let reach = convert(
-                    Block::around([cell]).grown(FARTHEST_OVERHANG),
-                    &own,
-                    &lattice,
-                );
-                wall_in(
-                    cells,
-                    reach,
-                    &polygon.as_slice().iter().map(|at| pose * *at).collect(),
-                );
+            let tile = match known.entry(id) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    entry.insert(Tile::read(layer, id, &layout.local, options)?)
+                }
+            };
+            if let Some(tile) = tile {
+                painter.paint(tile, at, &layout, is_scripted);
             }
-            if !wanted.contains(cell) {
+        }
+    }
+    Ok(painter.finish())
+}
+
+struct Painter<'a> {
+    cells: &'a mut Cells,
+    /// A tile has several cells.
+    is_fine: bool,
+    /// Floor under a navigation polygon, wall on the rest of a tile, and pit off the tiles.
+    navigation: Option<Cells>,
+    notes: Notes,
+}
+
+impl Painter<'_> {
+    /// The collision of a scripted layer is left to physics.
+    fn paint(&mut self, tile: &Tile, at: IVec2, layout: &Layout, is_scripted: bool) {
+        let (own, lattice, block) = (&layout.lattice, *self.cells.lattice(), self.cells.block());
+        let center = own.center(at);
+        let place = |it: &Polygon| it.mapped(|at| center + layout.pose.transform_vector2(at));
+        let is_solid = tile.covered.is_some() && !self.is_fine && !is_scripted;
+        let navigation = match self.is_fine {
+            true => tile.navigation.iter().map(place).collect(),
+            false => Vec::new(),
+        };
+        let mut paint_cell = |cell| {
+            let is_navigable = match self.is_fine {
+                true => navigation
+                    .iter()
+                    .any(|it| it.contains(lattice.sample(cell))),
+                false => !tile.navigation.is_empty(),
+            };
+            self.paint_cell(cell, tile, is_solid, is_navigable);
+        };
+        if *own == lattice {
+            block.contains(at).then(|| paint_cell(at));
+        } else {
+            let middle = lattice.cell_at(center);
+            let under = lattice.block_over(own, Block::around([at])).grown(1);
+            let is_in_tile = |it: &IVec2| *it == middle || own.cell_at(lattice.sample(*it)) == at;
+            let cells = under.intersection(block).cells();
+            cells.filter(is_in_tile).for_each(paint_cell);
+        }
+        if is_solid && !tile.overhangs {
+            return;
+        }
+        for polygon in tile.collision.iter().map(place) {
+            if self.is_fine || tile.covered.is_none() {
+                (!is_scripted).then(|| self.cells.fill(&polygon));
                 continue;
             }
-            if own == lattice {
-                paint(cells, cell, tile);
-                continue;
-            }
-            let under = convert(Block::around([cell]), &own, &lattice);
-            let middle = lattice.cell_at(own.center(cell));
-            for other in under.intersection(cells.block()).cells() {
-                if other == middle || own.cell_at(lattice.center(other)) == cell {
-                    paint(cells, other, tile);
+            for cell in polygon.cells(lattice, block) {
+                if is_scripted && own.cell_at(lattice.sample(cell)) != at {
+                    self.notes.grazed.insert(cell);
+                } else if !is_scripted && polygon.covers_much_of(&lattice, cell) {
+                    self.cells.set_kind(cell, Kind::Wall);
                 }
             }
         }
     }
-    Ok(())
-}
 
-fn paint(cells: &mut Cells, cell: IVec2, tile: &Tile) {
-    if tile.is_wall {
-        cells.set_kind(cell, Kind::Wall);
-    } else if cells.kind(cell) == Kind::Pit {
-        cells.set_kind(cell, Kind::Floor);
-    }
-    tile.cost.inspect(|cost| cells.set_weight(cell, *cost));
-}
-
-/// Makes a wall of each cell of `reach` that the global `polygon` covers a good part of.
-fn wall_in(cells: &mut Cells, reach: Block, polygon: &PackedVector2Array) {
-    let (lattice, geometry) = (*cells.lattice(), Geometry2D::singleton());
-    let corners = polygon.as_slice().iter().map(|at| Vec2::new(at.x, at.y));
-    let under = lattice.block_under(corners).intersection(reach);
-    for cell in under.intersection(cells.block()).cells() {
-        let probes = lattice.outline().iter().map(|corner| *corner * 0.6);
-        let mut probes = probes
-            .chain([Vec2::ZERO])
-            .map(|at| lattice.center(cell) + at);
-        if probes.any(|at| geometry.is_point_in_polygon(Vector2::new(at.x, at.y), polygon)) {
-            cells.set_kind(cell, Kind::Wall);
+    fn paint_cell(&mut self, cell: IVec2, tile: &Tile, is_solid: bool, is_navigable: bool) {
+        let old = self.cells.kind(cell);
+        if let Some(covered @ ..=MOSTLY_OPEN) = tile.covered
+            && !(self.is_fine || tile.is_named_wall || old == Kind::Wall)
+        {
+            self.notes.ground_closed += 1.0 - covered;
+        }
+        if is_solid || tile.is_named_wall {
+            self.cells.set_kind(cell, Kind::Wall);
+        } else if old == Kind::Pit {
+            self.cells.set_kind(cell, Kind::Floor);
+        }
+        tile.cost.inspect(|cost| self.cells.set_weight(cell, *cost));
+        if let Some(navigation) = self.navigation.as_mut().filter(|it| !it.is_floor(cell)) {
+            navigation.set_kind(
+                cell,
+                if is_navigable {
+                    Kind::Floor
+                } else {
+                    Kind::Wall
+                },
+            );
         }
     }
+
+    fn finish(self) -> Notes {
+        if let Some(navigation) = &self.navigation {
+            for cell in navigation.block().cells() {
+                let kind = self.cells.kind(cell).max(navigation.kind(cell));
+                self.cells.set_kind(cell, kind);
+            }
+        }
+        self.notes
+    }
 }
 
-/// The cells of the lattice `to` that lie under `block` of the lattice `from`.
-fn convert(block: Block, from: &Lattice, to: &Lattice) -> Block {
-    match from == to || block.area() == 0 {
-        true => block,
-        false => to.block_under(from.hull(block)),
+/// The cells of `lattice` that a block of whole tiles takes up.
+fn block_over(lattice: &Lattice, tiles: &Lattice, block: Block) -> Block {
+    if lattice.is_close_to(tiles) || block.area() == 0 {
+        return block;
     }
+    let (first, last) = (block.start, block.end - 1);
+    let ends = [first, first.with_x(last.x), first.with_y(last.y), last];
+    let corners = |end| (tiles.outline().iter()).map(move |it| tiles.center(end) + *it * 0.999);
+    lattice.block_under(ends.into_iter().flat_map(corners))
 }
