@@ -40,6 +40,8 @@ fn on_stage_init(stage: InitStage) {
 
 fn on_stage_deinit(stage: InitStage) {
     if stage == InitStage::Scene {
+        // Without a scene tree there is no notice of quitting, and requests are objects of ours.
+        nav::on_quit();
         engine::unregister_classes();
         engine::drop_globals();
         wits_core::base::pool::shut_down();

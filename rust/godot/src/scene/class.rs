@@ -134,6 +134,14 @@ impl Base {
         result.map_err(|mistake| self.error(mistake)).ok()
     }
 
+    /// Like [`Self::or_report`], for a mistake that several methods share. Each is counted apart.
+    pub fn or_refuse<T>(&self, method: &'static str, result: Result<T>) -> Option<T> {
+        let source = report::Source::Object(self.id());
+        result
+            .map_err(|mistake| report::refuse_call(source, method, &mistake))
+            .ok()
+    }
+
     /// Calls its own `method` whenever `source` emits `signal`, until either is freed.
     pub fn connect(&self, source: &Gd<Node>, signal: &str, method: &str) {
         let Some(own) = engine::object(self.id()) else {

@@ -28,6 +28,7 @@ struct Driver {
     schedule: Cell<Option<Schedule>>,
     node: Cell<Option<InstanceId>>,
     is_waking: Cell<bool>,
+    watches_quit: Cell<bool>,
     physics_ticks: Cell<u64>,
 }
 
@@ -52,6 +53,13 @@ pub fn wake() {
     }
     let Some(mut tree) = scene_tree() else { return };
     driver.is_waking.set(true);
+    // The game may quit before its next tick, and so before the driver is attached.
+    if let Some(mut root) = tree.get_root()
+        && !driver.watches_quit.replace(true)
+    {
+        let quit = |_: &[&Variant]| engine::locked(|| run(|schedule| (schedule.on_quit)()));
+        root.connect("tree_exited", &Callable::from_fn("quit_wits", quit));
+    }
     // The root takes no children while a scene enters it, and a deferred call would come after the
     // first physics tick. These two signals come just before a tick.
     for signal in ["physics_frame", "process_frame"] {
@@ -73,8 +81,6 @@ fn attach() {
     node.set_physics_process_priority(i32::MAX);
     driver.node.set(Some(node.instance_id()));
     run(|schedule| (schedule.on_start)(&mut node));
-    let quit = |_: &[&Variant]| engine::locked(|| run(|schedule| (schedule.on_quit)()));
-    root.connect("tree_exited", &Callable::from_fn("quit_wits", quit));
     root.add_child_ex(&node).internal(InternalMode::BACK).done();
 }
 

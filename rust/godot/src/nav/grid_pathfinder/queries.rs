@@ -44,6 +44,7 @@ impl GridPathfinder {
             "find_path(from, to, allow_partial_path = false)",
             |it: &Self, from, to, partial| {
                 it.answer(
+                    "find_path",
                     it.ends(from, to)
                         .and_then(|(from, to)| it.search(from, &[to], partial)),
                 )
@@ -55,7 +56,7 @@ impl GridPathfinder {
             "find_nearest_path(from, goals, allow_partial_path = false)",
             |it: &Self, from, goals: AnyArray, partial| {
                 let search = || it.search(it.cell(from)?, &it.cells("goals", &goals)?, partial);
-                it.answer(search())
+                it.answer("find_nearest_path", search())
             },
         );
 
@@ -86,7 +87,9 @@ impl GridPathfinder {
         class.question("start_search(from, to)", |it: &Self, from, to| {
             let start = |(from, to)| Stepper::new(&it.grid.borrow(), from, to, &it.options.get());
             GridSearch::of(
-                it.base.or_report(it.ends(from, to)).map(start),
+                it.base
+                    .or_refuse("start_search", it.ends(from, to))
+                    .map(start),
                 it.layout.get(),
             )
         });
@@ -171,8 +174,8 @@ impl GridPathfinder {
         Ok(waypoints)
     }
 
-    fn answer(&self, path: Result<Path>) -> Shared<GridPath> {
-        let path = self.base.or_report(path).unwrap_or_else(refused);
+    fn answer(&self, method: &'static str, path: Result<Path>) -> Shared<GridPath> {
+        let path = self.base.or_refuse(method, path).unwrap_or_else(refused);
         let answer = GridPath::of(path.clone(), self.layout.get());
         self.spare_path.replace(path);
         answer
@@ -213,7 +216,9 @@ impl GridPathfinder {
             Some(mut script) => script.find(from, &[to], &options).map(Into::into),
             None => Ok(self.grid.borrow().request_path(from, to, options)),
         };
-        let search = self.base.or_report(self.ends(from, to).and_then(start));
+        let search = self
+            .base
+            .or_refuse("request_path", self.ends(from, to).and_then(start));
         PathRequest::of(search.unwrap_or_else(|| refused().into()), layout)
     }
 
