@@ -208,7 +208,7 @@ impl<T: Class> Declaration<T> {
         let getter = rule.getter.unwrap_or_else(|| format!("get_{name}").leak());
         let setter = Signature {
             name: format!("set_{name}").leak(),
-            parameters: vec!["value"],
+            parameters: vec![rule.parameter.unwrap_or("value")],
             defaults: Vec::new(),
         };
         self.add(

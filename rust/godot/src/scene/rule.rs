@@ -16,6 +16,7 @@ pub struct Rule<Given, Stored> {
     pub(super) hint: Option<(PropertyHint, String)>,
     pub(super) is_exported: bool,
     pub(super) getter: Option<&'static str>,
+    pub(super) parameter: Option<&'static str>,
     pub(super) describe: Option<fn(&str) -> PropertyInfo>,
 }
 
@@ -28,6 +29,7 @@ impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
             hint: None,
             is_exported: true,
             getter: None,
+            parameter: None,
             describe: None,
         }
     }
@@ -57,6 +59,12 @@ impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
     /// For a getter that is not called `get_NAME`.
     pub fn getter(mut self, name: &'static str) -> Self {
         self.getter = Some(name);
+        self
+    }
+
+    /// For a setter whose parameter is not called `value`.
+    pub fn parameter(mut self, name: &'static str) -> Self {
+        self.parameter = Some(name);
         self
     }
 

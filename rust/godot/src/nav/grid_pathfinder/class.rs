@@ -79,7 +79,7 @@ impl GridPathfinder {
         class.help("The cells of the grid. Call [method update] after changing it.");
         class.property(
             "region",
-            rule::any().unexported(),
+            rule::any().unexported().parameter("region"),
             |it| it.region.get(),
             Self::set_region,
         );
@@ -87,7 +87,7 @@ impl GridPathfinder {
         class.help("The size of [member region].");
         class.property(
             "size",
-            rule::any().unexported(),
+            rule::any().unexported().parameter("size"),
             |it| it.region.get().size,
             |it, size| it.set_region(Rect2i::new(it.region.get().position, size)),
         );
@@ -95,7 +95,7 @@ impl GridPathfinder {
         class.help("Added to the position of every cell. Call [method update] after changing it.");
         class.property(
             "offset",
-            finite(),
+            finite().parameter("offset"),
             |it| it.layout.get().offset,
             |it, offset| it.set_vector(offset, |layout| &mut layout.offset),
         );
@@ -106,7 +106,7 @@ impl GridPathfinder {
         );
         class.property(
             "cell_size",
-            finite(),
+            finite().parameter("cell_size"),
             |it| it.layout.get().cell_size,
             |it, size| it.set_vector(size, |layout| &mut layout.cell_size),
         );
@@ -117,7 +117,7 @@ impl GridPathfinder {
         );
         class.property(
             "cell_shape",
-            rule::any().unexported(),
+            rule::any().unexported().parameter("cell_shape"),
             |it| it.layout.get().shape as i64,
             Self::set_cell_shape,
         );
@@ -134,7 +134,7 @@ impl GridPathfinder {
         class.help("Gives a diagonal step its length: a `HEURISTIC_` constant.");
         class.property(
             "default_compute_heuristic",
-            index_in("HEURISTIC_", &Metric::ALL),
+            index_in("HEURISTIC_", &Metric::ALL).parameter("heuristic"),
             |it| it.grid.borrow().metric() as i64,
             |it, index| it.grid.borrow_mut().set_metric(Metric::ALL[index as usize]),
         );
@@ -145,7 +145,7 @@ impl GridPathfinder {
         );
         class.property(
             "default_estimate_heuristic",
-            index_in("HEURISTIC_", &Metric::ALL),
+            index_in("HEURISTIC_", &Metric::ALL).parameter("heuristic"),
             |it| it.options.get().nearness as i64,
             |it, index| it.set_option(|options| options.nearness = Metric::ALL[index as usize]),
         );
@@ -153,7 +153,7 @@ impl GridPathfinder {
         class.help("When a diagonal step is allowed: a `DIAGONAL_MODE_` constant.");
         class.property(
             "diagonal_mode",
-            index_in("DIAGONAL_MODE_", &Diagonals::ALL),
+            index_in("DIAGONAL_MODE_", &Diagonals::ALL).parameter("mode"),
             |it| it.diagonals.get() as i64,
             |it, index| {
                 it.diagonals.set(Diagonals::ALL[index as usize]);
@@ -177,7 +177,7 @@ impl GridPathfinder {
         );
         class.property(
             "hex_layout",
-            rule::any().unexported(),
+            rule::any().unexported().parameter("layout"),
             |it| it.layout.get().hex.map_or(-1, |hex| hex.layout as i64),
             |it, index| {
                 let choose = || check::choice("hex_layout", index, "HEX_LAYOUT_", &HexLayout::ALL);
@@ -190,7 +190,7 @@ impl GridPathfinder {
             .help("Your [member TileSet.tile_offset_axis]: 0 for rows of hexagons, 1 for columns.");
         class.property(
             "hex_offset_axis",
-            index_in("TileSet.TILE_OFFSET_AXIS_", &[false, true]),
+            index_in("TileSet.TILE_OFFSET_AXIS_", &[false, true]).parameter("axis"),
             |it| i64::from(it.has_hex_columns.get()),
             |it, axis| {
                 it.has_hex_columns.set(axis == 1);
@@ -206,7 +206,9 @@ impl GridPathfinder {
         );
         class.property(
             "agent_radius",
-            rule::number(0.0, 0.0..=MAX_RADIUS.into()).unexported(),
+            rule::number(0.0, 0.0..=MAX_RADIUS.into())
+                .unexported()
+                .parameter("radius"),
             |it| it.options.get().radius.into(),
             |it, radius| it.set_option(|options| options.radius = radius as f32),
         );
@@ -286,7 +288,7 @@ impl GridPathfinder {
 }
 
 fn switch() -> Rule<bool, bool> {
-    rule::any().unexported()
+    rule::any().unexported().parameter("enabled")
 }
 
 fn finite() -> Rule<Vector2, Vector2> {
