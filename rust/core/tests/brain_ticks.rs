@@ -214,12 +214,10 @@ fn handled_input_reaches_no_further_state() {
 }
 
 #[test]
-fn two_listeners_and_a_condition_need_nothing_from_the_heap() {
+fn a_host_can_ask_what_the_next_tick_will_call() {
     let game = Game::started(|_, _| {});
     assert!(game.machine.has_work(Hook::PhysicsProcess));
-    let mut lists = 0;
-    game.machine.prefetch(Hook::PhysicsProcess, |_| lists += 1);
-    assert_eq!(lists, 0);
+    assert_eq!(game.machine.last_listener(Hook::PhysicsProcess), Some(1));
 }
 
 #[test]

@@ -1,36 +1,54 @@
 //! Ticking every machine in the tree.
 
-use super::runtime::Runtime;
-use super::{StateMachine, payload};
-use crate::{engine, scene};
+use std::rc::Rc;
 
-/// In a crowd, a tick mostly waits for memory. The processor loads this many machines together.
-const BATCH: usize = 16;
+use wits_core::brain::behavior::Hook;
+
+use super::runtime::Runtime;
+use super::{StateMachine, key, payload};
+use crate::engine::{self, BATCH};
+use crate::scene;
+
 /// An idle tick reads about this much of a runtime.
 const HOT_BYTES: usize = 400;
 
 pub fn physics_tick(delta: f64) {
-    for_each_root(|runtime| runtime.physics_tick(delta));
+    for_each_root(Hook::PhysicsProcess, |runtime| runtime.physics_tick(delta));
 }
 
 pub fn frame_tick(delta: f64) {
-    for_each_root(|runtime| runtime.frame_tick(delta));
+    for_each_root(Hook::Process, |runtime| runtime.frame_tick(delta));
     payload::drop_spent();
 }
 
 /// A machine that enters the tree meanwhile waits for the next tick.
-fn for_each_root(tick: impl Fn(&Runtime)) {
+fn for_each_root(hook: Hook, tick: impl Fn(&Runtime)) {
     let machines = scene::nodes::<StateMachine>();
     let batch = |nth: usize| machines.chunks(BATCH).nth(nth).unwrap_or_default();
     for nth in 0..machines.len().div_ceil(BATCH) {
-        batch(nth + 2).iter().for_each(|machine| machine.prefetch());
-        for machine in batch(nth + 1) {
-            machine.with_runtime(|runtime| engine::prefetch_start(runtime, HOT_BYTES));
-        }
+        read_ahead(batch(nth + 1), hook);
+        batch(nth + 3).iter().for_each(|machine| machine.prefetch());
+        let mut later = batch(nth + 2).iter();
         for machine in batch(nth) {
+            if let Some(later) = later.next() {
+                later.with_runtime(|runtime| engine::prefetch_start(runtime, HOT_BYTES));
+            }
             if machine.base.is_in_tree() && machine.is_root() {
                 tick(&machine.runtime());
             }
         }
+    }
+}
+
+/// Touches what the engine holds for these machines. In loops this short, the waits overlap.
+fn read_ahead(machines: &[Rc<StateMachine>], hook: Hook) {
+    for machine in machines {
+        if let Some(state) = machine.with_runtime(|it| it.machine.last_listener(hook)) {
+            key::id(state).inspect(|&state| engine::prefetch_object(state));
+            engine::prefetch_object(machine.base.id());
+        }
+    }
+    for machine in machines {
+        machine.with_runtime(|it| it.machine.has_work(hook).then(|| it.read_ahead()));
     }
 }

@@ -37,6 +37,9 @@ unsafe impl ExtensionLibrary for Library {
     }
 }
 
+/// In a crowd, a tick mostly waits for memory. The processor can load this many nodes together.
+pub const BATCH: usize = 16;
+
 /// Asks the processor to load a value of ours, shortly before a loop over a crowd gets to it.
 #[inline]
 pub fn prefetch<T: ?Sized>(value: &T) {
@@ -46,12 +49,23 @@ pub fn prefetch<T: ?Sized>(value: &T) {
 /// Like [`prefetch`], for a value of which the loop reads only the first `bytes`.
 #[inline]
 pub fn prefetch_start<T: ?Sized>(value: &T, bytes: usize) {
-    #[cfg(target_arch = "x86_64")]
     for offset in (0..bytes.min(size_of_val(value))).step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        let address = std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
-        // SAFETY: every x86-64 processor has the instruction, and it never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
+        hint(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset));
     }
-    let _ = (value, bytes);
+}
+
+/// Like [`prefetch`], for the address that the engine gives for an object. It assumes nothing about
+/// what lies there: in a crowd, most of the wait is for the page.
+#[inline]
+pub fn prefetch_object(object: InstanceId) {
+    direct::find(object).inspect(|address| hint(address.cast()));
+}
+
+#[inline]
+fn hint(_address: *const i8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
+    }
 }

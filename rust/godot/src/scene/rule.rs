@@ -9,10 +9,12 @@ use super::link::Named;
 use super::{Dimension, Link, Result, check};
 use crate::engine::Value;
 
+type Check<Given, Stored> = Box<dyn Fn(&str, Given) -> Result<Stored>>;
+
 /// A property whose setter takes a `Given`, and which then holds a `Stored`.
 pub struct Rule<Given, Stored> {
     pub(super) default: Option<Stored>,
-    pub(super) check: Box<dyn Fn(&str, Given) -> Result<Stored>>,
+    pub(super) check: Check<Given, Stored>,
     pub(super) hint: Option<(PropertyHint, String)>,
     pub(super) is_exported: bool,
     pub(super) getter: Option<&'static str>,

@@ -1,9 +1,9 @@
 //! The order of one tick: the clock, the transitions, the waits, and then the states' hooks.
 
-use super::listeners::ShortList;
 use super::run::Run;
 use super::{Host, Machine, Notice, Phase};
 use crate::brain::behavior::{Argument, Hook};
+use crate::brain::chart::Key;
 use crate::brain::context::ROUNDING;
 
 impl<H: Host> Machine<H> {
@@ -88,21 +88,12 @@ impl<H: Host> Machine<H> {
         run.hooks.contains(hook) || (hook == Hook::PhysicsProcess && !run.polled.is_empty())
     }
 
-    /// Gives `fetch` the start of each list on the heap that an idle tick with `hook` reads.
-    ///
-    /// There is none for up to two states with hooks and four polled transitions. The pointers are
-    /// only hints for the processor's cache.
+    /// Returns the innermost active state that wants `hook`, so that a host can get it ready.
     #[inline]
-    pub fn prefetch(&self, hook: Hook, mut fetch: impl FnMut(*const u8)) {
+    pub fn last_listener(&self, hook: Hook) -> Option<Key> {
         let run = self.run.borrow();
-        if run.hooks.contains(hook)
-            && let ShortList::Many(listeners) = &run.listeners
-        {
-            fetch(listeners.as_ptr().cast());
-        }
-        if hook == Hook::PhysicsProcess && run.polled.spilled() {
-            fetch(run.polled.as_ptr().cast());
-        }
+        let mut listeners = run.listeners.as_slice().iter();
+        Some(listeners.rfind(|it| it.hooks.contains(hook))?.state)
     }
 
     /// Lets `delta` seconds pass, then fires the transitions and finishes the waits that are due.

@@ -34,6 +34,10 @@ impl<D: Dimension> Body<D> {
         })
     }
 
+    pub fn node(&self) -> &Gd<D::Node> {
+        &self.node
+    }
+
     /// Its id, if it is a character body.
     pub fn character(&self) -> Option<InstanceId> {
         self.character
