@@ -9,13 +9,16 @@ use super::link::Named;
 use super::{Dimension, Link, Result, check};
 use crate::engine::Value;
 
+type Check<Given, Stored> = Box<dyn Fn(&str, Given) -> Result<Stored>>;
+
 /// A property whose setter takes a `Given`, and which then holds a `Stored`.
 pub struct Rule<Given, Stored> {
     pub(super) default: Option<Stored>,
-    pub(super) check: Box<dyn Fn(&str, Given) -> Result<Stored>>,
+    pub(super) check: Check<Given, Stored>,
     pub(super) hint: Option<(PropertyHint, String)>,
     pub(super) is_exported: bool,
     pub(super) getter: Option<&'static str>,
+    pub(super) parameter: Option<&'static str>,
     pub(super) describe: Option<fn(&str) -> PropertyInfo>,
 }
 
@@ -28,6 +31,7 @@ impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
             hint: None,
             is_exported: true,
             getter: None,
+            parameter: None,
             describe: None,
         }
     }
@@ -57,6 +61,12 @@ impl<Given: 'static, Stored: 'static> Rule<Given, Stored> {
     /// For a getter that is not called `get_NAME`.
     pub fn getter(mut self, name: &'static str) -> Self {
         self.getter = Some(name);
+        self
+    }
+
+    /// For a setter whose parameter is not called `value`.
+    pub fn parameter(mut self, name: &'static str) -> Self {
+        self.parameter = Some(name);
         self
     }
 
