@@ -20,6 +20,10 @@ mod inline {
         work();
     }
 
+    pub fn has_workers() -> bool {
+        false
+    }
+
     /// There are no threads to end.
     pub fn shut_down() {}
 }
@@ -75,6 +79,11 @@ mod threaded {
             Some(pool) => enqueue(&pool, Box::new(work)),
             None => work(),
         }
+    }
+
+    /// Whether [`in_background`] would return before the work is done.
+    pub fn has_workers() -> bool {
+        get().is_some()
     }
 
     type Job = Box<dyn FnOnce() + Send>;

@@ -17,8 +17,9 @@ const NODES_PER_LOOK: usize = 256;
 /// A flood takes at most this many ticks.
 const LONGEST_FLOOD: usize = 60;
 
-/// The way to a moving target. A new flood spreads a little each tick, and those whom it has not
-/// reached yet go by the one before. It goes no farther than the followers are.
+/// The way to a moving target. After it or the ground has changed, a new flood spreads a little
+/// each tick, and those whom it has not reached yet go by the one before. It goes no farther than
+/// the followers are.
 #[derive(Default)]
 pub struct Chase {
     newer: Option<FlowField>,
@@ -31,14 +32,15 @@ impl Chase {
     /// Call once a tick.
     pub fn update(&mut self, walkable_area: &Arc<WalkableArea>, target: Vec2, followers: &[Vec2]) {
         if (self.newer.as_ref())
-            .is_some_and(|field| !Arc::ptr_eq(field.walkable_area(), walkable_area))
+            .is_some_and(|field| field.walkable_area().family() != walkable_area.family())
         {
-            // The old fields may lead through a door that has shut.
             *self = Self::default();
         }
         let node = |point| walkable_area.nodes().lattice().cell_at(point);
-        let outdated =
-            |f: &FlowField| self.is_enough && f.first_goal().map(node) != Some(node(target));
+        let outdated = |field: &FlowField| {
+            let is_edited = !Arc::ptr_eq(field.walkable_area(), walkable_area);
+            self.is_enough && (is_edited || field.first_goal().map(node) != Some(node(target)))
+        };
         if self.newer.as_ref().is_none_or(outdated) {
             let field = FlowField::new(Arc::clone(walkable_area), &[target]);
             self.older = self.newer.replace(field);
@@ -60,7 +62,9 @@ impl Chase {
 
     /// The freshest field that knows a way from `node`.
     pub fn field_at(&self, node: IVec2) -> Option<&FlowField> {
-        let fields = self.newer.iter().chain(&self.older);
+        // Where a whole flood has found no way, the older one leads through a door that has shut.
+        let is_whole = self.newer.as_ref().is_some_and(FlowField::is_whole);
+        let fields = (self.newer.iter()).chain(self.older.iter().filter(|_| !is_whole));
         { fields }.find(|field| field.cost(node).is_finite())
     }
 

@@ -62,6 +62,13 @@ pub(super) struct SizedGrid {
     radius: f32,
 }
 
+impl SizedGrid {
+    /// Whether it is the same grid for the same size, edited or not.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.walkable_area.family() == other.walkable_area.family()
+    }
+}
+
 /// What the choice depends on in the mover itself.
 pub(super) struct Trip {
     pub navigation: Navigation,
@@ -141,9 +148,11 @@ impl GroundChoice {
     fn stand_on(&mut self, map: &Arc<NavMap>, radius: f32) -> GroundKind {
         let is_current = |old: &SizedGrid| Arc::ptr_eq(&old.map, map) && old.radius == radius;
         if !self.grid.as_ref().is_some_and(is_current) {
+            let old = self.grid.as_ref().filter(|old| old.radius == radius);
+            let edited = old.and_then(|old| map.successor_of(&old.walkable_area));
             self.grid = Some(SizedGrid {
                 map: Arc::clone(map),
-                walkable_area: map.walkable_area(radius),
+                walkable_area: edited.unwrap_or_else(|| map.walkable_area(radius)),
                 radius,
             });
         }

@@ -262,8 +262,9 @@ impl<F: Clone + PartialEq> Mover<F> {
             Order::Flow(_) => {
                 let flow = around.flow.filter(|flow| !flow.goals().is_empty());
                 lacks_goals = flow.is_none();
-                flow.zip(grid)
-                    .map(|(flow, grid)| Goal::Field(flow.field_on(&grid.map, &grid.walkable_area)))
+                flow.zip(grid).map(|(flow, grid)| {
+                    Goal::Field(flow.field_to_walk(&grid.map, &grid.walkable_area))
+                })
             }
         };
         if self.motor.status() == Status::TargetLost {

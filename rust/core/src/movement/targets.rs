@@ -1,7 +1,6 @@
 //! The targets that movers follow, and the flow fields that their followers share.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -58,8 +57,13 @@ impl Targets {
         }
         if let Some(grid) = grid {
             let mut groups = target.groups.iter_mut();
-            match groups.find(|group| Arc::ptr_eq(&group.grid.walkable_area, &grid.walkable_area)) {
-                Some(group) => group.followers.push(from.xz()),
+            match groups.find(|group| group.grid.is_like(grid)) {
+                Some(group) => {
+                    if group.followers.is_empty() {
+                        group.grid = grid.clone();
+                    }
+                    group.followers.push(from.xz());
+                }
                 None => target.groups.push(FollowerGroup {
                     grid: grid.clone(),
                     followers: vec![from.xz()],
@@ -102,9 +106,7 @@ impl Targets {
 
     /// `None` when the target at `place` is freed or out of the tree.
     pub(super) fn goal(&self, place: usize, grid: Option<&SizedGrid>) -> Option<Goal<'_>> {
-        let is_own = |group: &&FollowerGroup| {
-            grid.is_some_and(|grid| Arc::ptr_eq(&group.grid.walkable_area, &grid.walkable_area))
-        };
+        let is_own = |group: &&FollowerGroup| grid.is_some_and(|grid| group.grid.is_like(grid));
         let target = self.list.get(place)?;
         let chase = target
             .groups

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::flow::FlowField;
+use super::flow::{FlowField, Job, Repair};
 use super::level::{NavMap, WalkableArea};
+use crate::base::pool;
 
 const MOST_FIELDS: usize = 16;
+/// A repair that visits more nodes than this goes on in the background.
+const NODES_AT_ONCE: usize = 512;
 
 /// A place in the form in which the user gave it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,8 +35,39 @@ pub struct FlowGoals {
     goals: Vec<Place>,
     edits: u64,
     flees: bool,
-    /// There is one for each walkable area, with the count of `edits` that it has seen.
-    fields: Vec<(FlowField, u64)>,
+    tick: u64,
+    /// There is one for each family of walkable areas.
+    fields: Vec<Kept>,
+}
+
+struct Kept {
+    field: FlowField,
+    /// The count of edits to the goals that the field has seen.
+    edits: u64,
+    /// The repair that will replace the field, with the edits that it has seen.
+    job: Option<(Job, u64)>,
+    tick: u64,
+}
+
+impl Kept {
+    /// Takes the result of the job, if it is due.
+    fn collect(&mut self, tick: u64, may_lag: bool) {
+        let is_new_tick = std::mem::replace(&mut self.tick, tick) != tick;
+        let Some((job, edits)) = &mut self.job else {
+            return;
+        };
+        let edits = *edits;
+        let field = match may_lag {
+            true => is_new_tick.then(|| job.tick()).flatten(),
+            false => self.job.take().and_then(|(job, _)| job.finish()),
+        };
+        if let Some(field) = field {
+            let old = std::mem::replace(&mut self.field, field);
+            (self.job, self.edits) = (None, edits);
+            // Freeing a large field takes longer than a tick of a thousand movers.
+            pool::in_background(move || drop(old));
+        }
+    }
 }
 
 impl FlowGoals {
@@ -80,19 +114,38 @@ impl FlowGoals {
         node.map_or(f32::INFINITY, |node| field.cost(node))
     }
 
-    /// The field over one of the walkable areas of `map`.
+    /// Tells the number of the tick, which paces the repairs behind [`Self::field_to_walk`].
+    pub fn set_tick(&mut self, tick: u64) {
+        self.tick = tick;
+    }
+
+    /// The field over one of the walkable areas of `map`, with every edit in it.
     pub fn field_on(&mut self, map: &NavMap, area: &Arc<WalkableArea>) -> &FlowField {
-        let is_wanted = |(field, _): &(FlowField, u64)| Arc::ptr_eq(field.walkable_area(), area);
-        let points = || {
-            self.goals
-                .iter()
-                .map(|goal| goal.on(map))
-                .collect::<Vec<_>>()
-        };
+        self.field(map, area, false)
+    }
+
+    /// Like [`Self::field_on`], but after an edit that changes much of the field, the old one
+    /// serves for some ticks. Their number depends only on the change.
+    pub fn field_to_walk(&mut self, map: &NavMap, area: &Arc<WalkableArea>) -> &FlowField {
+        self.field(map, area, true)
+    }
+
+    fn field(&mut self, map: &NavMap, area: &Arc<WalkableArea>, may_lag: bool) -> &FlowField {
+        let points = || Vec::from_iter(self.goals.iter().map(|goal| goal.on(map)));
+        let is_wanted = |kept: &Kept| kept.field.walkable_area().family() == area.family();
         if let Some(index) = self.fields.iter().position(is_wanted) {
-            let (field, seen) = &mut self.fields[index];
-            if std::mem::replace(seen, self.edits) == self.edits || field.nudge(&points()) {
-                return &self.fields[index].0;
+            let kept = &mut self.fields[index];
+            kept.collect(self.tick, may_lag);
+            let seen = std::mem::replace(&mut kept.edits, self.edits);
+            if seen == self.edits || kept.field.nudge(&points()) {
+                if kept.job.is_none() && !Arc::ptr_eq(kept.field.walkable_area(), area) {
+                    let mut repair = Repair::new(&kept.field, Arc::clone(area), &points());
+                    match !may_lag || repair.work(NODES_AT_ONCE) {
+                        true => kept.field = repair.finish(),
+                        false => kept.job = Some((Job::start(repair), self.edits)),
+                    }
+                }
+                return &self.fields[index].field;
             }
             self.fields.remove(index);
         }
@@ -100,11 +153,15 @@ impl FlowGoals {
             true => FlowField::away_from(Arc::clone(area), &points()),
             false => FlowField::toward(Arc::clone(area), &points()),
         };
-        // An area that only its field holds is from an earlier bake.
-        self.fields
-            .retain(|(field, _)| Arc::strong_count(field.walkable_area()) > 1);
+        (self.fields).retain(|kept| kept.field.walkable_area().has_map());
         self.fields.truncate(MOST_FIELDS - 1);
-        self.fields.insert(0, (field, self.edits));
-        &self.fields[0].0
+        let kept = Kept {
+            field,
+            edits: self.edits,
+            job: None,
+            tick: self.tick,
+        };
+        self.fields.insert(0, kept);
+        &self.fields[0].field
     }
 }

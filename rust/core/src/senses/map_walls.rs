@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2Swizzles, Vec3, Vec3Swizzles};
+use glam::{DVec2, IVec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
 use super::Occluder;
 use crate::nav::level::{Cells, Kind, NavMap};
@@ -33,8 +33,16 @@ impl MapWalls {
         }
     }
 
-    pub fn is_of(&self, map: &Arc<NavMap>) -> bool {
-        Arc::ptr_eq(&self.map, map)
+    /// The walls of `map`. What is packed is kept if edits have made `map` of the old one.
+    pub fn updated(mut self, map: Arc<NavMap>) -> Self {
+        if map.family() != self.map.family() {
+            return Self::new(map);
+        }
+        if let Some(packed) = (self.packed.as_mut()).filter(|_| !Arc::ptr_eq(&self.map, &map)) {
+            let changed = map.cells().differences(self.map.cells());
+            (changed.into_iter()).for_each(|cell| pack_cell(packed, map.cells(), cell));
+        }
+        Self { map, ..self }
     }
 
     /// Announces scans. It affects speed only.
@@ -80,15 +88,17 @@ impl Occluder for MapWalls {
 fn pack(cells: &Cells) -> [Bits; 2] {
     let block = cells.block();
     let size = block.size().as_usizevec2();
-    let [mut rows, mut columns] = [Bits::new(size.x, size.y), Bits::new(size.y, size.x)];
-    block.cells().for_each(|cell| {
-        if cells.kind(cell) == Kind::Wall {
-            let at = (cell - block.start + 1).as_usizevec2();
-            rows.set(at.x, at.y);
-            columns.set(at.y, at.x);
-        }
-    });
-    [rows, columns]
+    let mut packed = [Bits::new(size.x, size.y), Bits::new(size.y, size.x)];
+    let walls = block.cells().filter(|cell| cells.kind(*cell) == Kind::Wall);
+    walls.for_each(|cell| pack_cell(&mut packed, cells, cell));
+    packed
+}
+
+fn pack_cell([rows, columns]: &mut [Bits; 2], cells: &Cells, cell: IVec2) {
+    let at = (cell - cells.block().start + 1).as_usizevec2();
+    let is_wall = cells.kind(cell) == Kind::Wall;
+    rows.set(at.x, at.y, is_wall);
+    columns.set(at.y, at.x, is_wall);
 }
 
 /// One bit for each cell, inside a border of clear ones. Cell `x` spans `x..x + 1`.
@@ -104,8 +114,9 @@ impl Bits {
         Self { stride, bytes }
     }
 
-    fn set(&mut self, x: usize, y: usize) {
-        self.bytes[y * self.stride + x / 8] |= 1 << (x % 8);
+    fn set(&mut self, x: usize, y: usize, value: bool) {
+        let byte = &mut self.bytes[y * self.stride + x / 8];
+        *byte = *byte & !(1 << (x % 8)) | u8::from(value) << (x % 8);
     }
 
     #[inline]

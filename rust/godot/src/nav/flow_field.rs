@@ -1,6 +1,6 @@
 //! `WitsFlowField`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 
 use glam::Vec3;
 use godot::prelude::*;
@@ -9,7 +9,7 @@ use wits_core::nav::level::NavMap;
 
 use super::cell::{from_cell, to_cell};
 use super::{GridSource, MAX_LENGTH};
-use crate::scene::{Base, Class, Declaration, Dim2, Dim3, Dimension, Result, check, rule};
+use crate::scene::{self, Base, Class, Declaration, Dim2, Dim3, Dimension, Result, check, rule};
 
 #[derive(Default)]
 pub struct FlowField {
@@ -32,8 +32,8 @@ impl Class for FlowField {
             "The way to the nearest goal from every cell of a grid, or the way from it.\n\
              One field serves any number of agents. Give it to movers with [method \
              WitsMover3D.follow_flow_field], or ask it for directions yourself. It works itself \
-             out on first use, and again when the grid has changed or a goal has moved to \
-             another cell.",
+             out on first use, and again when a goal has moved to another cell. When cells \
+             change, it repairs only the part that they affect.",
         );
         declare_settings(class);
         declare_methods(class);
@@ -127,8 +127,10 @@ fn declare_methods(class: &mut Declaration<FlowField>) {
 
 impl FlowField {
     /// The goals, and the fields that lead to them.
-    pub fn flow(&self) -> &RefCell<FlowGoals> {
-        &self.flow
+    pub fn flow_for_movers(&self) -> RefMut<'_, FlowGoals> {
+        let mut flow = self.flow.borrow_mut();
+        flow.set_tick(scene::physics_ticks());
+        flow
     }
 
     pub fn grid(&self) -> Option<GridSource> {

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
+use super::chunks::Chunks;
 use super::lattice::{Block, Lattice, floor};
 
 /// What fills a cell. A later kind wins when a bake finds two.
@@ -14,13 +15,24 @@ pub enum Kind {
 }
 
 /// The cells of a level, or of the part of it that was read again.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// A clone shares the cells until they change.
+#[derive(Clone, Debug)]
 pub struct Cells {
     lattice: Lattice,
     block: Block,
-    kinds: Vec<Kind>,
-    /// Empty while every cell weighs 1.
-    weights: Vec<f32>,
+    kinds: Chunks<Kind>,
+    /// `None` until some cell has weighed other than 1.
+    weights: Option<Chunks<f32>>,
+    /// The number of cells that weigh other than 1.
+    weighted: usize,
+}
+
+impl PartialEq for Cells {
+    fn eq(&self, other: &Self) -> bool {
+        (self.lattice, self.block) == (other.lattice, other.block)
+            && self.differences(other).is_empty()
+    }
 }
 
 impl Cells {
@@ -28,8 +40,9 @@ impl Cells {
         Self {
             lattice,
             block,
-            kinds: vec![kind; block.area() as usize],
-            weights: Vec::new(),
+            kinds: Chunks::filled(block, kind),
+            weights: None,
+            weighted: 0,
         }
     }
 
@@ -41,42 +54,76 @@ impl Cells {
         self.block
     }
 
+    #[inline]
     pub fn kind(&self, cell: IVec2) -> Kind {
-        self.block.index(cell).map_or(Kind::Pit, |i| self.kinds[i])
+        self.kinds.get(cell).unwrap_or(Kind::Pit)
     }
 
+    #[inline]
     pub fn is_floor(&self, cell: IVec2) -> bool {
         self.kind(cell) == Kind::Floor
     }
 
     pub fn has_floor(&self) -> bool {
-        self.kinds.contains(&Kind::Floor)
+        let Block { start, end } = self.block;
+        (start.y..end.y).any(|y| self.kinds.row_contains(y, start.x, end.x, Kind::Floor))
     }
 
     /// Ignores a cell outside the block.
+    #[inline]
     pub fn set_kind(&mut self, cell: IVec2, kind: Kind) {
-        if let Some(index) = self.block.index(cell) {
-            self.kinds[index] = kind;
-        }
+        self.kinds.set(cell, kind);
     }
 
     pub fn is_weighted(&self) -> bool {
-        !self.weights.is_empty()
+        self.weighted > 0
     }
 
+    #[inline]
     pub fn weight(&self, cell: IVec2) -> f32 {
-        let weight = self.block.index(cell).and_then(|i| self.weights.get(i));
-        weight.copied().unwrap_or(1.0)
+        let weight = self.weights.as_ref().and_then(|all| all.get(cell));
+        weight.unwrap_or(1.0)
     }
 
     /// Ignores a cell outside the block.
+    #[inline]
     pub fn set_weight(&mut self, cell: IVec2, weight: f32) {
-        if let Some(index) = self.block.index(cell)
-            && weight != self.weight(cell)
-        {
-            self.weights.resize(self.kinds.len(), 1.0);
-            self.weights[index] = weight;
+        if weight != self.weight(cell) {
+            let all = (self.weights).get_or_insert_with(|| Chunks::filled(self.block, 1.0));
+            if let Some(old) = all.set(cell, weight) {
+                self.weighted += usize::from(old == 1.0);
+                self.weighted -= usize::from(weight == 1.0);
+            }
         }
+    }
+
+    /// The cells whose kind or weight differs in `other`, which has the same block. One may come
+    /// twice. It is cheap when both stem from one clone.
+    pub fn differences(&self, other: &Self) -> Vec<IVec2> {
+        let mut cells = Vec::from_iter(self.kinds.differences(&other.kinds));
+        match (&self.weights, &other.weights) {
+            (Some(ours), Some(theirs)) => cells.extend(ours.differences(theirs)),
+            (Some(only), None) | (None, Some(only)) => cells.extend(only.changed()),
+            (None, None) => {}
+        }
+        cells
+    }
+
+    #[inline]
+    pub(super) fn read(&self, cell: IVec2) -> (Kind, f32) {
+        (self.kind(cell), self.weight(cell))
+    }
+
+    #[inline]
+    pub(super) fn write(&mut self, cell: IVec2, (kind, weight): (Kind, f32)) {
+        self.set_kind(cell, kind);
+        self.set_weight(cell, weight);
+    }
+
+    /// The 3 x 3 cells around `cell`, row by row.
+    #[inline(always)]
+    pub(super) fn kinds_around(&self, cell: IVec2) -> [Kind; 9] {
+        self.kinds.around(cell, Kind::Pit)
     }
 
     /// Makes a wall of each cell whose shape `overlaps` something. Empty ground costs few calls.
@@ -160,12 +207,8 @@ impl Cells {
             return !in_wall && !self.meets(from, to, 0.0, Kind::Wall);
         }
         let (from, to) = (self.lattice.to_local(from), self.lattice.to_local(to));
-        let width = self.block.size().x as usize;
-        rows(from, to, Vec2::splat(0.5), self.block).all(|(y, start, end)| {
-            let first = (y - self.block.start.y) as usize * width;
-            let at = |x: i32| first + (x - self.block.start.x) as usize;
-            start >= end || !self.kinds[at(start)..at(end)].contains(&Kind::Wall)
-        })
+        rows(from, to, Vec2::splat(0.5), self.block)
+            .all(|(y, start, end)| !self.kinds.row_contains(y, start, end, Kind::Wall))
     }
 
     /// Whether a cell of the kind `least`, or a later one, is within `radius` of the line.

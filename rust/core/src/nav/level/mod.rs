@@ -3,12 +3,16 @@
 mod bake;
 mod cells;
 mod choice;
+mod chunks;
+mod edits;
+mod footprint;
 mod lattice;
+mod overrides;
 mod search;
 mod walkable_area;
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -16,8 +20,14 @@ use super::grid::{Diagonals, Grid, Region};
 pub use bake::{BakeSchedule, Part};
 pub use cells::{Cells, Kind};
 pub use choice::{LevelGrid, choose};
+pub(crate) use chunks::Chunks;
+pub use edits::Change;
+use footprint::Footprint;
 pub use lattice::{Block, Lattice, Numbering};
+pub use overrides::Override;
+use overrides::Overrides;
 pub use walkable_area::{FloorPath, WalkableArea};
+pub(crate) use walkable_area::{STEPS, place_of_step};
 
 /// A wider body counts as one of this many cells in radius.
 pub const MOST_CELLS_IN_RADIUS: f32 = 16.0;
@@ -46,18 +56,28 @@ impl Default for Style {
     }
 }
 
-/// One bake of a level. It never changes, so threads can share it. Heights are ignored.
+/// One state of a level. It never changes, so threads can share it. Heights are ignored.
 pub struct NavMap {
+    /// The baked cells, with the overrides on top.
     cells: Arc<Cells>,
+    baked: Arc<Cells>,
+    overrides: Arc<Overrides>,
     style: Style,
     version: u64,
+    family: Arc<u64>,
+    changes: Vec<Change>,
     walkable_areas: Mutex<Vec<Arc<WalkableArea>>>,
 }
 
 impl NavMap {
     pub fn new(cells: Cells, style: Style) -> Self {
+        let cells = Arc::new(cells);
         Self {
-            cells: Arc::new(cells),
+            baked: Arc::clone(&cells),
+            overrides: Arc::new(Overrides::none(cells.block())),
+            cells,
+            family: Arc::new(next_version()),
+            changes: Vec::new(),
             style,
             version: next_version(),
             walkable_areas: Mutex::default(),
@@ -72,32 +92,12 @@ impl NavMap {
         Region::new(IVec2::ZERO, block.size()).check().ok()?;
         let mut cells = Cells::filled(lattice, block, Kind::Pit);
         for cell in grid.region().cells() {
-            let at = style.numbering.to_lattice(cell);
-            cells.set_kind(
-                at,
-                if grid.is_solid(cell) {
-                    Kind::Wall
-                } else {
-                    Kind::Floor
-                },
+            cells.write(
+                style.numbering.to_lattice(cell),
+                edits::read_grid(grid, cell),
             );
-            cells.set_weight(at, grid.weight(cell));
         }
         Some(Self::new(cells, style))
-    }
-
-    /// This map with the cells of `patch` replaced, or `None` when they are the same.
-    pub fn patched(&self, patch: &Cells) -> Option<Self> {
-        let read = |cells: &Cells, cell| (cells.kind(cell), cells.weight(cell));
-        let differs = |cell: &IVec2| read(patch, *cell) != read(&self.cells, *cell);
-        let mut changed = patch.block().cells().filter(differs).peekable();
-        changed.peek()?;
-        let mut cells = Cells::clone(&self.cells);
-        for cell in changed {
-            cells.set_kind(cell, patch.kind(cell));
-            cells.set_weight(cell, patch.weight(cell));
-        }
-        Some(Self::new(cells, self.style))
     }
 
     /// Differs between any two maps.
@@ -224,11 +224,8 @@ impl NavMap {
     /// Where a body of `radius` can stand. Made on first use.
     pub fn walkable_area(&self, radius: f32) -> Arc<WalkableArea> {
         let radius = self.fit(radius);
-        let footprint = walkable_area::Footprint::of(self.cells.lattice(), radius);
-        let mut walkable_areas = self
-            .walkable_areas
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let footprint = Footprint::of(self.cells.lattice(), radius);
+        let mut walkable_areas = self.lock_walkable_areas();
         if let Some(walkable_area) = walkable_areas
             .iter()
             .find(|walkable_area| *walkable_area.footprint() == footprint)
@@ -238,11 +235,23 @@ impl NavMap {
         if walkable_areas.len() == MOST_WALKABLE_AREAS {
             walkable_areas.remove(0);
         }
-        let walkable_area =
-            WalkableArea::new(Arc::clone(&self.cells), radius, self.style.diagonals);
-        let walkable_area = Arc::new(walkable_area);
+        let walkable_area = Arc::new(WalkableArea::new(self, footprint));
         walkable_areas.push(Arc::clone(&walkable_area));
         walkable_area
+    }
+
+    /// What edits have made of `area`, if it is from a map of this family. This is quicker than
+    /// [`Self::walkable_area`].
+    pub fn successor_of(&self, area: &WalkableArea) -> Option<Arc<WalkableArea>> {
+        let areas = self.lock_walkable_areas();
+        areas
+            .iter()
+            .find(|it| it.family() == area.family())
+            .cloned()
+    }
+
+    fn lock_walkable_areas(&self) -> MutexGuard<'_, Vec<Arc<WalkableArea>>> {
+        (self.walkable_areas.lock()).unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The radius that stands for `radius` among cells of this size.

@@ -11,6 +11,8 @@ const AXIAL: Hex = Hex {
     vertical: false,
 };
 
+/// A clone is a snapshot.
+#[derive(Clone)]
 pub(super) struct Search {
     /// Its first cell is (0, 0), wherever the level lies.
     grid: Grid,
@@ -34,6 +36,20 @@ impl Search {
             }
         }
         Self { grid, start }
+    }
+
+    /// Takes over the `changed` ones of `cells`.
+    pub fn update(&mut self, cells: &Cells, changed: &[IVec2]) {
+        for &cell in changed {
+            let is_floor = cells.is_floor(cell);
+            let weight = if is_floor { cells.weight(cell) } else { 1.0 };
+            self.grid.set_solid(cell - self.start, !is_floor);
+            self.grid.set_weight(cell - self.start, weight);
+        }
+    }
+
+    pub fn is_reachable(&self, from: IVec2, to: IVec2) -> bool {
+        self.grid.is_reachable(from - self.start, to - self.start)
     }
 
     pub fn path(&self, from: IVec2, to: IVec2, partial: bool) -> Option<Vec<IVec2>> {

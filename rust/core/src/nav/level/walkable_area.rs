@@ -1,19 +1,37 @@
 //! Where a round body can stand, and its ways between those places.
 
 use std::f32::consts::SQRT_2;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use glam::{IVec2, Vec2};
 
-use super::cells::{Cells, Kind, nearest_on_outline};
-use super::lattice::{Block, Lattice};
+use super::cells::{Cells, Kind};
+use super::footprint::Footprint;
+use super::lattice::Block;
 use super::search::Search;
+use super::{NavMap, next_version};
 use crate::nav::grid::Diagonals;
 
-const SIDES: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X];
-const HEX_SIDES: [IVec2; 2] = [IVec2::new(1, -1), IVec2::new(-1, 1)];
+/// The sides, and then the diagonals. Diagonal `4 + i` lies between sides `i` and `i + 1`.
+pub(crate) const STEPS: [IVec2; 8] = [
+    IVec2::NEG_Y,
+    IVec2::X,
+    IVec2::Y,
+    IVec2::NEG_X,
+    IVec2::new(1, -1),
+    IVec2::ONE,
+    IVec2::new(-1, 1),
+    IVec2::NEG_ONE,
+];
+/// Those of [`STEPS`] that lead to a hexagon's neighbours, a bit each.
+const HEX_STEPS: u8 = 0b0101_1111;
 /// How far, in cells, a body that is off the floor looks for it.
 const FARTHEST_WAY_BACK: i32 = 64;
+
+/// Where a step leads among the 3 x 3 cells around a node.
+pub(crate) const fn place_of_step(step: usize) -> usize {
+    (4 + 3 * STEPS[step].y + STEPS[step].x) as usize
+}
 
 /// A way across the floor.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,58 +50,16 @@ pub struct WalkableArea {
     nodes: Arc<Cells>,
     footprint: Footprint,
     diagonals: Diagonals,
-    search: OnceLock<Search>,
-}
-
-/// The nodes that a wall in cell (0, 0) takes from a body. Bodies of about one size have the same.
-#[derive(PartialEq)]
-pub(super) struct Footprint {
-    /// From a cell's centre to its node, in cells.
-    shift: Vec2,
-    nodes: Vec<IVec2>,
-}
-
-impl Footprint {
-    pub fn of(lattice: &Lattice, radius: f32) -> Self {
-        // A body that is exactly as wide as a gap fits through it.
-        let radius = radius * 0.99;
-        let even = |width: f32| if width.ceil() % 2.0 == 0.0 { 0.5 } else { 0.0 };
-        let shift = match lattice.is_hex() {
-            true => Vec2::ZERO,
-            false => lattice.span(radius * 2.0).map(even),
-        };
-        let lattice = lattice.at_origin();
-        let shifted = lattice.shifted(shift);
-        let too_near = |node: &IVec2| {
-            let at = shifted.center(*node);
-            *node != IVec2::ZERO && nearest_on_outline(lattice.outline(), at).distance(at) < radius
-        };
-        let near = shifted.block_near(Vec2::ZERO, radius).cells();
-        let nodes = near.filter(too_near).collect();
-        Self { shift, nodes }
-    }
-
-    fn erode(&self, cells: &Cells) -> Cells {
-        let block = cells.block();
-        let mut nodes = Cells::filled(cells.lattice().shifted(self.shift), block, Kind::Floor);
-        for cell in block.grown(1).cells() {
-            if cells.is_floor(cell) {
-                nodes.set_weight(cell, cells.weight(cell));
-                continue;
-            }
-            nodes.set_kind(cell, Kind::Wall);
-            if (Block::around([cell]).grown(1).cells()).any(|beside| cells.is_floor(beside)) {
-                (self.nodes.iter()).for_each(|offset| nodes.set_kind(cell + offset, Kind::Wall));
-            }
-        }
-        nodes
-    }
+    family: u64,
+    map_family: Weak<u64>,
+    /// It is made on first use. An edit moves it to the new area, and repairs it there.
+    search: Mutex<Option<Search>>,
 }
 
 impl WalkableArea {
-    pub(super) fn new(cells: Arc<Cells>, radius: f32, diagonals: Diagonals) -> Self {
-        let footprint = Footprint::of(cells.lattice(), radius);
-        let nodes = match footprint.nodes.is_empty() {
+    pub(super) fn new(map: &NavMap, footprint: Footprint) -> Self {
+        let cells = Arc::clone(&map.cells);
+        let nodes = match footprint.is_empty() {
             true => Arc::clone(&cells),
             false => Arc::new(footprint.erode(&cells)),
         };
@@ -91,9 +67,75 @@ impl WalkableArea {
             cells,
             nodes,
             footprint,
-            diagonals,
-            search: OnceLock::new(),
+            diagonals: map.style.diagonals,
+            family: next_version(),
+            map_family: Arc::downgrade(&map.family),
+            search: Mutex::default(),
         }
+    }
+
+    /// This area over `cells`, of which only the `changed` ones differ from its own.
+    pub(super) fn edited(&self, cells: Arc<Cells>, changed: &[IVec2]) -> Self {
+        let area = self.over(cells, changed);
+        if let Some(mut search) = self.lock_search().take() {
+            search.update(&area.nodes, &area.nodes.differences(&self.nodes));
+            *area.lock_search() = Some(search);
+        }
+        area
+    }
+
+    /// Whether there would be a way between the points over `cells`, an edited clone of its own.
+    pub(super) fn would_join(&self, cells: Cells, from: Vec2, to: Vec2) -> bool {
+        let changed = cells.differences(&self.cells);
+        let area = self.over(Arc::new(cells), &changed);
+        let Some((from, to)) = area.node_at(from).zip(area.node_at(to)) else {
+            return false;
+        };
+        let changed = area.nodes.differences(&self.nodes);
+        self.with_search(|search| {
+            search.update(&area.nodes, &changed);
+            let is_joined = search.is_reachable(from, to);
+            search.update(&self.nodes, &changed);
+            is_joined
+        })
+    }
+
+    fn over(&self, cells: Arc<Cells>, changed: &[IVec2]) -> Self {
+        let nodes = if self.footprint.is_empty() {
+            Arc::clone(&cells)
+        } else {
+            let mut nodes = Cells::clone(&self.nodes);
+            self.footprint.erode_near(&cells, changed, &mut nodes);
+            Arc::new(nodes)
+        };
+        Self {
+            cells,
+            nodes,
+            footprint: self.footprint.clone(),
+            diagonals: self.diagonals,
+            family: self.family,
+            map_family: Weak::clone(&self.map_family),
+            search: Mutex::default(),
+        }
+    }
+
+    fn with_search<T>(&self, work: impl FnOnce(&mut Search) -> T) -> T {
+        let build = || Search::new(&self.nodes, self.diagonals);
+        work(self.lock_search().get_or_insert_with(build))
+    }
+
+    fn lock_search(&self) -> MutexGuard<'_, Option<Search>> {
+        self.search.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The same for all the areas that edits have made of one area.
+    pub fn family(&self) -> u64 {
+        self.family
+    }
+
+    /// Whether its map, or one that edits have made of it, is still in use.
+    pub fn has_map(&self) -> bool {
+        self.map_family.strong_count() > 0
     }
 
     pub(super) fn footprint(&self) -> &Footprint {
@@ -117,26 +159,37 @@ impl WalkableArea {
     /// Calls `visit` with each node one step away, and the step's length in cells.
     #[inline]
     pub fn each_step(&self, node: IVec2, mut visit: impl FnMut(IVec2, f32)) {
-        let free = SIDES.map(|side| self.nodes.is_floor(node + side));
-        for (side, _) in SIDES.iter().zip(free).filter(|(_, free)| *free) {
-            visit(node + side, 1.0);
+        let exits = self.exits(node);
+        for step in (0..STEPS.len()).filter(|step| exits >> step & 1 == 1) {
+            visit(node + STEPS[step], self.step_length(step));
         }
+    }
+
+    /// Those of [`STEPS`] that can be taken from `node`, a bit each.
+    #[inline(always)]
+    pub(crate) fn exits(&self, node: IVec2) -> u8 {
+        let kinds = self.nodes.kinds_around(node);
+        let bit = |step: usize| u8::from(kinds[place_of_step(step)] == Kind::Floor) << step;
+        let free = (0..STEPS.len()).fold(0, |free, step| free | bit(step));
         if self.nodes.lattice().is_hex() {
-            let others = HEX_SIDES.iter().map(|side| node + side);
-            (others.filter(|next| self.nodes.is_floor(*next))).for_each(|next| visit(next, 1.0));
-            return;
+            return free & HEX_STEPS;
         }
-        let free_sides = match self.diagonals {
-            Diagonals::Always => 0,
-            Diagonals::AtLeastOneWalkable => 1,
-            Diagonals::OnlyIfNoObstacles => 2,
-            Diagonals::Never => return,
+        let (sides, next_sides) = (free & 0b1111, free >> 1 & 0b111 | (free & 1) << 3);
+        let corners = match self.diagonals {
+            Diagonals::Always => 0b1111,
+            Diagonals::AtLeastOneWalkable => sides | next_sides,
+            Diagonals::OnlyIfNoObstacles => sides & next_sides,
+            Diagonals::Never => 0,
         };
-        for (a, b) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            let next = node + SIDES[a] + SIDES[b];
-            if u8::from(free[a]) + u8::from(free[b]) >= free_sides && self.nodes.is_floor(next) {
-                visit(next, SQRT_2);
-            }
+        free & (corners << 4 | 0b1111)
+    }
+
+    /// In cells.
+    #[inline(always)]
+    pub(crate) fn step_length(&self, step: usize) -> f32 {
+        match step < 4 || self.nodes.lattice().is_hex() {
+            true => 1.0,
+            false => SQRT_2,
         }
     }
 
@@ -149,12 +202,7 @@ impl WalkableArea {
         if !self.cells.is_floor_at(point) {
             return None;
         }
-        let reach = self
-            .footprint
-            .nodes
-            .iter()
-            .map(|node| node.abs().max_element());
-        let block = Block::around([own]).grown(reach.max().unwrap_or(0) + 1);
+        let block = Block::around([own]).grown(self.footprint.reach() + 1);
         self.nearest_in(block, point, |at| self.cells.has_floor_along(point, at))
     }
 
@@ -211,7 +259,7 @@ impl WalkableArea {
             return Some(FloorPath { points, complete });
         }
         let (start, goal) = (self.nearest_node(from)?, self.node_at(to));
-        let search = (self.search).get_or_init(|| Search::new(&self.nodes, self.diagonals));
+        let search = self.with_search(|search| search.clone());
         let aim = goal.or_else(|| partial.then(|| self.clamped(to)))?;
         let nodes = search.path(start, aim, partial)?;
         let complete = nodes.last() == goal.as_ref();

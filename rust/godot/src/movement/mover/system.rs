@@ -207,7 +207,7 @@ impl<D: Dimension> Mover<D> {
             _ => None,
         };
         let field = self.field.borrow();
-        let mut goals = field.as_ref().map(|field| field.flow().borrow_mut());
+        let mut goals = field.as_ref().map(|field| field.flow_for_movers());
         let around = Surroundings {
             delta,
             grounded: (navmesh.is_none() && graph.is_none()) || body.is_grounded(),

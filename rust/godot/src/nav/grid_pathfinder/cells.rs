@@ -60,8 +60,11 @@ impl GridPathfinder {
         class.method(
             "set_point_solid(id, solid = true)",
             |it: &Self, id, solid| {
-                it.cell(id)
-                    .map(|cell| it.grid.borrow_mut().set_solid(cell, solid))
+                it.cell(id).map(|cell| {
+                    it.edit(Region::new(cell, IVec2::ONE), |grid| {
+                        grid.set_solid(cell, solid)
+                    })
+                })
             },
         );
 
@@ -78,7 +81,7 @@ impl GridPathfinder {
             "fill_solid_region(region, solid = true)",
             |it: &Self, region, solid| {
                 it.area(region)
-                    .map(|area| it.grid.borrow_mut().fill_solid(area, solid))
+                    .map(|area| it.edit(area, |grid| grid.fill_solid(area, solid)))
             },
         );
 
@@ -90,7 +93,11 @@ impl GridPathfinder {
             "set_point_weight_scale(id, weight_scale)",
             |it: &Self, id, weight| {
                 let cell = it.cell(id)?;
-                check_weight(weight).map(|weight| it.grid.borrow_mut().set_weight(cell, weight))
+                check_weight(weight).map(|weight| {
+                    it.edit(Region::new(cell, IVec2::ONE), |grid| {
+                        grid.set_weight(cell, weight)
+                    })
+                })
             },
         );
 
@@ -106,7 +113,8 @@ impl GridPathfinder {
             "fill_weight_scale_region(region, weight_scale)",
             |it: &Self, region, weight| {
                 let area = it.area(region)?;
-                check_weight(weight).map(|weight| it.grid.borrow_mut().fill_weight(area, weight))
+                check_weight(weight)
+                    .map(|weight| it.edit(area, |grid| grid.fill_weight(area, weight)))
             },
         );
 

@@ -1,16 +1,15 @@
 //! `WitsGridPathfinder` and its properties. Its methods are in `cells` and `queries`.
 
 use std::cell::{Cell, RefCell};
-use std::sync::Arc;
 
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 use wits_core::nav::grid::{
     Algorithm, Diagonals, Grid, Hex, HexLayout, MAX_RADIUS, Metric, Options, Path, Topology,
 };
-use wits_core::nav::level::NavMap;
 
 use super::layout::{CellShape, Layout};
+use super::map::KeptMap;
 use super::overrides::Overrides;
 use crate::nav::cell::to_region;
 use crate::scene::rule::{self, Rule};
@@ -29,8 +28,7 @@ pub struct GridPathfinder {
     pub(super) overrides: Overrides,
     /// The memory of the last path is used again, so that a query allocates only its result.
     pub(super) spare_path: RefCell<Path>,
-    /// Each comes with the revision of the grid that it was made from.
-    pub(super) maps: RefCell<Vec<(u64, Arc<NavMap>)>>,
+    pub(super) maps: RefCell<Vec<KeptMap>>,
     diagonals: Cell<Diagonals>,
     has_hex_columns: Cell<bool>,
 }

@@ -3,6 +3,7 @@
 mod class;
 mod grid_map;
 mod obstacles;
+mod overrides;
 mod physics_2d;
 mod physics_3d;
 mod queries;

@@ -19,6 +19,7 @@ impl<D: Dimension> NavGrid<D> {
 
         Self::declare_point_queries(class);
         Self::declare_cell_queries(class);
+        Self::declare_overrides(class);
     }
 
     fn declare_point_queries(class: &mut Declaration<Self>) {
@@ -161,7 +162,7 @@ impl<D: Dimension> NavGrid<D> {
         points.map(D::points)
     }
 
-    fn baked(&self) -> Result<Arc<NavMap>> {
+    pub(super) fn baked(&self) -> Result<Arc<NavMap>> {
         let refusal =
             || "it is not baked yet. Await its baked signal, or call bake() first.".into();
         self.map().ok_or_else(refusal)

@@ -88,6 +88,7 @@ impl<D: Dimension> NavGrid<D> {
         )?;
         let anchors = [self.base.id(), survey.anchor()].map(|id| (id, transform_of::<D>(id)));
         self.anchors.replace(anchors.into());
+        let map = map.map(|map| map.with_overrides_of(old.as_deref()));
         self.map.replace(map.map(Arc::new).or(old));
         Ok(())
     }

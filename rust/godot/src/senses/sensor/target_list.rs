@@ -195,8 +195,10 @@ impl GridWalls {
     /// `None` when there is no such grid any more. What was `known` of the same bake is kept.
     pub fn of(grid: Option<InstanceId>, known: Option<Self>, scans: usize) -> Option<Self> {
         let walls = nav::map_of(grid.filter(|id| id.lookup_validity())?).map(|map| {
-            let known = known.and_then(|known| known.0).filter(|it| it.is_of(&map));
-            let mut walls = known.unwrap_or_else(|| MapWalls::new(map));
+            let mut walls = match known.and_then(|known| known.0) {
+                Some(known) => known.updated(map),
+                None => MapWalls::new(map),
+            };
             walls.expect(scans);
             walls
         });

@@ -1,16 +1,17 @@
 //! One flood from the goals that shows the way from every cell.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod flood;
+mod job;
+mod repair;
+
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
-use super::level::{WalkableArea, next_version};
-
-/// Above 1, a far refuge is worth passing the threat for, rather than ending in the nearest corner.
-const LURE_OF_DISTANCE: f32 = 1.2;
-const NOWHERE: u32 = u32::MAX;
+use super::level::{STEPS, WalkableArea, next_version};
+use flood::{Flood, Mark};
+pub(super) use job::Job;
+pub use repair::Repair;
 
 /// The cost to the nearest goal from every node of a [`WalkableArea`], and the step to take there.
 ///
@@ -19,33 +20,26 @@ const NOWHERE: u32 = u32::MAX;
 pub struct FlowField {
     walkable_area: Arc<WalkableArea>,
     goals: Vec<(IVec2, Vec2)>,
-    costs: Vec<f32>,
-    next: Vec<u32>,
-    /// The bits of a cost, which sort as the cost does, above a node's index.
-    open: BinaryHeap<Reverse<u64>>,
-    fleeing: bool,
+    flood: Flood,
+    /// The steps of a field that flees.
+    escape: Option<Flood>,
     version: u64,
+    revision: u64,
 }
 
 impl FlowField {
     /// A field that has not spread yet. A goal in a wall stands for the floor nearest to it.
     pub fn new(walkable_area: Arc<WalkableArea>, goals: &[Vec2]) -> Self {
-        let block = walkable_area.nodes().block();
-        let goals = locate(&walkable_area, goals);
-        let mut field = Self {
+        let (goals, mut flood) = (locate(&walkable_area, goals), Flood::new(&walkable_area));
+        (goals.iter()).for_each(|goal| flood.seed(goal.0, Mark::end(0.0)));
+        Self {
             walkable_area,
             goals,
-            costs: vec![f32::INFINITY; block.area() as usize],
-            next: vec![NOWHERE; block.area() as usize],
-            open: BinaryHeap::new(),
-            fleeing: false,
+            flood,
+            escape: None,
             version: next_version(),
-        };
-        for index in field.goals.iter().filter_map(|goal| block.index(goal.0)) {
-            field.costs[index] = 0.0;
-            field.open.push(key(0.0, index));
+            revision: 0,
         }
-        field
     }
 
     /// A whole field toward `goals`.
@@ -57,20 +51,7 @@ impl FlowField {
 
     /// A whole field whose steps lead away from `threats`. Its costs are still those to them.
     pub fn away_from(walkable_area: Arc<WalkableArea>, threats: &[Vec2]) -> Self {
-        let mut field = Self::toward(walkable_area, threats);
-        let distances = field.costs.clone();
-        let finite = distances.iter().filter(|cost| cost.is_finite());
-        let farthest = finite.fold(0.0, |a, b| b.max(a));
-        for (index, cost) in field.costs.iter_mut().enumerate() {
-            if cost.is_finite() {
-                *cost = (farthest - *cost) * LURE_OF_DISTANCE;
-                field.open.push(key(*cost, index));
-            }
-        }
-        field.next.fill(NOWHERE);
-        field.spread(usize::MAX);
-        (field.costs, field.fleeing) = (distances, true);
-        field
+        Repair::fleeing(Self::new(walkable_area, threats)).finish()
     }
 
     /// Moves the goals, if that leaves each on its node. Otherwise it takes a new field.
@@ -85,43 +66,26 @@ impl FlowField {
     }
 
     /// Floods up to `nodes` more nodes.
-    pub fn spread(&mut self, mut nodes: usize) {
-        let ground = self.walkable_area.nodes();
-        let block = ground.block();
-        while nodes > 0
-            && let Some(Reverse(entry)) = self.open.pop()
-        {
-            let (cost, index) = (f32::from_bits((entry >> 32) as u32), entry as u32);
-            if cost > self.costs[index as usize] {
-                continue;
-            }
-            nodes -= 1;
-            let node = block.cell(index as usize);
-            // A walker pays for the cell that it steps into.
-            let weight = ground.weight(node);
-            self.walkable_area.each_step(node, |from, length| {
-                let cost = cost + length * weight;
-                if let Some(from) = block.index(from)
-                    && cost < self.costs[from]
-                {
-                    (self.costs[from], self.next[from]) = (cost, index);
-                    self.open.push(key(cost, from));
-                }
-            });
-        }
+    pub fn spread(&mut self, nodes: usize) {
+        (0..nodes).all(|_| self.flood.settle_next(&self.walkable_area).is_some());
     }
 
     pub fn is_whole(&self) -> bool {
-        self.open.is_empty()
+        self.flood.is_whole()
     }
 
     pub fn is_fleeing(&self) -> bool {
-        self.fleeing
+        self.escape.is_some()
     }
 
-    /// Differs between any two fields.
+    /// Differs between any two fields, unless one is a [`Repair`] of the other.
     pub fn version(&self) -> u64 {
         self.version
+    }
+
+    /// Changes with each repair that may have changed a step.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub fn walkable_area(&self) -> &Arc<WalkableArea> {
@@ -130,24 +94,24 @@ impl FlowField {
 
     /// In cells times their weights. Infinite where no goal can be reached.
     pub fn cost(&self, node: IVec2) -> f32 {
-        let index = self.walkable_area.nodes().block().index(node);
-        index.map_or(f32::INFINITY, |index| self.costs[index])
+        self.flood.mark(node).cost() as f32
     }
 
     /// `None` at the end of the way, and where there is none.
     pub fn next(&self, node: IVec2) -> Option<IVec2> {
-        let block = self.walkable_area.nodes().block();
-        let next = self.next[block.index(node)?];
-        (next != NOWHERE).then(|| block.cell(next as usize))
+        let flood = self.escape.as_ref().unwrap_or(&self.flood);
+        Some(node + STEPS[flood.mark(node).step()?])
     }
 
     /// The exact place that a way which ends at `node` leads to.
     pub fn end_at(&self, node: IVec2) -> Vec2 {
+        let goal = self.goal_at(node).filter(|_| !self.is_fleeing());
+        goal.unwrap_or_else(|| self.walkable_area.position(node))
+    }
+
+    fn goal_at(&self, node: IVec2) -> Option<Vec2> {
         let found = (self.goals).binary_search_by_key(&node.to_array(), |goal| goal.0.to_array());
-        match found {
-            Ok(index) if !self.fleeing => self.goals[index].1,
-            _ => self.walkable_area.position(node),
-        }
+        found.ok().map(|index| self.goals[index].1)
     }
 
     /// Any one of the goals.
@@ -200,8 +164,4 @@ fn locate(walkable_area: &WalkableArea, goals: &[Vec2]) -> Vec<(IVec2, Vec2)> {
     let mut goals: Vec<_> = nodes.flatten().collect();
     goals.sort_by_key(|(node, _)| node.to_array());
     goals
-}
-
-fn key(cost: f32, index: usize) -> Reverse<u64> {
-    Reverse(u64::from(cost.to_bits()) << 32 | index as u64)
 }
