@@ -3,6 +3,10 @@
 /// Movers that miss out keep their route, or wait for a tick.
 pub const SEARCHES_PER_TICK: u32 = 32;
 
+/// Routes that an edit has touched, but that can wait, are planned again only while more searches
+/// than this are left. That spreads them over the ticks, and leaves most searches to new orders.
+pub(super) const RESERVED_SEARCHES: u32 = SEARCHES_PER_TICK - 2;
+
 #[derive(Default)]
 pub struct SearchBudget {
     /// The mover that is first in line for a search.

@@ -7,6 +7,7 @@ mod budget;
 mod chase;
 mod crowd;
 mod detour;
+mod edits;
 mod ground;
 mod motion;
 mod motor;

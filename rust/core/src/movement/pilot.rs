@@ -2,6 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::budget::RESERVED_SEARCHES;
+use super::edits::Way;
 use super::planner::FLOOR_HEIGHT;
 use super::{Chase, Event, Goal, Ground, Link, Plan, Route, Settings, Step, Tick};
 use crate::nav::flow::FlowField;
@@ -13,6 +15,8 @@ const REVIEW_INTERVAL: f32 = 0.25;
 const TOLERATED_DRIFT: f32 = 0.15;
 /// Farther than this many cells, a straight line is too seldom clear to be worth the test.
 const FARTHEST_STRAIGHT_RUN: f32 = 48.0;
+/// A route that an edit has touched waits for a spare search for at most this many reviews.
+const MOST_REVIEWS_TO_WAIT: f32 = 32.0;
 
 pub(super) enum Course {
     /// `last` when that is the goal itself.
@@ -46,6 +50,10 @@ pub(super) struct Pilot {
     /// The goal and the ground that the route was made for.
     goal: Vec3,
     version: u64,
+    /// How far that ground had been edited.
+    revision: u64,
+    /// An edit calls for a new route, and this many seconds are left to wait for a spare search.
+    replan_in: Option<f32>,
     start: Vec3,
     review_in: f32,
     /// Spreads the reviews of a crowd over the ticks.
@@ -107,15 +115,24 @@ impl Pilot {
                 return Course::Across(link);
             }
         }
-        let version = match (&tick.ground, goal) {
+        let (version, revision) = match (&tick.ground, goal) {
             (Ground::Pending, _) => return Course::Wait,
-            (_, Goal::Field(field)) => field.version(),
-            (Ground::Open, _) => 0,
-            (Ground::Grid(map, _), _) => map.version(),
-            (Ground::Planned(planner), _) => planner.version(),
+            (_, Goal::Field(field)) => (field.version(), field.revision()),
+            (Ground::Open, _) => (0, 0),
+            (Ground::Grid(map, _), _) => (map.family(), map.version()),
+            (Ground::Planned(planner), _) => (planner.version(), 0),
         };
+        let seen = std::mem::replace(&mut self.revision, revision);
         if std::mem::replace(&mut self.version, version) != version {
             self.outdate();
+        } else if seen != revision {
+            self.notice_edits(seen, goal, me, tick);
+        }
+        if let Some(time_left) = &mut self.replan_in {
+            *time_left -= tick.delta;
+            if *time_left <= 0.0 || *tick.searches > RESERVED_SEARCHES {
+                self.outdate();
+            }
         }
         let slack = if settled { me.radius * 0.5 } else { 0.0 };
         let place = match goal {
@@ -146,6 +163,43 @@ impl Pilot {
         self.advance(goal, me, slack, tick)
     }
 
+    /// Decides whether the edits since the ground's revision `seen` call for a new route, and when.
+    #[cold]
+    fn notice_edits(&mut self, seen: u64, goal: Goal, me: &Settings, tick: &Tick) {
+        let Ground::Grid(map, _) = tick.ground else {
+            return;
+        };
+        if matches!(goal, Goal::Field(_)) {
+            // The others read the field again at their next review, but one who has arrived has none.
+            if self.source == Source::Complete {
+                self.outdate();
+            }
+            return;
+        }
+        let way = self.way(map, me, tick.position.xz());
+        let is_touched = map.changes_since(seen).any(|it| way.is_touched_by(it));
+        let may_gain = map.changes_since(seen).any(|it| match self.source {
+            Source::Complete => way.may_be_beaten_by(it),
+            Source::Partial => it.opens,
+            _ => false,
+        });
+        let is_standing = self.route.steps().is_empty();
+        if (is_touched && !way.begins_clear()) || (may_gain && is_standing) {
+            self.outdate();
+        } else if may_gain || is_touched {
+            (self.replan_in).get_or_insert(self.interval * MOST_REVIEWS_TO_WAIT);
+        }
+    }
+
+    fn way<'a>(&'a self, map: &'a NavMap, me: &Settings, from: Vec2) -> Way<'a> {
+        Way {
+            map,
+            from,
+            route: &self.route,
+            radius: map.fit(me.radius),
+        }
+    }
+
     fn advance(&mut self, goal: Goal, me: &Settings, slack: f32, tick: &mut Tick) -> Course {
         let on_grid = matches!(tick.ground, Ground::Grid(..));
         // On a grid, a review takes the corner as soon as it is safe.
@@ -167,6 +221,10 @@ impl Pilot {
         let outdated = !matches!(goal, Goal::Field(_)) && goal.place().is_some_and(moved);
         match self.source {
             Source::Nothing => Course::Wait,
+            Source::Partial | Source::Complete if end_reached && self.replan_in.is_some() => {
+                self.outdate();
+                Course::Wait
+            }
             Source::Partial if end_reached => Course::NoPath,
             Source::Complete | Source::Straight if end_reached && !outdated => Course::Arrived,
             source => {
@@ -321,7 +379,12 @@ impl Pilot {
         let (walkable_area, radius) = (field.walkable_area(), map.fit(me.radius));
         let node = walkable_area.nearest_node(from);
         let Some(node) = node.filter(|node| field.cost(*node).is_finite()) else {
-            return self.set(Source::Partial, []);
+            // A field that is being repaired may yet show a way.
+            let is_behind = !std::ptr::eq(walkable_area.cells(), map.cells());
+            return match is_behind && self.source != Source::Partial {
+                true => self.forget(),
+                false => self.set(Source::Partial, []),
+            };
         };
         let nodes_to_stop = ((me.stop_distance / map.cell_width()) as usize).min(64);
         let ahead = field.way_from(node).take(nodes_to_stop + 4).last();
@@ -356,6 +419,9 @@ impl Pilot {
             }
             self.route.advance();
         }
+        if self.replan_in.is_some() {
+            return self.way(map, me, from).begins_clear();
+        }
         let reachable = |point: Vec3| cells.fits_along(from, point.xz(), radius * 0.5);
         self.route.points().next().is_none_or(reachable)
     }
@@ -373,7 +439,7 @@ impl Pilot {
 
     fn set(&mut self, source: Source, steps: impl IntoIterator<Item = Step>) {
         self.route.replace(steps);
-        (self.source, self.is_outdated) = (source, false);
+        (self.source, self.is_outdated, self.replan_in) = (source, false, None);
     }
 }
 

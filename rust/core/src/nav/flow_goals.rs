@@ -46,13 +46,14 @@ struct Kept {
     edits: u64,
     /// The repair that will replace the field, with the edits that it has seen.
     job: Option<(Job, u64)>,
-    tick: u64,
+    /// The last tick that the job has been told of.
+    tick: Option<u64>,
 }
 
 impl Kept {
     /// Takes the result of the job, if it is due.
     fn collect(&mut self, tick: u64, may_lag: bool) {
-        let is_new_tick = std::mem::replace(&mut self.tick, tick) != tick;
+        let is_new_tick = self.tick.replace(tick).is_some_and(|last| last != tick);
         let Some((job, edits)) = &mut self.job else {
             return;
         };
@@ -115,8 +116,11 @@ impl FlowGoals {
     }
 
     /// Tells the number of the tick, which paces the repairs behind [`Self::field_to_walk`].
-    pub fn set_tick(&mut self, tick: u64) {
-        self.tick = tick;
+    /// `tick` is called only while one is under way.
+    pub fn set_tick(&mut self, tick: impl FnOnce() -> u64) {
+        if self.fields.iter().any(|kept| kept.job.is_some()) {
+            self.tick = tick();
+        }
     }
 
     /// The field over one of the walkable areas of `map`, with every edit in it.
@@ -142,7 +146,9 @@ impl FlowGoals {
                     let mut repair = Repair::new(&kept.field, Arc::clone(area), &points());
                     match !may_lag || repair.work(NODES_AT_ONCE) {
                         true => kept.field = repair.finish(),
-                        false => kept.job = Some((Job::start(repair), self.edits)),
+                        false => {
+                            (kept.job, kept.tick) = (Some((Job::start(repair), self.edits)), None)
+                        }
                     }
                 }
                 return &self.fields[index].field;
@@ -159,7 +165,7 @@ impl FlowGoals {
             field,
             edits: self.edits,
             job: None,
-            tick: self.tick,
+            tick: None,
         };
         self.fields.insert(0, kept);
         &self.fields[0].field

@@ -122,7 +122,7 @@ impl FlowField {
     /// The goals, and the fields that lead to them.
     pub fn flow_for_movers(&self) -> RefMut<'_, FlowGoals> {
         let mut flow = self.flow.borrow_mut();
-        flow.set_tick(scene::physics_ticks());
+        flow.set_tick(scene::physics_ticks);
         flow
     }
 

@@ -1,7 +1,11 @@
 //! Which free cells are joined by some path, known without a search.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use glam::IVec2;
 
+use super::split::parts_cut_off;
 use super::topology::directions_in;
 use super::walls::Plan;
 use super::{Diagonals, Metric, Topology};
@@ -14,7 +18,27 @@ pub(super) struct Areas {
     top: i32,
     rows: Vec<Vec<Run>>,
     parents: Vec<u32>,
+    budget: Budget,
 }
+
+/// The spans that repairs may still flood before the next query. Past that, as when a script draws
+/// a whole maze, it is cheaper to label everything once at the end.
+#[derive(Debug, Default)]
+struct Budget {
+    whole: usize,
+    spent: AtomicUsize,
+}
+
+impl Clone for Budget {
+    fn clone(&self) -> Self {
+        let spent = self.spent.load(Ordering::Relaxed).into();
+        Self { spent, ..*self }
+    }
+}
+
+/// Flooding a span takes about as long as labelling this many afresh.
+const FLOOD_COST: usize = 8;
+const LEAST_BUDGET: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 struct Run {
@@ -33,13 +57,28 @@ impl Areas {
             top,
             rows,
             parents: Vec::new(),
+            budget: Budget::default(),
         };
         match plan.topology {
             Topology::Square(mode) => areas.label_squares(plan, mode == Diagonals::Always),
             Topology::Hex(_) => areas.label_hexagons(plan),
         }
+        let spans = match plan.topology {
+            Topology::Square(_) => areas.rows.iter().map(Vec::len).sum(),
+            Topology::Hex(_) => plan.region.len(),
+        };
+        areas.budget.whole = LEAST_BUDGET.max(spans / FLOOD_COST);
         areas.compact();
         areas
+    }
+
+    /// Notes a query, which shows that repairs are worth their cost.
+    #[inline]
+    pub fn renew_budget(&self) {
+        // Threads that only read must not fight over the cache line.
+        if self.budget.spent.load(Ordering::Relaxed) != 0 {
+            self.budget.spent.store(0, Ordering::Relaxed);
+        }
     }
 
     /// The area of a free cell.
@@ -57,7 +96,7 @@ impl Areas {
     /// Follows the change of one cell. Returns false when everything must be labelled again.
     pub fn repair(&mut self, plan: &Plan, cell: IVec2) -> bool {
         if plan.is_solid(cell) {
-            return splits_nothing(plan, cell);
+            return splits_nothing(plan, cell) || self.split(plan, cell);
         }
         let mut label = None;
         for direction in directions_in(plan.exits(cell)) {
@@ -65,24 +104,36 @@ impl Areas {
             label = Some(self.join(label.unwrap_or(other), other));
         }
         let label = label.unwrap_or_else(|| self.new_label());
-        let row = &mut self.rows[(cell.y - self.top) as usize];
-        let after = row.partition_point(|run| run.start <= cell.x);
-        let old = after.checked_sub(1).map(|run| row[run]);
-        if old.is_none_or(|old| old.label != label) {
-            let next = cell.x + 1;
-            if let Some(old) = old.filter(|_| row.get(after).is_none_or(|run| run.start > next)) {
-                row.insert(after, Run { start: next, ..old });
-            }
-            let replaced = usize::from(old.is_some_and(|old| old.start == cell.x));
-            row.splice(
-                after - replaced..after,
-                [Run {
-                    start: cell.x,
-                    label,
-                }],
-            );
+        self.relabel(cell.y, cell.x..cell.x + 1, label);
+        self.parents.len() <= plan.region.len()
+    }
+
+    /// Gives a new label to each part that `wall` has cut off.
+    fn split(&mut self, plan: &Plan, wall: IVec2) -> bool {
+        let mut left = self.budget.whole - *self.budget.spent.get_mut();
+        let Some(parts) = parts_cut_off(plan, wall, &mut left) else {
+            return false;
+        };
+        *self.budget.spent.get_mut() = self.budget.whole - left;
+        for part in parts {
+            let label = self.new_label();
+            (part.into_iter()).for_each(|span| self.relabel(span.y, span.columns, label));
         }
         self.parents.len() <= plan.region.len()
+    }
+
+    fn relabel(&mut self, y: i32, columns: Range<i32>, label: u32) {
+        let row = &mut self.rows[(y - self.top) as usize];
+        let first = row.partition_point(|run| run.start < columns.start);
+        let end = row.partition_point(|run| run.start <= columns.end);
+        let label_before = |index: usize| index.checked_sub(1).map(|run| row[run].label);
+        // The cells on either side keep their labels.
+        let runs = [
+            (label_before(first) != Some(label)).then_some((columns.start, label)),
+            (label_before(end).filter(|old| *old != label)).map(|old| (columns.end, old)),
+        ];
+        let runs = runs.into_iter().flatten();
+        row.splice(first..end, runs.map(|(start, label)| Run { start, label }));
     }
 
     /// The cells of `area` that are nearest to `goal`, which may be any cell of the region.

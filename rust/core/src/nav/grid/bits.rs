@@ -67,6 +67,18 @@ impl Bits {
         }
     }
 
+    /// How many zeros lie just below `index`. There must be a one below them.
+    pub fn zeros_behind(&self, index: usize) -> usize {
+        let mut end = index;
+        loop {
+            let count = end.min(WINDOW);
+            match self.ahead(end - count) << (64 - count) {
+                0 => end -= count,
+                word => return index - end + word.leading_zeros() as usize,
+            }
+        }
+    }
+
     /// The stretches of zeros that start in `range`.
     pub fn gaps(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let mut at = range.start;

@@ -19,6 +19,7 @@ mod queue;
 mod region;
 mod scratch;
 mod sight;
+mod split;
 mod stepper;
 mod topology;
 mod walls;

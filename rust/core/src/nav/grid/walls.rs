@@ -119,7 +119,9 @@ impl Walls {
     }
 
     pub fn areas(&self) -> &Areas {
-        self.areas.get_or_init(|| Areas::new(&self.plan))
+        let areas = self.areas.get_or_init(|| Areas::new(&self.plan));
+        areas.renew_budget();
+        areas
     }
 
     /// For square cells only.
