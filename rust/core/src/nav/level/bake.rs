@@ -39,7 +39,7 @@ impl NavMap {
         let layout = |cells: &Cells, style| (*cells.lattice(), cells.block(), style);
         match old.filter(|old| layout(old.cells(), old.style()) == layout(&cells, style)) {
             Some(old) => old.patched(&cells),
-            None => Some(Self::new(cells, style)),
+            None => Some(Self::new(cells, style).with_overrides_of(old)),
         }
     }
 }

@@ -6,6 +6,7 @@ mod fingerprint;
 mod grid_map;
 mod level;
 mod obstacles;
+mod overrides;
 mod physics_2d;
 mod physics_3d;
 mod queries;
