@@ -224,7 +224,13 @@ fn the_nearest_goal_and_the_cells_within_a_cost_agree_with_the_true_costs() {
             Some(cost) => assert_walks(grid, &path, from, cost),
             None => assert!(!path.exists()),
         }
-        let within = grid.cells_within(from, 4.05, usize::MAX);
+        let within = grid.cells_within(
+            from,
+            (4.05, usize::MAX),
+            &Options::default(),
+            &Default::default(),
+            None,
+        );
         assert_eq!(
             within.len(),
             costs.values().filter(|&&cost| cost <= 4.05).count()

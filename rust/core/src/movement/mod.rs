@@ -4,6 +4,7 @@
 //! [`Motor`] carries the route out among the other bodies of a [`Crowd`].
 
 mod budget;
+mod cell_walk;
 mod chase;
 mod crowd;
 mod detour;
@@ -20,6 +21,7 @@ mod tick;
 mod wait;
 
 pub use budget::{SEARCHES_PER_TICK, SearchBudget};
+pub use cell_walk::CellTrip;
 pub use chase::Chase;
 pub use crowd::{Body, Crowd};
 pub use ground::{Assigned, GridState, GroundKind, Grounds, Navigation};

@@ -2,10 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::cell_walk::CellWalk;
 use super::crowd::{Body, RightOfWay, Steering};
 use super::detour::Detour;
 use super::pilot::{Course, Pilot};
-use super::{Event, Goal, Link, Route, Settings, Status, Tick};
+use super::{Event, Goal, Ground, Route, Settings, Status, Tick};
 
 /// Seconds without headway, behind others who wait at the same goal, before it waits too.
 const PATIENCE_IN_LINE: f32 = 0.3;
@@ -29,6 +30,8 @@ pub struct Motor {
     id: u32,
     status: Status,
     pilot: Pilot,
+    /// Takes the place of the pilot on a grid, for one who walks cell by cell.
+    pub(super) cell_walk: Option<Box<CellWalk>>,
     velocity: Vec3,
     pace: f32,
     facing: Vec2,
@@ -59,6 +62,7 @@ impl Motor {
             id,
             status: Status::Idle,
             pilot: Pilot::new(id),
+            cell_walk: None,
             velocity: Vec3::ZERO,
             pace: 0.0,
             facing: Vec2::ZERO,
@@ -99,7 +103,16 @@ impl Motor {
 
     /// On a flow field, the route holds only the next step.
     pub fn route(&self) -> &Route {
-        self.pilot.route()
+        let by_cells = self.cell_walk.as_ref().map(|walk| walk.route());
+        (by_cells.filter(|route| !route.steps().is_empty())).unwrap_or(self.pilot.route())
+    }
+
+    /// Makes it walk from centre to centre on a grid. See [`super::Mover::cell_trip`].
+    pub fn set_cell_by_cell(&mut self, is_on: bool) {
+        if is_on != self.cell_walk.is_some() {
+            self.cell_walk = is_on.then(Box::default);
+            self.replan();
+        }
     }
 
     pub fn body(&self, position: Vec3) -> Body {
@@ -126,7 +139,10 @@ impl Motor {
 
     /// Begins a new order. Time already spent stuck still counts.
     pub fn start(&mut self) {
-        self.pilot.forget();
+        self.replan();
+        if self.is_held() {
+            self.cell_walk.iter_mut().for_each(|walk| walk.turn_back());
+        }
         self.reach = 0.0;
         (self.place_in_line, self.in_line_for, self.circling_for) = (None, 0.0, 0.0);
         self.last_event = self.last_event.filter(|event| *event == Event::Stuck);
@@ -138,12 +154,15 @@ impl Motor {
     /// Plans again on the next tick, after a change of settings or ground.
     pub fn replan(&mut self) {
         self.pilot.forget();
+        if let Some(walk) = &mut self.cell_walk {
+            walk.forget();
+        }
     }
 
     /// Stands still without an order.
     pub fn stop(&mut self, status: Status) {
         self.pilot.leave_link();
-        self.pilot.forget();
+        self.replan();
         (self.place_in_line, self.last_event) = (None, None);
         self.rest(status);
         self.finish();
@@ -172,11 +191,23 @@ impl Motor {
             stop_distance: self.settings.stop_distance.max(self.reach),
             ..self.settings
         };
-        let course = self.pilot.steer(goal, &settings, settled, tick);
+        let (course, by_cells) = match (&mut self.cell_walk, &tick.ground) {
+            (Some(walk), Ground::Grid(map, _)) => {
+                self.pilot.forget();
+                (walk.steer(goal, &settings, map, tick.position), true)
+            }
+            (walk, _) => {
+                walk.iter_mut().for_each(|walk| walk.forget());
+                (self.pilot.steer(goal, &settings, settled, tick), false)
+            }
+        };
         self.goal = goal.place().map_or(Vec2::INFINITY, |place| place.xz());
         let (status, event) = match course {
+            Course::Toward { point, last } if by_cells => {
+                return self.cross(goal, point, last, tick);
+            }
             Course::Toward { point, last } => return self.walk(goal, point, last, tick),
-            Course::Across(link) => return self.cross(goal, link, tick),
+            Course::Across(link) => return self.cross(goal, link.to, false, tick),
             Course::Wait => (Status::Waiting, None),
             Course::Arrived => (Status::Arrived, Some(Event::Arrived)),
             Course::NoPath => (Status::NoPath, Some(Event::NoPath)),
@@ -188,20 +219,29 @@ impl Motor {
             _ => Vec2::ZERO,
         };
         self.velocity = Vec3::ZERO;
-        if self.settings.keep_apart && event.is_some() && !matches!(goal, Goal::Point(_)) {
+        if self.settings.keep_apart
+            && !by_cells
+            && event.is_some()
+            && !matches!(goal, Goal::Point(_))
+        {
             let body = self.body(tick.position);
             self.drift(&tick.crowd.steer(&body, Vec2::ZERO, tick.delta), tick);
         }
         self.report(event?)
     }
 
-    /// There is no floor beside a link, so neither the crowd nor the ground bends the way.
-    fn cross(&mut self, goal: Goal, link: Link, tick: &Tick) -> Option<Event> {
+    /// Neither the crowd nor the ground bends the way along a link, or between two cells.
+    fn cross(&mut self, goal: Goal, to: Vec3, last: bool, tick: &Tick) -> Option<Event> {
         if self.status == Status::Arrived {
             self.last_event = None;
         }
         (self.place_in_line, self.detour) = (None, Detour::default());
-        self.velocity = self.wanted_velocity(link.to, false, tick);
+        self.velocity = self.wanted_velocity(to, last.then_some(0.0), tick);
+        if let Some(walk) = &mut self.cell_walk
+            && self.velocity.length() * tick.delta >= tick.way_to(to).length() * 0.9999
+        {
+            walk.land();
+        }
         self.facing = self.velocity.xz();
         self.watch_headway(goal, tick)
     }
@@ -210,7 +250,8 @@ impl Motor {
         if self.status == Status::Arrived {
             self.last_event = None;
         }
-        let mut wanted = self.wanted_velocity(point, last, tick);
+        let stop_distance = last.then_some(self.settings.stop_distance);
+        let mut wanted = self.wanted_velocity(point, stop_distance, tick);
         self.facing = wanted.xz();
         let mut velocity = wanted.xz();
         if self.settings.keep_apart && tick.ground.has_floor_at(tick.position) {
@@ -279,24 +320,24 @@ impl Motor {
         self.watch_headway(goal, tick)
     }
 
-    fn wanted_velocity(&mut self, point: Vec3, last: bool, tick: &Tick) -> Vec3 {
+    /// With a `stop_distance`, it brakes to stand that near to `point`.
+    fn wanted_velocity(&mut self, point: Vec3, stop_distance: Option<f32>, tick: &Tick) -> Vec3 {
         let Settings {
             speed,
             acceleration,
-            stop_distance,
             ..
         } = self.settings;
         let way = tick.way_to(point);
         let length = way.length();
-        let room = match last && length > stop_distance {
-            true => length - stop_distance * 0.95,
-            false => length,
+        let room = match stop_distance {
+            Some(distance) if length > distance => length - distance * 0.95,
+            _ => length,
         };
         self.pace = match acceleration > 0.0 {
             true => speed.min(self.pace + acceleration * tick.delta),
             false => speed,
         };
-        if last && acceleration > 0.0 {
+        if stop_distance.is_some() && acceleration > 0.0 {
             self.pace = self.pace.min((2.0 * acceleration * room).sqrt());
         }
         way.normalize_or_zero() * self.pace.min(room / tick.delta)
@@ -346,6 +387,7 @@ impl Motor {
         self.pilot.leave_link();
         if self.status != Status::Stuck {
             self.pilot.outdate();
+            self.cell_walk.iter_mut().for_each(|walk| walk.turn_back());
         }
         self.status = Status::Stuck;
         self.report(Event::Stuck)

@@ -1,17 +1,19 @@
 //! A mover's orders, and the signals that answer them.
 
+use std::sync::Arc;
 use std::time::Instant;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::crowd::{Body, RightOfWay};
 use super::ground::{GroundChoice, Trip};
 use super::{
-    Assigned, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, Motion, Motor,
+    Assigned, CellTrip, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, Motion, Motor,
     Navigation, Navmesh, OnGraph, OnNavmesh, Settings, Status, Targets, Tick, Turning, WaitTimer,
 };
 use crate::nav::flow_goals::FlowGoals;
 use crate::nav::graph::Graph;
+use crate::nav::level::NavMap;
 
 /// An order that comes within this many seconds of the last one of its kind only updates it.
 const REPEAT_TIME: f32 = 0.1;
@@ -211,7 +213,11 @@ impl<F: Clone + PartialEq> Mover<F> {
             follows_field: matches!(self.order.as_ref()?, Order::Flow(_)),
             from: self.position,
             to: self.goal,
-            radius: self.motor.settings.radius,
+            // Only a body of no size is sure to have its places on the centres of the cells.
+            radius: match self.motor.cell_walk {
+                Some(_) => 0.0,
+                None => self.motor.settings.radius,
+            },
         };
         let is_new = self.ticks_in_world <= 1 && self.navigation == Navigation::Auto;
         self.ground = Some(match self.choice.update(&trip, grounds, assigned, read) {
@@ -242,8 +248,39 @@ impl<F: Clone + PartialEq> Mover<F> {
             self.motor
                 .touch_goal((self.goal - self.position).xz().length());
         }
-        let grid = self.choice.grid();
+        let grid = (self.choice.grid()).filter(|_| self.motor.cell_walk.is_none());
         self.target_place = targets.follow(target, self.target_place, self.position, locate, grid);
+    }
+
+    /// The grid that it walks cell by cell in this tick, if it does.
+    pub fn cell_map(&self) -> Option<&Arc<NavMap>> {
+        self.motor.cell_walk.as_ref().and(self.ground)?;
+        Some(&self.choice.grid()?.map)
+    }
+
+    /// The path that one who walks cell by cell needs before its step. The host searches for it,
+    /// since that may run scripts, and answers with [`Self::walk_cells`]. `revision` changes when
+    /// a path on the same map may have.
+    pub fn cell_trip(&mut self, targets: &Targets, revision: u64) -> Option<CellTrip> {
+        let goal = match self.order.as_ref()? {
+            Order::Point(point) => *point,
+            Order::Follow(_) => targets.goal(self.target_place, None)?.place()?,
+            Order::Flow(_) => return None,
+        };
+        let (map, me) = (&self.choice.grid()?.map, &self.motor.settings);
+        (self.motor.cell_walk.as_mut()?).trip(map, me, self.position, goal, revision)
+    }
+
+    /// `cells` lead from the start of `trip` as far as it can go. They may be none.
+    pub fn walk_cells(&mut self, trip: CellTrip, cells: &[IVec2]) {
+        if let Some((walk, grid)) = self.motor.cell_walk.as_mut().zip(self.choice.grid()) {
+            walk.take_path(trip, cells, &grid.map);
+        }
+    }
+
+    /// The cell on whose centre this tick's motion ends. It is told once.
+    pub fn take_reached_cell(&mut self) -> Option<IVec2> {
+        self.motor.cell_walk.as_mut()?.reached.take()
     }
 
     /// Works out this tick's motion. `exists` tells whether a target that is missing may return.
@@ -315,9 +352,10 @@ impl<F: Clone + PartialEq> Mover<F> {
         )
     }
 
-    /// Whether this tick has left an event or a long wait to tell of.
+    /// Whether this tick has left an event, a cell or a long wait to tell of.
     pub fn has_news(&self) -> bool {
-        self.event.is_some() || self.long_wait.is_some()
+        let has_reached = (self.motor.cell_walk.as_ref()).is_some_and(|it| it.reached.is_some());
+        self.event.is_some() || self.long_wait.is_some() || has_reached
     }
 
     /// The ground that it has waited too long for: a navmesh, or a pending one. It is told once.

@@ -109,8 +109,14 @@ impl Default for Viewports {
         });
         if let Some(root) = scene::scene_tree().and_then(|tree| tree.get_root()) {
             root.get_tree().connect("node_added", &listener);
-            let inner = root.find_children_ex("*").type_("Viewport").owned(false).done();
-            found.lock().extend(inner.iter_shared().map(|it| Probe::of(&it)));
+            let inner = root
+                .find_children_ex("*")
+                .type_("Viewport")
+                .owned(false)
+                .done();
+            found
+                .lock()
+                .extend(inner.iter_shared().map(|it| Probe::of(&it)));
             found.lock().insert(Probe::of(&root));
         }
         Self { found, listener }

@@ -7,6 +7,7 @@ mod grid_pathfinder;
 mod ground;
 mod nav_grid;
 mod navmesh;
+mod turns;
 
 pub use flow_field::FlowField;
 pub use graph_pathfinder::GraphPathfinder;
@@ -16,6 +17,7 @@ pub use grid_pathfinder::{
 pub use ground::{GridSource, grid_under, grids_in, map_of, walking_distance};
 pub use nav_grid::NavGrid;
 pub use navmesh::Navmesh;
+pub use turns::TurnGrid;
 
 use crate::scene::{self, Dim2, Dim3};
 

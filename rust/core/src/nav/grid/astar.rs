@@ -4,10 +4,10 @@ use glam::IVec2;
 
 use super::scratch::Scratch;
 use super::topology::directions_in;
-use super::{Diagonals, Grid, Metric, Path, Topology};
+use super::{Grid, Metric, Path};
 
 /// With more goals than this, estimating the nearest costs more than it saves.
-const MAX_ESTIMATED_GOALS: usize = 8;
+pub(super) const MAX_ESTIMATED_GOALS: usize = 8;
 
 /// What a search does with the cell that it is about to expand.
 pub(super) enum Verdict {
@@ -52,11 +52,7 @@ impl Grid {
 
     /// The length of a path between square cells with nothing in the way.
     pub(super) fn walking_metric(&self) -> Metric {
-        match (self.topology(), self.metric()) {
-            (Topology::Square(Diagonals::Never), _) => Metric::Manhattan,
-            (_, Metric::Euclidean) => Metric::Octile,
-            (_, metric) => metric,
-        }
+        self.topology().walking_metric(self.metric())
     }
 
     /// Shows `visit` each cell and its cost, best first, and returns the one where it stopped.

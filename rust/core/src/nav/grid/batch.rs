@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::IVec2;
 
-use super::{Grid, Options, Path};
+use super::{Grid, Marks, Options, Path};
 use crate::base::pool;
 
 impl Grid {
@@ -16,12 +16,30 @@ impl Grid {
         paths
     }
 
-    /// Like [`find_paths`](Self::find_paths), but hands over each path, in order and on the calling
-    /// thread, while later ones are still being searched for.
-    pub fn find_each(
+    /// What [`find_among`](Self::find_among) gives for each pair, on every core.
+    pub fn find_paths_among(
         &self,
         pairs: &[(IVec2, IVec2)],
         options: &Options,
+        marks: &Marks,
+    ) -> Vec<Path> {
+        let mut paths = Vec::with_capacity(pairs.len());
+        let find =
+            |from, to, path: &mut Path| *path = self.find_among(from, &[to], options, marks, None);
+        Self::share_out(pairs, find, |path| paths.push(path));
+        paths
+    }
+
+    /// Like [`find_paths`](Self::find_paths), but hands over each path, in order and on the calling
+    /// thread, while later ones are still being searched for.
+    pub fn find_each(&self, pairs: &[(IVec2, IVec2)], options: &Options, take: impl FnMut(Path)) {
+        let find = |from, to, path: &mut Path| self.find_into(from, &[to], options, path);
+        Self::share_out(pairs, find, take);
+    }
+
+    fn share_out(
+        pairs: &[(IVec2, IVec2)],
+        find: impl Fn(IVec2, IVec2, &mut Path) + Sync,
         mut take: impl FnMut(Path),
     ) {
         let answers: Vec<Mutex<Option<Path>>> = pairs.iter().map(|_| Mutex::default()).collect();
@@ -37,7 +55,7 @@ impl Grid {
             let Some(&(from, to)) = pairs.get(index) else {
                 return false;
             };
-            self.find_into(from, &[to], options, buffer);
+            find(from, to, buffer);
             *answer(index) = Some(buffer.clone());
             true
         };
@@ -67,18 +85,8 @@ impl Grid {
 
     /// Starts [`find_path`](Self::find_path) on a worker, for the grid as it is now.
     pub fn request_path(&self, from: IVec2, to: IVec2, options: Options) -> Request {
-        let shared = Arc::new(Shared::default());
-        let (grid, answer) = (self.clone(), Arc::clone(&shared));
-        let work = move || {
-            if !answer.is_abandoned.load(Ordering::Relaxed) {
-                let path = grid.find_path(from, to, &options);
-                // An edit that follows the answer should not have to copy the cells.
-                drop(grid);
-                answer.path.get_or_init(|| path);
-            }
-        };
-        pool::in_background(work);
-        Request(shared)
+        let grid = self.clone();
+        Request::start(move || grid.find_path(from, to, &options))
     }
 }
 
@@ -93,6 +101,19 @@ struct Shared {
 }
 
 impl Request {
+    /// Runs `search` on a worker. It drops its snapshot before the answer is there, so an edit
+    /// that follows the answer does not have to copy the cells.
+    pub fn start(search: impl FnOnce() -> Path + Send + 'static) -> Self {
+        let shared = Arc::new(Shared::default());
+        let answer = Arc::clone(&shared);
+        pool::in_background(move || {
+            if !answer.is_abandoned.load(Ordering::Relaxed) {
+                answer.path.get_or_init(search);
+            }
+        });
+        Self(shared)
+    }
+
     /// The answer, once there is one.
     pub fn path(&self) -> Option<&Path> {
         self.0.path.get()

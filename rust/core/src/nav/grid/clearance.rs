@@ -33,6 +33,15 @@ impl Grid {
         }
         grid
     }
+
+    /// Gives the cells that an agent on a cell overlaps. They may be outside the region.
+    pub(super) fn cells_under(&self, radius: f32) -> impl Fn(IVec2) -> Vec<IVec2> {
+        let offsets = match radius > 0.5 {
+            true => footprint(self.topology(), radius.min(MAX_RADIUS)),
+            false => vec![IVec2::ZERO],
+        };
+        move |cell| covered(self.plan(), &offsets, cell).collect()
+    }
 }
 
 #[derive(Debug, Default)]

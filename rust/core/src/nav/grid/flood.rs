@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use glam::IVec2;
 
-use super::astar::Verdict;
 use super::{Grid, Path};
 
 impl Grid {
@@ -13,27 +12,6 @@ impl Grid {
     /// Walls and cells out of reach have -1.
     pub fn step_counts(&self, from: IVec2) -> Vec<i32> {
         self.count_steps(from, |_| false).0
-    }
-
-    /// Every cell that can be reached for at most `limit`, with its cost, cheapest first.
-    /// It stops after `most` cells.
-    pub fn cells_within(&self, from: IVec2, limit: f64, most: usize) -> Vec<(IVec2, f64)> {
-        // Weights are single precision, so ten steps of 0.1 add up to a little over 1.
-        let limit = limit * (1.0 + 1e-6);
-        let mut cells = Vec::new();
-        if !self.is_solid(from) {
-            let visit = |cell, cost| {
-                if cost <= limit && cells.len() < most {
-                    cells.push((cell, cost));
-                    Verdict::Expand
-                } else {
-                    Verdict::Stop
-                }
-            };
-            self.scratch
-                .with(|scratch| self.explore(scratch, from, |_| 0.0, visit));
-        }
-        cells
     }
 
     /// Appends a path of the fewest steps: counts outwards, then walks back down the counts.

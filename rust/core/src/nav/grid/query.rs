@@ -1,10 +1,7 @@
 //! Asking for a path: the options, the answer, and the choice of search.
 
-use std::collections::HashMap;
-
 use glam::IVec2;
 
-use super::queue::Heap;
 use super::weighted::MAX_WEIGHT_RATIO;
 use super::{Diagonals, Grid, Metric, Topology};
 
@@ -100,19 +97,27 @@ impl Grid {
 
     /// Like [`find_nearest`](Self::find_nearest), but reuses the memory of `path`.
     pub fn find_into(&self, from: IVec2, goals: &[IVec2], options: &Options, path: &mut Path) {
-        self.find_by(from, goals, options, path, |grid, from, path| {
+        let is_measured = options.algorithm != Algorithm::Bfs;
+        let least = |exit| match is_measured {
+            true => self.estimate_any(exit, goals),
+            false => f64::INFINITY,
+        };
+        self.find_by(from, goals, options, path, least, |grid, from, path| {
             grid.route(from, goals, options, path)
         });
     }
 
     /// Settles the radius and the start, and leaves the rest of the path to `route`.
+    ///
+    /// `least` is a cost that no path from a cell is below. It spares trying every way out of a wall.
     pub(super) fn find_by(
         &self,
         from: IVec2,
         goals: &[IVec2],
         options: &Options,
         path: &mut Path,
-        route: impl FnOnce(&Self, IVec2, &mut Path) -> Status,
+        least: impl Fn(IVec2) -> f64,
+        mut route: impl FnMut(&Self, IVec2, &mut Path) -> Status,
     ) {
         path.cells.clear();
         (path.cost, path.expanded) = (0.0, 0);
@@ -124,12 +129,14 @@ impl Grid {
             Status::OutOfBounds
         } else if !grid.is_solid(from) {
             route(grid, from, path)
-        } else if let Some(exit) = options
-            .escape
-            .then(|| self.escape(grid, from, goals, path))
-            .flatten()
+        } else if options.escape
+            && let Some(mut out) = self.way_out(grid, from, |_| false)
         {
-            route(grid, exit, path)
+            out.exits.sort_by_cached_key(|&exit| {
+                let gap = self.estimate_any(exit, goals).to_bits();
+                (grid.refusal(exit, goals).is_some(), gap)
+            });
+            out.cheapest(path, least, |exit, path| route(grid, exit, path))
         } else {
             Status::StartSolid
         };
@@ -139,6 +146,12 @@ impl Grid {
         } else if options.smooth {
             path.cells = self.smooth(&path.cells, options.radius);
         }
+    }
+
+    fn estimate_any(&self, from: IVec2, goals: &[IVec2]) -> f64 {
+        let inside = goals.iter().filter(|&&goal| self.region().contains(goal));
+        let each = inside.map(|&goal| self.estimate(from, goal));
+        each.fold(f64::INFINITY, f64::min)
     }
 
     /// Why no path can lead from a free cell to `goals`, if none can.
@@ -232,54 +245,5 @@ impl Grid {
             .filter(|end| end.1 <= best + 1e-9)
             .map(|end| end.0)
             .collect()
-    }
-
-    /// Finds the nearest cell that is free in `grown`, and appends the way up to it.
-    ///
-    /// The way never enters a wall from outside. Of equally near cells, one that leads to a goal wins.
-    fn escape(&self, grown: &Self, from: IVec2, goals: &[IVec2], path: &mut Path) -> Option<IVec2> {
-        /// A start deeper in a wall than this many cells of searching stays there.
-        const MAX_CELLS: usize = 1 << 16;
-        let (plan, topology) = (self.plan(), self.topology());
-        let mut ways = HashMap::from([(from, (0.0, from))]);
-        let mut open = Heap::default();
-        open.push(0.0, plan.slot(from) as u32);
-        let mut exits: Vec<(IVec2, f64)> = Vec::new();
-        while let Some((length, slot)) = open.pop().filter(|_| ways.len() < MAX_CELLS) {
-            let cell = plan.cell(slot as usize);
-            if exits.first().is_some_and(|exit| length > exit.1 + 1e-9) {
-                break;
-            }
-            if !grown.is_solid(cell) {
-                exits.push((cell, length));
-                continue;
-            }
-            let legal = if self.is_solid(cell) {
-                u8::MAX
-            } else {
-                plan.exits(cell)
-            };
-            for (direction, next) in topology.neighbours(cell).enumerate() {
-                let length = length + self.step_length(direction);
-                let is_shorter = ways.get(&next).is_none_or(|way| length < way.0 - 1e-9);
-                if legal >> direction & 1 == 1 && plan.region.contains(next) && is_shorter {
-                    ways.insert(next, (length, cell));
-                    open.push(length, plan.slot(next) as u32);
-                }
-            }
-        }
-        let rank = |exit: IVec2| {
-            let inside = goals.iter().filter(|&&goal| plan.region.contains(goal));
-            let gap = inside
-                .map(|&goal| self.estimate(exit, goal).to_bits())
-                .min();
-            (grown.refusal(exit, goals).is_some(), gap)
-        };
-        let (exit, length) = exits.into_iter().min_by_key(|exit| rank(exit.0))?;
-        let back = std::iter::successors(Some(exit), |cell| (*cell != from).then(|| ways[cell].1));
-        path.cells.extend(back.skip(1));
-        path.cells.reverse();
-        path.cost = length;
-        Some(exit)
     }
 }

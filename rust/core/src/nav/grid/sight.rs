@@ -18,6 +18,7 @@ impl Grid {
                 self.exact_center(to),
                 radius,
                 f32::INFINITY,
+                &|_| false,
             )
     }
 
@@ -29,18 +30,34 @@ impl Grid {
         let is_near = |point: Vec2| point.abs().cmplt(Vec2::splat(1e8)).all();
         is_near(from)
             && is_near(to)
-            && self.is_open(from.as_dvec2(), to.as_dvec2(), radius, f32::INFINITY)
+            && self.is_open(
+                from.as_dvec2(),
+                to.as_dvec2(),
+                radius,
+                f32::INFINITY,
+                &|_| false,
+            )
     }
 
     /// The cells of a path at which an agent that walks in straight lines has to turn, and its ends.
     ///
     /// A shortcut has line of sight, and crosses no cell heavier than those that it replaces.
     pub fn smooth(&self, path: &[IVec2], radius: f32) -> Vec<IVec2> {
+        self.smooth_among(path, radius, &|_| false)
+    }
+
+    /// Like [`smooth`](Self::smooth), where a cell that `blocks` counts as a wall.
+    pub(super) fn smooth_among(
+        &self,
+        path: &[IVec2],
+        radius: f32,
+        blocks: &impl Fn(IVec2) -> bool,
+    ) -> Vec<IVec2> {
         let is_shortcut = |from: usize, to: usize| {
             let replaced = path[from + 1..=to].iter().map(|&cell| self.weight(cell));
             let heaviest = replaced.fold(f32::INFINITY, f32::min);
             let (from, to) = (self.exact_center(path[from]), self.exact_center(path[to]));
-            self.is_open(from, to, radius, heaviest)
+            self.is_open(from, to, radius, heaviest, blocks)
         };
         let mut kept: Vec<usize> = Vec::from_iter((!path.is_empty()).then_some(0));
         while let Some(&from) = kept.last().filter(|&&from| from + 1 < path.len()) {
@@ -66,7 +83,14 @@ impl Grid {
     }
 
     /// Visits the cells near the line, a row at a time, and measures only those that could block.
-    fn is_open(&self, from: DVec2, to: DVec2, radius: f32, heaviest: f32) -> bool {
+    fn is_open(
+        &self,
+        from: DVec2,
+        to: DVec2,
+        radius: f32,
+        heaviest: f32,
+        is_blocked: &impl Fn(IVec2) -> bool,
+    ) -> bool {
         let topology = self.topology();
         let outline = Outline::of(topology);
         let radius = if radius > 0.0 {
@@ -107,7 +131,7 @@ impl Grid {
                 };
                 let center = place.as_dvec2() * unit;
                 let distance = || outline.distance(from - center, to - center);
-                let blocks = if self.is_solid(cell) {
+                let blocks = if self.is_solid(cell) || is_blocked(cell) {
                     distance() < too_near
                 } else {
                     self.weight(cell) > heaviest && center != from && distance() < GRAZE

@@ -237,23 +237,30 @@ impl Grid {
         costs: &mut impl Costs,
     ) -> Path {
         let mut path = Path::default();
-        self.find_by(from, goals, options, &mut path, |grid, from, path| {
-            let refusal = grid.refusal(from, goals);
-            if let Some(refusal) = refusal.filter(|_| !options.partial || goals.is_empty()) {
-                return refusal;
-            }
-            let mut search = Stepper::towards(grid.clone(), from, goals.to_vec(), false);
-            let Some(end) = search.run(costs) else {
-                return Status::Unreachable;
-            };
-            path.expanded = search.visited.len();
-            search.trace(end, path);
-            if refusal.is_some() {
-                Status::Partial
-            } else {
-                Status::Found
-            }
-        });
+        self.find_by(
+            from,
+            goals,
+            options,
+            &mut path,
+            |_| 0.0,
+            |grid, from, path| {
+                let refusal = grid.refusal(from, goals);
+                if let Some(refusal) = refusal.filter(|_| !options.partial || goals.is_empty()) {
+                    return refusal;
+                }
+                let mut search = Stepper::towards(grid.clone(), from, goals.to_vec(), false);
+                let Some(end) = search.run(costs) else {
+                    return Status::Unreachable;
+                };
+                path.expanded = search.visited.len();
+                search.trace(end, path);
+                if refusal.is_some() {
+                    Status::Partial
+                } else {
+                    Status::Found
+                }
+            },
+        );
         path
     }
 }

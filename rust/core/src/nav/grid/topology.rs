@@ -160,6 +160,15 @@ impl Topology {
         (0..self.direction_count()).map(move |direction| self.neighbour(cell, direction))
     }
 
+    /// The length of a path with nothing in the way, if `metric` gives a diagonal step its length.
+    pub(super) fn walking_metric(self, metric: Metric) -> Metric {
+        match (self, metric) {
+            (Self::Square(Diagonals::Never), _) => Metric::Manhattan,
+            (_, Metric::Euclidean) => Metric::Octile,
+            (_, metric) => metric,
+        }
+    }
+
     pub(super) fn exact_center(self, cell: IVec2) -> DVec2 {
         match self {
             Self::Square(_) => cell.as_dvec2(),

@@ -1,6 +1,7 @@
 //! A level's floor as a grid that answers in world coordinates.
 
 mod bake;
+mod board;
 mod cells;
 mod choice;
 mod lattice;
@@ -14,6 +15,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::grid::{Diagonals, Grid, Region};
 pub use bake::{BakeSchedule, Part};
+pub use board::LevelBoard;
 pub use cells::{Cells, Kind};
 pub use choice::{LevelGrid, choose};
 pub use lattice::{Block, Lattice, Numbering};

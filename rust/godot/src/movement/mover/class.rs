@@ -57,6 +57,7 @@ struct GivenSettings {
     navigation: Cell<i64>,
     allow_partial_path: Cell<bool>,
     stuck_time: Cell<f64>,
+    cell_by_cell: Cell<bool>,
 }
 
 impl<D: Dimension> Class for Mover<D> {
@@ -129,6 +130,7 @@ impl<D: Dimension> Mover<D> {
             allow_partial_path: given.allow_partial_path.get(),
             stuck_time: given.stuck_time.get() as f32,
         };
+        core.motor.set_cell_by_cell(given.cell_by_cell.get());
         core.turning = Turning {
             speed: given.turn_speed.get() as f32,
             facing_offset: given.facing_offset.get() as f32,
@@ -257,6 +259,18 @@ fn declare_path_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.help("The seconds without headway before [signal stuck]. 0 never signals it.");
     let time = rule::number(2.0, 0.0..=LARGEST).slider("0,10,0.1,or_greater,suffix:s");
     setting(class, "stuck_time", |it| &it.given.stuck_time, time);
+
+    class.help(
+        "On a grid, it walks from the centre of one cell to that of the next, along the path that \
+         the grid gives a script, and ends on a centre. It minds occupied cells, but neither \
+         other movers nor its own [member radius].",
+    );
+    setting(
+        class,
+        "cell_by_cell",
+        |it| &it.given.cell_by_cell,
+        rule::flag(false),
+    );
 }
 
 fn declare_methods<D: Dimension>(class: &mut Declaration<Mover<D>>) {
@@ -318,6 +332,8 @@ fn declare_signals<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.signal::<()>("stuck()");
     class.help("The node that it follows was freed or disabled, or has left the tree.");
     class.signal::<()>("target_lost()");
+    class.help("With [member cell_by_cell], it has stepped onto the centre of `cell`.");
+    class.signal::<(Vector2i,)>("cell_reached(cell)");
 }
 
 fn declare_constants<D: Dimension>(class: &mut Declaration<Mover<D>>) {

@@ -1,6 +1,7 @@
 //! `WitsMover2D` and `WitsMover3D`.
 
 mod body;
+mod cells;
 mod class;
 mod orders;
 mod system;

@@ -28,9 +28,11 @@ struct Batch {
     crowd: Crowd,
     targets: Targets,
     budget: SearchBudget,
+    cell_budget: SearchBudget,
     /// What this tick has left to do, by each mover's index.
     motions: Vec<(usize, Motion)>,
     with_news: Vec<usize>,
+    on_cells: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -82,8 +84,16 @@ impl Batch {
             prefetch(index);
             if mover.begin_tick(world, delta) && anyone_walks {
                 mover.read(grounds, &mut self.crowd, &mut self.targets);
+                if mover.core.borrow().cell_map().is_some() {
+                    self.on_cells.push(index);
+                }
             }
         }
+        self.cell_budget
+            .share(self.on_cells.len(), |index, searches| {
+                movers[self.on_cells[index]].plan_cells(&grids, &self.targets, searches);
+            });
+        self.on_cells.clear();
         self.crowd.index();
         self.targets.spread();
         self.budget.share(movers.len(), |index, searches| {
@@ -199,7 +209,7 @@ impl<D: Dimension> Mover<D> {
         navmesh: impl FnOnce() -> Option<&'a Navmesh<D>>,
     ) -> Option<Motion> {
         let (mut core, body) = (self.core.borrow_mut(), self.body.borrow());
-        let (ground, body) = (core.ground()?, body.as_ref()?);
+        let (ground, body) = (core.ground()?, body.as_ref().filter(|_| self.has_stayed())?);
         let navmesh = (ground == GroundKind::Navmesh).then(navmesh).flatten();
         let navmesh = navmesh.map(|mesh| mesh.on_layers(self.navigation_layers.get()));
         let graph = match &*self.pathfinder.borrow() {
@@ -246,6 +256,11 @@ impl<D: Dimension> Mover<D> {
         let long_wait = self.core.borrow_mut().take_long_wait();
         if let Some(ground) = long_wait {
             self.warn_of_long_wait(ground);
+        }
+        let reached = self.core.borrow_mut().take_reached_cell();
+        if let Some(cell) = reached.filter(|_| self.has_stayed()) {
+            let cell = Vector2i::new(cell.x, cell.y);
+            self.base.emit("cell_reached", &[cell.to_variant()]);
         }
         let signal = self
             .has_stayed()

@@ -18,11 +18,11 @@ impl GridPathfinder {
     pub(super) fn declare_cells(class: &mut Declaration<Self>) {
         class.help(
             "Applies a new [member region], [member offset], [member cell_size] or [member \
-             cell_shape]. If one of them changed, every cell becomes free and of weight 1.",
+             cell_shape]. If one of them changed, every cell becomes free, clear, unoccupied and of weight 1.",
         );
         class.method("update()", |it: &Self| {
             if it.is_dirty.take() {
-                it.grid.replace(it.blank_grid(it.region.get()));
+                it.replace_cells(it.blank_grid(it.region.get()));
             }
         });
 
@@ -32,7 +32,7 @@ impl GridPathfinder {
         class.help("Removes every cell, and empties [member region].");
         class.method("clear()", |it: &Self| {
             it.region.take();
-            it.grid.replace(it.blank_grid(Rect2i::default()));
+            it.replace_cells(it.blank_grid(Rect2i::default()));
         });
 
         class.help(
@@ -191,6 +191,11 @@ impl GridPathfinder {
         Ok(area.cells().map(describe).collect())
     }
 
+    fn replace_cells(&self, grid: Grid) {
+        self.grid.replace(grid);
+        self.marks.borrow_mut().clear();
+    }
+
     /// The size of `rect` has been checked.
     fn blank_grid(&self, rect: Rect2i) -> Grid {
         let mut grid = Grid::new(to_region(rect), self.topology()).unwrap_or_default();
@@ -230,7 +235,7 @@ impl GridPathfinder {
         }
         self.region.set(rect);
         self.is_dirty.set(false);
-        self.grid.replace(grid);
+        self.replace_cells(grid);
         Ok(())
     }
 }

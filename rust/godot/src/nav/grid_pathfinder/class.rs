@@ -6,7 +6,7 @@ use std::sync::Arc;
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 use wits_core::nav::grid::{
-    Algorithm, Diagonals, Grid, Hex, HexLayout, MAX_RADIUS, Metric, Options, Path, Topology,
+    Algorithm, Diagonals, Grid, Hex, HexLayout, MAX_RADIUS, Marks, Metric, Options, Path, Topology,
 };
 use wits_core::nav::level::NavMap;
 
@@ -21,6 +21,7 @@ pub struct GridPathfinder {
     pub(super) base: Base,
     /// The cells as of the last `update`. A clone is a snapshot.
     pub(super) grid: RefCell<Grid>,
+    pub(super) marks: RefCell<Marks>,
     pub(super) region: Cell<Rect2i>,
     pub(super) is_dirty: Cell<bool>,
     pub(super) layout: Cell<Layout>,
@@ -56,6 +57,7 @@ impl Class for GridPathfinder {
         Self::declare_agent(class);
         Self::declare_cells(class);
         Self::declare_queries(class);
+        crate::nav::turns::declare(class, &super::turns::SIGNATURES);
         super::constants::declare(class);
 
         class.help(

@@ -10,6 +10,7 @@ mod path;
 mod queries;
 mod request;
 mod search;
+mod turns;
 
 pub use class::GridPathfinder;
 pub use request::{deliver_requests, drop_requests};

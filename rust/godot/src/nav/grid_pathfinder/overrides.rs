@@ -59,6 +59,15 @@ impl<'a> ScriptCosts<'a> {
 
     /// After one mistake of the script, this and all later searches find nothing.
     pub fn find(&mut self, from: IVec2, goals: &[IVec2], options: &Options) -> Result<Path> {
+        let marks = self.owner.occupied();
+        self.search(|grid, costs| match marks {
+            Some(marks) => grid.find_among(from, goals, options, &marks, Some(costs)),
+            None => grid.find_with(from, goals, options, costs),
+        })
+    }
+
+    /// Runs any search with these costs, unless this thread is inside another.
+    pub fn search<R>(&mut self, search: impl FnOnce(&Grid, &mut Self) -> R) -> Result<R> {
         const NESTED: &str = "cannot search while another search waits for _compute_cost or \
                               _estimate_cost. Use a second grid there.";
         let (searching, thread) = (&self.owner.overrides.searching, thread::current().id());
@@ -66,9 +75,9 @@ impl<'a> ScriptCosts<'a> {
             return Err(NESTED.into());
         }
         searching.borrow_mut().push(thread);
-        let path = self.grid.clone().find_with(from, goals, options, self);
+        let found = search(&self.grid.clone(), self);
         searching.borrow_mut().retain(|&other| other != thread);
-        Ok(path)
+        Ok(found)
     }
 
     fn ask(&mut self, method: &StringName, from: IVec2, to: IVec2, least: f64) -> Option<f64> {

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use godot::prelude::*;
-use wits_core::nav::grid::{Grid, Options, Path, Stepper};
+use wits_core::nav::grid::{Grid, Marks, Options, Path, Request, Stepper};
 
 use super::GridPathfinder;
 use super::layout::Layout;
@@ -11,10 +11,9 @@ use super::path::{GridPath, refused};
 use super::request::PathRequest;
 use super::search::GridSearch;
 use crate::engine;
-use crate::nav::cell::{cell_array, from_cell};
-use crate::scene::{Declaration, List, Result, Shared, check};
-
-const MAX_CELLS_IN_RANGE: usize = 1 << 20;
+use crate::nav::cell::cell_array;
+use crate::nav::turns::checked_cells;
+use crate::scene::{Declaration, List, Result, Shared};
 
 impl GridPathfinder {
     pub(super) fn declare_queries(class: &mut Declaration<Self>) {
@@ -54,7 +53,13 @@ impl GridPathfinder {
         class.question(
             "find_nearest_path(from, goals, allow_partial_path = false)",
             |it: &Self, from, goals: AnyArray, partial| {
-                let search = || it.search(it.cell(from)?, &it.cells("goals", &goals)?, partial);
+                let search = || {
+                    it.search(
+                        it.cell(from)?,
+                        &checked_cells(it, "goals", &goals)?,
+                        partial,
+                    )
+                };
                 it.answer(search())
             },
         );
@@ -98,18 +103,8 @@ impl GridPathfinder {
         class.question("get_step_counts(from)", Self::step_counts);
 
         class.help(
-            "Returns every cell that can be reached from `from` for at most `max_cost`, as a \
-             dictionary from cell to cost, cheapest first. Use it for the movement range of a \
-             unit.",
-        );
-        class.question(
-            "get_cells_within_cost(from, max_cost)",
-            Self::cells_within_cost,
-        );
-
-        class.help(
-            "Returns `true` if some path joins the two cells. It needs no search, and is `false` \
-             from inside a wall even with [member walk_out_of_walls].",
+            "Returns `true` if some path joins the two cells. It needs no search, ignores occupied \
+             cells, and is `false` from inside a wall even with [member walk_out_of_walls].",
         );
         class.question(
             "is_reachable(from, to)",
@@ -134,18 +129,31 @@ impl GridPathfinder {
     }
 
     /// Lets other threads use Wits while `work` gets the cells and the agent's radius.
-    fn on_snapshot<R: Send>(&self, work: impl FnOnce(&Grid, f32) -> R + Send) -> R {
+    pub(super) fn on_snapshot<R: Send>(&self, work: impl FnOnce(&Grid, f32) -> R + Send) -> R {
         let (grid, radius) = (self.grid.borrow().clone(), self.options.get().radius);
         engine::unlocked(move || work(&grid, radius))
     }
 
     fn search(&self, from: IVec2, goals: &[IVec2], partial: bool) -> Result<Path> {
-        let options = self.options_with(partial);
+        self.search_with(from, goals, &self.options_with(partial))
+    }
+
+    pub(super) fn search_with(
+        &self,
+        from: IVec2,
+        goals: &[IVec2],
+        options: &Options,
+    ) -> Result<Path> {
         if let Some(mut script) = ScriptCosts::of(self) {
-            return script.find(from, goals, &options);
+            return script.find(from, goals, options);
+        }
+        if let Some(marks) = self.occupied() {
+            return Ok(
+                self.on_snapshot(|grid, _| grid.find_among(from, goals, options, &marks, None))
+            );
         }
         let mut path = self.spare_path.take();
-        self.on_snapshot(|grid, _| grid.find_into(from, goals, &options, &mut path));
+        self.on_snapshot(|grid, _| grid.find_into(from, goals, options, &mut path));
         Ok(path)
     }
 
@@ -192,7 +200,10 @@ impl GridPathfinder {
             );
             return Err(format!("{cause}. Give one goal for each start."));
         }
-        let (starts, goals) = (self.cells("starts", &starts)?, self.cells("goals", &goals)?);
+        let (starts, goals) = (
+            checked_cells(self, "starts", &starts)?,
+            checked_cells(self, "goals", &goals)?,
+        );
         let pairs: Vec<_> = starts.into_iter().zip(goals).collect();
         let (layout, options) = (self.layout.get(), self.options_with(partial));
         let paths = match ScriptCosts::of(self) {
@@ -200,7 +211,13 @@ impl GridPathfinder {
                 let find = |&(from, to): &_| script.find(from, &[to], &options);
                 pairs.iter().map(find).collect::<Result<_>>()?
             }
-            None => self.on_snapshot(|grid, _| grid.find_paths(&pairs, &options)),
+            None => {
+                let marks = self.occupied();
+                self.on_snapshot(|grid, _| match &marks {
+                    Some(marks) => grid.find_paths_among(&pairs, &options, marks),
+                    None => grid.find_paths(&pairs, &options),
+                })
+            }
         };
         Ok(List::of(
             paths.into_iter().map(|path| GridPath::of(path, layout)),
@@ -211,7 +228,15 @@ impl GridPathfinder {
         let (layout, options) = (self.layout.get(), self.options_with(partial));
         let start = |(from, to)| match ScriptCosts::of(self) {
             Some(mut script) => script.find(from, &[to], &options).map(Into::into),
-            None => Ok(self.grid.borrow().request_path(from, to, options)),
+            None => {
+                let grid = self.grid.borrow().clone();
+                Ok(match self.occupied() {
+                    Some(marks) => {
+                        Request::start(move || grid.find_among(from, &[to], &options, &marks, None))
+                    }
+                    None => grid.request_path(from, to, options),
+                })
+            }
         };
         let search = self.base.or_report(self.ends(from, to).and_then(start));
         PathRequest::of(search.unwrap_or_else(|| refused().into()), layout)
@@ -226,24 +251,10 @@ impl GridPathfinder {
             .collect())
     }
 
-    fn cells_within_cost(&self, from: Vector2i, max_cost: f64) -> Result<VarDictionary> {
-        let from = self.cell(from)?;
-        let max_cost = check::number("max_cost", max_cost, check::ZERO_TO_INF)?;
-        let cells = self.on_snapshot(|grid, radius| {
-            grid.with_radius(radius)
-                .cells_within(from, max_cost, MAX_CELLS_IN_RANGE + 1)
-        });
-        if cells.len() > MAX_CELLS_IN_RANGE {
-            let fix = "Lower max_cost, or use get_step_counts.";
-            return Err(format!(
-                "more than {MAX_CELLS_IN_RANGE} cells are within that cost. {fix}"
-            ));
-        }
-        let mut costs = VarDictionary::new();
-        for (cell, cost) in cells {
-            costs.set(from_cell(cell), cost);
-        }
-        Ok(costs)
+    /// A snapshot of the marks, if any cell is occupied. The searches without are much faster.
+    pub(super) fn occupied(&self) -> Option<Marks> {
+        let marks = self.marks.borrow();
+        marks.has_occupants().then(|| marks.clone())
     }
 
     fn options_with(&self, partial: bool) -> Options {
@@ -255,12 +266,5 @@ impl GridPathfinder {
 
     fn ends(&self, from: Vector2i, to: Vector2i) -> Result<(IVec2, IVec2)> {
         Ok((self.cell(from)?, self.cell(to)?))
-    }
-
-    fn cells(&self, name: &str, list: &AnyArray) -> Result<Vec<IVec2>> {
-        let ids = check::items(name, list, "a Vector2i for each cell", |id| {
-            id.try_to().ok()
-        })?;
-        ids.into_iter().map(|id| self.cell(id)).collect()
     }
 }

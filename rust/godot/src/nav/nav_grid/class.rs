@@ -39,6 +39,7 @@ pub struct NavGrid<D> {
     pub(super) map: RefCell<Option<Arc<NavMap>>>,
     /// The nodes that place the cells, and where they last were.
     pub(super) anchors: RefCell<Vec<(InstanceId, Option<Affine3A>)>>,
+    pub(super) turns: super::turns::Turns,
     dimension: PhantomData<D>,
 }
 
@@ -73,6 +74,7 @@ impl<D: Dimension> Class for NavGrid<D> {
         }
         Self::declare_baking(class);
         Self::declare_queries(class);
+        Self::declare_turns(class);
 
         class.help("A cell that can be walked on.");
         class.constant("CELL_FLOOR", Kind::Floor as i64);

@@ -9,6 +9,7 @@ mod queries;
 mod survey;
 mod system;
 mod tiles;
+mod turns;
 
 pub use class::NavGrid;
 pub use system::tick;

@@ -161,7 +161,7 @@ impl<D: Dimension> NavGrid<D> {
         points.map(D::points)
     }
 
-    fn baked(&self) -> Result<Arc<NavMap>> {
+    pub(super) fn baked(&self) -> Result<Arc<NavMap>> {
         let refusal =
             || "it is not baked yet. Await its baked signal, or call bake() first.".into();
         self.map().ok_or_else(refusal)
