@@ -179,7 +179,7 @@ impl<'a, B: Board> Moves<'a, B> {
         self.notes.get(cell).occupant == Some(Occupant::Blocking)
     }
 
-    fn can_stop(&self, cell: IVec2) -> bool {
+    pub(super) fn can_stop(&self, cell: IVec2) -> bool {
         !self.board.is_solid(cell) && self.notes.get(cell).occupant.is_none()
     }
 

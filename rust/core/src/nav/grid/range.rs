@@ -52,11 +52,14 @@ impl Grid {
             return refuse(Status::StartSolid);
         };
         // The walls alone tell at once that a goal is sealed off.
-        let mut refusals = out.exits.iter().map(|&exit| grown.refusal(exit, &inside));
-        if !options.partial
-            && let Some(Some(refusal)) = refusals.try_fold(None, |_, refusal| refusal.map(Some))
-        {
-            return refuse(refusal);
+        let is_sealed = |&exit: &IVec2| grown.refusal(exit, &inside).is_some();
+        if !options.partial && out.exits.iter().all(is_sealed) {
+            let is_free = inside.is_empty() || inside.iter().any(|&goal| moves.can_stop(goal));
+            return refuse(if is_free {
+                Status::Unreachable
+            } else {
+                Status::GoalSolid
+            });
         }
         let mut path = moves.path(&out.exits, &inside, options);
         if let Some(&exit) = path.cells.first() {

@@ -35,7 +35,7 @@ impl<D: Dimension> NavGrid<D> {
              by cell step diagonally, where no wall touches the corner. When off, they go four \
              ways. Hexagons always have six.",
         );
-        let flag = rule::flag(true).parameter("value");
+        let flag = rule::flag(true);
         class.setting("diagonal_steps", |it| &it.turns.diagonal_steps, flag);
 
         class.help(
