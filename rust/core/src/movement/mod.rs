@@ -8,6 +8,7 @@ mod cell_walk;
 mod chase;
 mod crowd;
 mod detour;
+mod edits;
 mod ground;
 mod motion;
 mod motor;

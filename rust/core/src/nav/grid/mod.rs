@@ -23,6 +23,7 @@ mod range;
 mod region;
 mod scratch;
 mod sight;
+mod split;
 mod stepper;
 mod topology;
 mod view;

@@ -19,6 +19,7 @@ impl<D: Dimension> NavGrid<D> {
 
         Self::declare_point_queries(class);
         Self::declare_cell_queries(class);
+        Self::declare_overrides(class);
     }
 
     fn declare_point_queries(class: &mut Declaration<Self>) {
