@@ -340,6 +340,7 @@ fn a_baked_level_answers_as_a_grid_with_the_same_cells() {
             map: &map.unwrap(),
             marks: &marks,
             has_diagonals,
+            breaks_walls: false,
         };
 
         let mut seen = board.visible_cells(from, 7.0).unwrap();

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::pilot::Course;
 use super::{Goal, Route, Settings, Step};
-use crate::nav::level::{Kind, NavMap};
+use crate::nav::level::{Cells, Kind, NavMap};
 
 /// A body this many cells from a centre is on it.
 const EXACTLY: f32 = 1e-4;
@@ -101,6 +101,7 @@ impl CellWalk {
         if let Some(cell) = self.locate(map, position) {
             let next = match self.next_from(cell, goal, me, map) {
                 Ok(next) => next,
+                Err(course @ Course::Blocked(_)) => return course,
                 Err(course) => {
                     self.route.replace([]);
                     return course;
@@ -131,8 +132,16 @@ impl CellWalk {
             Goal::Field(field) => {
                 let numbering = map.style().numbering;
                 let node = numbering.to_lattice(cell);
+                let is_wall_of = |cells: &Cells, node| {
+                    cells.is_breakable(node) && map.cells().is_breakable(node)
+                };
                 return match field.next(node) {
-                    Some(next) => Ok(numbering.from_lattice(next)),
+                    Some(next) if map.cells().is_floor(next) => Ok(numbering.from_lattice(next)),
+                    Some(next) if is_wall_of(field.walkable_area().cells(), next) => {
+                        Err(Course::Blocked(numbering.from_lattice(next)))
+                    }
+                    // The field has not caught up with a new wall yet.
+                    Some(_) => Err(Course::Wait),
                     None if field.cost(node).is_finite() => Err(Course::Arrived),
                     None => Err(Course::NoPath),
                 };
@@ -144,6 +153,9 @@ impl CellWalk {
         }
         if self.is_waiting || self.trip.is_none() {
             return Err(Course::Wait);
+        }
+        if let Some(&wall) = self.ahead.last().filter(|next| map.is_breakable(**next)) {
+            return Err(Course::Blocked(wall));
         }
         self.ahead.pop().ok_or(Course::NoPath)
     }

@@ -32,7 +32,8 @@ impl Way<'_> {
         let end = self.legs().last().map_or(self.from, |leg| leg.1);
         let length: f32 = self.legs().map(|(from, to)| from.distance(to)).sum();
         let detour = self.from.distance(center) + center.distance(end) - 2.0 * size;
-        change.opens && (self.map.cells().is_weighted() || detour < length)
+        let cells = self.map.cells();
+        change.opens && (cells.is_weighted() || cells.has_breakables() || detour < length)
     }
 
     /// Whether the next few cells of it can still be walked.

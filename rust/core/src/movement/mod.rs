@@ -3,6 +3,7 @@
 //! A [`Mover`] holds an order and chooses its ground. Its pilot plans a [`Route`] there, and its
 //! [`Motor`] carries the route out among the other bodies of a [`Crowd`].
 
+mod breach;
 mod budget;
 mod cell_walk;
 mod chase;

@@ -1,7 +1,8 @@
 //! Carrying out a route: choosing a velocity, keeping apart, and noticing when that fails.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::breach::{Approach, BEHIND_A_WALL, WallWatch};
 use super::cell_walk::CellWalk;
 use super::crowd::{Body, RightOfWay, Steering};
 use super::detour::Detour;
@@ -45,6 +46,7 @@ pub struct Motor {
     right_of_way_age: f32,
     right_of_way: RightOfWay,
     detour: Detour,
+    wall: WallWatch,
     ticks_to_skip: u8,
     in_line_for: f32,
     /// Seconds spent lately pressing on those who wait at its goal.
@@ -74,6 +76,7 @@ impl Motor {
             right_of_way_age: 0.0,
             right_of_way: RightOfWay::default(),
             detour: Detour::default(),
+            wall: WallWatch::default(),
             ticks_to_skip: 0,
             in_line_for: 0.0,
             circling_for: 0.0,
@@ -90,6 +93,11 @@ impl Motor {
 
     pub fn status(&self) -> Status {
         self.status
+    }
+
+    /// The breakable wall that it stands before.
+    pub fn blocking_cell(&self) -> Option<IVec2> {
+        self.wall.cell().filter(|_| self.status == Status::Blocked)
     }
 
     pub fn velocity(&self) -> Vec3 {
@@ -143,7 +151,7 @@ impl Motor {
         if self.is_held() {
             self.cell_walk.iter_mut().for_each(|walk| walk.turn_back());
         }
-        self.reach = 0.0;
+        (self.reach, self.wall) = (0.0, WallWatch::default());
         (self.place_in_line, self.in_line_for, self.circling_for) = (None, 0.0, 0.0);
         self.last_event = self.last_event.filter(|event| *event == Event::Stuck);
         if self.status != Status::Stuck {
@@ -198,16 +206,19 @@ impl Motor {
             }
             (walk, _) => {
                 walk.iter_mut().for_each(|walk| walk.forget());
-                (self.pilot.steer(goal, &settings, settled, tick), false)
+                let course = self.pilot.steer(goal, &settings, settled, tick);
+                (self.mind_walls(course, tick), false)
             }
         };
         self.goal = goal.place().map_or(Vec2::INFINITY, |place| place.xz());
         let (status, event) = match course {
             Course::Toward { point, last } if by_cells => {
+                self.wall = WallWatch::default();
                 return self.cross(goal, point, last, tick);
             }
             Course::Toward { point, last } => return self.walk(goal, point, last, tick),
             Course::Across(link) => return self.cross(goal, link.to, false, tick),
+            Course::Blocked(cell) => return self.wait_before(cell, tick),
             Course::Wait => (Status::Waiting, None),
             Course::Arrived => (Status::Arrived, Some(Event::Arrived)),
             Course::NoPath => (Status::NoPath, Some(Event::NoPath)),
@@ -228,6 +239,29 @@ impl Motor {
             self.drift(&tick.crowd.steer(&body, Vec2::ZERO, tick.delta), tick);
         }
         self.report(event?)
+    }
+
+    fn mind_walls(&mut self, course: Course, tick: &Tick) -> Course {
+        let Course::Toward { point, .. } = course else {
+            return course;
+        };
+        let approach = Approach {
+            aim: point.xz(),
+            radius: self.settings.radius,
+            is_planned: self.pilot.means_to_break(),
+            is_held: self.is_held(),
+        };
+        (self.wall.look(&approach, tick)).map_or(course, Course::Blocked)
+    }
+
+    fn wait_before(&mut self, wall: IVec2, tick: &Tick) -> Option<Event> {
+        self.rest(Status::Blocked);
+        (self.place_in_line, self.last_event) = (Some(BEHIND_A_WALL), None);
+        self.velocity = Vec3::ZERO;
+        if let Ground::Grid(map, _) = tick.ground {
+            self.facing = tick.way_to(map.cell_to_world(wall)).xz();
+        }
+        self.wall.stop_before(wall).then_some(Event::Blocked)
     }
 
     /// Neither the crowd nor the ground bends the way along a link, or between two cells.
@@ -278,6 +312,9 @@ impl Motor {
                     0
                 };
                 self.last_progress = tick.position;
+                if self.place_in_line >= Some(BEHIND_A_WALL) {
+                    return None;
+                }
                 let event = self.pilot.outcome();
                 // The event ends the order, so it first gets clear of the others, if it can.
                 self.in_line_for += tick.delta;

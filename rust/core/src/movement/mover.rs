@@ -366,7 +366,10 @@ impl<F: Clone + PartialEq> Mover<F> {
 
     /// This tick's event, unless an earlier handler has stopped the mover or given it a new order.
     pub fn begin_signal(&mut self) -> Option<Signal> {
-        let event = self.event.take()?;
+        // An event that was owed from before this tick's step may be about a wall that is gone.
+        let holds =
+            |event: &Event| *event != Event::Blocked || self.motor.status() == Status::Blocked;
+        let event = self.event.take().filter(holds)?;
         if self.order_age == 0.0 || self.motor.status() == Status::Idle {
             return None;
         }
@@ -417,6 +420,7 @@ impl<F: Clone + PartialEq> Mover<F> {
         match (self.motor.status(), &self.order) {
             (Status::Arrived, _) | (Status::Crowded, None) => Some(Event::Arrived),
             (Status::NoPath, _) => Some(Event::NoPath),
+            (Status::Blocked, _) => Some(Event::Blocked),
             _ => None,
         }
     }

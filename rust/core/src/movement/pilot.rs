@@ -1,6 +1,6 @@
 //! Planning a route, choosing its next step, and deciding when to plan again.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::budget::RESERVED_SEARCHES;
 use super::edits::Way;
@@ -25,6 +25,8 @@ pub(super) enum Course {
         last: bool,
     },
     Across(Link),
+    /// It stands before this breakable wall.
+    Blocked(IVec2),
     Arrived,
     NoPath,
     Wait,
@@ -59,6 +61,8 @@ pub(super) struct Pilot {
     /// Spreads the reviews of a crowd over the ticks.
     interval: f32,
     is_outdated: bool,
+    /// The flow field that gave the route knew of no wall there. It may be behind an edit.
+    expects_floor: bool,
 }
 
 impl Pilot {
@@ -74,6 +78,11 @@ impl Pilot {
 
     pub fn route(&self) -> &Route {
         &self.route
+    }
+
+    /// Whether a breakable wall on the route was there when the route was chosen.
+    pub fn means_to_break(&self) -> bool {
+        !self.is_outdated && !self.expects_floor
     }
 
     /// What getting to the end of the route means.
@@ -318,7 +327,7 @@ impl Pilot {
             .filter(|_| self.route.steps().len() > 1);
         let plan = match &mut tick.ground {
             Ground::Planned(planner) => planner.plan(tick.position, heading, place),
-            Ground::Grid(map, _) => plan_on_grid(map, me, tick.position, place),
+            Ground::Grid(map, area) => plan_on_grid(map, area, me, tick.position, place),
             _ => Plan::NotReady,
         };
         (self.start, self.goal) = (tick.position, place);
@@ -368,6 +377,7 @@ impl Pilot {
             Some(field) if field.way_from(node).nth(3).is_some() => {
                 let aim = field.aim(from, node, map.fit(me.radius));
                 self.head_for(Source::Flow, map.lift(aim), place);
+                self.expects_floor = field.walkable_area().breach_at(aim).is_none();
             }
             None if chase.is_starting() && self.source == Source::Nothing => self.forget(),
             _ => return false,
@@ -400,6 +410,7 @@ impl Pilot {
         }
         let aim = map.lift(field.aim(from, node, radius));
         self.head_for(Source::Flow, aim, aim);
+        self.expects_floor = walkable_area.breach_at(aim.xz()).is_none();
     }
 
     /// Skips the points that it need not pass, and tells whether it can get to the next one.
@@ -418,6 +429,10 @@ impl Pilot {
                 break;
             }
             self.route.advance();
+        }
+        let breach = (self.route.points().next()).and_then(|at| walkable_area.breach_at(at.xz()));
+        if let Some(breach) = breach {
+            return walkable_area.is_beside(breach, from);
         }
         if self.replan_in.is_some() {
             return self.way(map, me, from).begins_clear();
@@ -440,6 +455,7 @@ impl Pilot {
     fn set(&mut self, source: Source, steps: impl IntoIterator<Item = Step>) {
         self.route.replace(steps);
         (self.source, self.is_outdated, self.replan_in) = (source, false, None);
+        self.expects_floor = false;
     }
 }
 
@@ -449,8 +465,9 @@ fn is_off_line(from: Vec3, to: Vec3, me: &Settings, tick: &Tick) -> bool {
     a.lerp(b, along.clamp(0.0, 1.0)).length() > me.radius * 2.0
 }
 
-fn plan_on_grid(map: &NavMap, me: &Settings, from: Vec3, to: Vec3) -> Plan {
-    let Some(route) = map.route(from, to, me.radius, me.allow_partial_path) else {
+fn plan_on_grid(map: &NavMap, area: &WalkableArea, me: &Settings, from: Vec3, to: Vec3) -> Plan {
+    let (goal, radius) = (map.onto_floor(to.xz()), map.fit(me.radius));
+    let Some(route) = area.route(from.xz(), goal, radius, me.allow_partial_path) else {
         return Plan::Partial(Vec::new());
     };
     let points = route.points[1..].iter();

@@ -12,6 +12,8 @@ pub enum Status {
     Stuck,
     Crowded,
     TargetLost,
+    /// It stands before a breakable wall.
+    Blocked,
 }
 
 /// Something to tell the game, once.
@@ -21,6 +23,7 @@ pub enum Event {
     NoPath,
     Stuck,
     TargetLost,
+    Blocked,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

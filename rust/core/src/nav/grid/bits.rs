@@ -16,6 +16,10 @@ impl Bits {
         Self(vec![u8::MAX; len.div_ceil(8) + MARGIN])
     }
 
+    pub fn zeros(len: usize) -> Self {
+        Self(vec![0; len.div_ceil(8) + MARGIN])
+    }
+
     pub fn bytes(&self) -> usize {
         self.0.len()
     }

@@ -19,6 +19,11 @@ pub trait Board {
     /// Cells outside the region are solid.
     fn is_solid(&self, cell: IVec2) -> bool;
 
+    /// Whether a cell that can be entered is still a wall for the diagonal steps past it.
+    fn is_fenced(&self, _cell: IVec2) -> bool {
+        false
+    }
+
     fn weight(&self, cell: IVec2) -> f32;
 
     /// No cell weighs less than this.

@@ -107,6 +107,16 @@ impl Grid {
         }
     }
 
+    /// Makes a cell of the region count as a wall for the diagonal steps past its corners, although
+    /// it can be entered. With diagonals that pass no wall, that leaves the areas as they are.
+    pub(crate) fn set_fenced(&mut self, cell: IVec2, is_fenced: bool) {
+        let slot = self.plan().slot(cell);
+        if self.plan().is_fenced(slot) != is_fenced {
+            Arc::make_mut(&mut self.walls).plan.toggle_fence(slot);
+            self.revision = next_revision();
+        }
+    }
+
     /// Fills the part of `area` that is in the region.
     pub fn fill_solid(&mut self, area: Region, solid: bool) {
         let area = area.intersection(self.region());

@@ -248,9 +248,14 @@ impl<'a, B: Board> Moves<'a, B> {
         let is_shut = |cell| self.board.is_solid(cell) || self.is_blocked(cell);
         match self.board.topology() {
             Topology::Square(diagonals) => {
-                let around = (0..9).map(|bit| (bit, cell + IVec2::new(bit % 3, bit / 3) - 1));
-                let walls = around.map(|(bit, near)| usize::from(is_shut(near)) << bit);
-                diagonals.steps_by_pattern()[walls.sum::<usize>()]
+                let near = |bit: i32| cell + IVec2::new(bit % 3, bit / 3) - 1;
+                let walls: usize = (0..9)
+                    .map(|bit| usize::from(is_shut(near(bit))) << bit)
+                    .sum();
+                let fences =
+                    [1, 3, 5, 7].map(|bit| usize::from(self.board.is_fenced(near(bit))) << bit);
+                let steps = diagonals.steps_by_pattern();
+                steps[walls] & (steps[walls | fences.iter().sum::<usize>()] | 0b1111)
             }
             topology => (topology.neighbours(cell).enumerate())
                 .map(|(bit, next)| u8::from(!is_shut(next)) << bit)

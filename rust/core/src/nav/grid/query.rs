@@ -189,7 +189,9 @@ impl Grid {
             (Algorithm::Bfs, ..) => self.bfs(from, goals, path),
             _ if goals.contains(&from) => path.cells.push(from),
             (Algorithm::Auto, Topology::Square(mode), _)
-                if lightest == heaviest && goals.len() <= MAX_JUMPED_GOALS =>
+                if lightest == heaviest
+                    && self.plan().fenced.is_none()
+                    && goals.len() <= MAX_JUMPED_GOALS =>
             {
                 self.jump_to_nearest(mode, from, goals, path);
             }

@@ -21,6 +21,8 @@ pub(super) struct Plan {
     pub topology: Topology,
     pub stride: usize,
     pub solid: Bits,
+    /// The slots that can be entered but whose corners cannot be cut, and their number.
+    pub fenced: Option<(Bits, usize)>,
 }
 
 impl Plan {
@@ -32,6 +34,7 @@ impl Plan {
             topology,
             stride,
             solid,
+            fenced: None,
         };
         plan.fill(region, false);
         plan
@@ -70,12 +73,41 @@ impl Plan {
     #[inline]
     pub fn exits(&self, cell: IVec2) -> u8 {
         match self.topology {
-            Topology::Square(mode) => mode.steps_by_pattern()[self.pattern(self.slot(cell))],
+            Topology::Square(mode) => self.square_exits(mode.steps_by_pattern(), self.slot(cell)),
             Topology::Hex(_) => (self.topology.neighbours(cell).enumerate())
                 .fold(0, |mask, (i, next)| {
                     mask | u8::from(!self.is_solid(next)) << i
                 }),
         }
+    }
+
+    /// [`exits`](Self::exits) on squares, by a table of steps for each pattern of walls.
+    #[inline(always)]
+    pub fn square_exits(&self, steps: &[u8; 512], slot: usize) -> u8 {
+        let walls = self.pattern(slot);
+        let Some((fenced, _)) = &self.fenced else {
+            return steps[walls];
+        };
+        let sides = [
+            (1, slot - self.stride),
+            (3, slot - 1),
+            (5, slot + 1),
+            (7, slot + self.stride),
+        ];
+        let sides = sides.map(|(bit, slot)| usize::from(fenced.get(slot)) << bit);
+        steps[walls] & (steps[walls | sides.iter().sum::<usize>()] | 0b1111)
+    }
+
+    pub fn is_fenced(&self, slot: usize) -> bool {
+        (self.fenced.as_ref()).is_some_and(|(fenced, _)| fenced.get(slot))
+    }
+
+    pub fn toggle_fence(&mut self, slot: usize) {
+        let (was_fenced, slots) = (self.is_fenced(slot), self.slot_count());
+        let (fenced, count) = (self.fenced).get_or_insert_with(|| (Bits::zeros(slots), 0));
+        fenced.set(slot, !was_fenced);
+        *count = if was_fenced { *count - 1 } else { *count + 1 };
+        self.fenced.take_if(|(_, count)| *count == 0);
     }
 
     /// The stretches of free cells in a row, as ranges of x.

@@ -64,7 +64,7 @@ impl Grid {
                         | row(slot, [1.0; 3]) << 3
                         | row(slot + plan.stride, [diagonal, 1.0, diagonal]) << 6;
                     for direction in
-                        directions_in(unblocked[!improved & 511] & exits[plan.pattern(slot)])
+                        directions_in(unblocked[!improved & 511] & plan.square_exits(exits, slot))
                     {
                         let next = slot.wrapping_add(shifts[direction]);
                         let cost = cost

@@ -13,6 +13,8 @@ pub struct LevelBoard<'a> {
     pub marks: &'a Marks,
     /// Square cells are also joined at their corners, where no wall touches those.
     pub has_diagonals: bool,
+    /// Moves lead through breakable walls, at their cost.
+    pub breaks_walls: bool,
 }
 
 impl LevelBoard<'_> {
@@ -94,11 +96,15 @@ impl Board for LevelBoard<'_> {
     }
 
     fn is_solid(&self, cell: IVec2) -> bool {
-        !self.cells().is_floor(cell)
+        !(self.cells().is_floor(cell) || self.is_fenced(cell))
+    }
+
+    fn is_fenced(&self, cell: IVec2) -> bool {
+        self.breaks_walls && self.cells().is_breakable(cell)
     }
 
     fn weight(&self, cell: IVec2) -> f32 {
-        self.cells().weight(cell)
+        self.cells().weight(cell) + self.cells().extra_to_break(cell)
     }
 
     fn lightest_weight(&self) -> f32 {

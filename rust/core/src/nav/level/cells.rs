@@ -26,6 +26,9 @@ pub struct Cells {
     weights: Option<Chunks<f32>>,
     /// The number of cells that weigh other than 1.
     weighted: usize,
+    /// What crossing each breakable wall costs, and 0 elsewhere. `None` until there has been one.
+    break_costs: Option<Chunks<f32>>,
+    breakables: usize,
 }
 
 impl PartialEq for Cells {
@@ -43,6 +46,8 @@ impl Cells {
             kinds: Chunks::filled(block, kind),
             weights: None,
             weighted: 0,
+            break_costs: None,
+            breakables: 0,
         }
     }
 
@@ -97,14 +102,53 @@ impl Cells {
         }
     }
 
-    /// The cells whose kind or weight differs in `other`, which has the same block. One may come
+    #[inline]
+    pub fn has_breakables(&self) -> bool {
+        self.breakables > 0
+    }
+
+    /// Among the nodes of a walkable area, this tells a breach.
+    #[inline]
+    pub fn is_breakable(&self, cell: IVec2) -> bool {
+        self.break_cost(cell).is_some()
+    }
+
+    #[inline]
+    pub fn break_cost(&self, cell: IVec2) -> Option<f32> {
+        (self.break_costs.as_ref()?.get(cell)).filter(|cost| *cost > 0.0)
+    }
+
+    /// How much more than plain floor a breakable wall costs. It never costs less.
+    pub(super) fn extra_to_break(&self, cell: IVec2) -> f32 {
+        self.break_cost(cell)
+            .map_or(0.0, |cost| cost.max(1.0) - 1.0)
+    }
+
+    /// A cost is above 0, and its cell in the block.
+    #[inline]
+    pub(super) fn set_break_cost(&mut self, cell: IVec2, cost: Option<f32>) {
+        let old = self.break_cost(cell);
+        if cost != old {
+            let all = (self.break_costs).get_or_insert_with(|| Chunks::filled(self.block, 0.0));
+            all.set(cell, cost.unwrap_or(0.0));
+            self.breakables += usize::from(cost.is_some());
+            self.breakables -= usize::from(old.is_some());
+        }
+    }
+
+    /// The cells whose kind or costs differ in `other`, which has the same block. One may come
     /// twice. It is cheap when both stem from one clone.
     pub fn differences(&self, other: &Self) -> Vec<IVec2> {
         let mut cells = Vec::from_iter(self.kinds.differences(&other.kinds));
-        match (&self.weights, &other.weights) {
-            (Some(ours), Some(theirs)) => cells.extend(ours.differences(theirs)),
-            (Some(only), None) | (None, Some(only)) => cells.extend(only.changed()),
-            (None, None) => {}
+        for layers in [
+            (&self.weights, &other.weights),
+            (&self.break_costs, &other.break_costs),
+        ] {
+            match layers {
+                (Some(ours), Some(theirs)) => cells.extend(ours.differences(theirs)),
+                (Some(only), None) | (None, Some(only)) => cells.extend(only.changed()),
+                (None, None) => {}
+            }
         }
         cells
     }

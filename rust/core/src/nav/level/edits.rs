@@ -56,7 +56,7 @@ impl NavMap {
         for &cell in cells {
             walled.set_kind(self.style.numbering.to_lattice(cell), Kind::Wall);
         }
-        !self.walkable_area(radius).would_join(walled, from, to)
+        !self.unbroken_area(radius).would_join(walled, from, to)
     }
 
     fn rebaked(&self, cells: impl Iterator<Item = (IVec2, (Kind, f32))>) -> Option<Self> {
@@ -93,8 +93,12 @@ impl NavMap {
         changed.retain(|&cell| {
             let (old, new) = (cells.read(cell), self.overridden(cell));
             opens |= new.0 < old.0 || new.1 < old.1;
+            let costs = [cells.break_cost(cell), self.wanted_break_cost(cell)];
+            let [old_cost, new_cost] = costs.map(|cost| cost.unwrap_or(f32::INFINITY));
+            opens |= new_cost < old_cost && old.0 != Kind::Floor;
             cells.write(cell, new);
-            old != new
+            cells.set_break_cost(cell, costs[1]);
+            old != new || old_cost != new_cost
         });
         if changed.is_empty() {
             return;

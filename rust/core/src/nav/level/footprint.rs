@@ -16,10 +16,12 @@ pub(super) struct Footprint {
     /// From a cell's centre to its node, in cells.
     shift: Vec2,
     nodes: Vec<IVec2>,
+    /// Breakable walls make breaches of their nodes, and do not take them.
+    breaks_walls: bool,
 }
 
 impl Footprint {
-    pub fn of(lattice: &Lattice, radius: f32) -> Self {
+    pub fn of(lattice: &Lattice, radius: f32, breaks_walls: bool) -> Self {
         // A body that is exactly as wide as a gap fits through it.
         let radius = radius * 0.99;
         let even = |width: f32| if width.ceil() % 2.0 == 0.0 { 0.5 } else { 0.0 };
@@ -35,12 +37,21 @@ impl Footprint {
         };
         let near = shifted.block_near(Vec2::ZERO, radius).cells();
         let nodes = near.filter(too_near).collect();
-        Self { shift, nodes }
+        Self {
+            shift,
+            nodes,
+            breaks_walls,
+        }
     }
 
-    /// Whether a wall takes its own cell only.
-    pub fn is_empty(&self) -> bool {
-        self.nodes.is_empty()
+    /// Whether the nodes are just `cells`.
+    pub fn changes_nothing(&self, cells: &Cells) -> bool {
+        self.nodes.is_empty() && !(self.breaks_walls && cells.has_breakables())
+    }
+
+    /// The cells whose wall would take `node`.
+    pub fn cells_under(&self, node: IVec2) -> impl Iterator<Item = IVec2> {
+        std::iter::once(node).chain(self.nodes.iter().map(move |offset| node - offset))
     }
 
     /// How many cells away a wall can take a node.
@@ -74,17 +85,37 @@ impl Footprint {
     fn erode_block(&self, cells: &Cells, block: Block, nodes: &mut Cells) {
         let mut is_taken = vec![false; block.area() as usize];
         let near = (block.grown(self.reach())).intersection(cells.block().grown(1));
+        let has_breaches = self.breaks_walls && cells.has_breakables();
+        let is_breakable = |cell| has_breaches && cells.is_breakable(cell);
+        let mut extras = vec![None; if has_breaches { is_taken.len() } else { 0 }];
         for wall in near.cells().filter(|cell| !cells.is_floor(*cell)) {
-            if cells.kinds_around(wall).contains(&Kind::Floor) {
-                let taken = self.nodes.iter().filter_map(|at| block.index(wall + at));
+            let taken = self.nodes.iter().filter_map(|at| block.index(wall + at));
+            if is_breakable(wall) {
+                for index in taken.chain(block.index(wall)) {
+                    *extras[index].get_or_insert(0.0) += cells.extra_to_break(wall);
+                }
+            } else if cells.kinds_around(wall).contains(&Kind::Floor)
+                || has_breaches && Block::around([wall]).grown(1).cells().any(is_breakable)
+            {
                 taken.for_each(|index| is_taken[index] = true);
             }
         }
-        for (cell, is_taken) in block.cells().zip(is_taken) {
-            match cells.read(cell) {
-                (Kind::Floor, weight) if !is_taken => nodes.write(cell, (Kind::Floor, weight)),
-                _ => nodes.write(cell, (Kind::Wall, 1.0)),
-            }
+        // A body that walks past overlaps a wall for this many steps, and should pay for it once.
+        let steps = 1 + self.nodes.iter().filter(|node| node.y == 0).count();
+        for (index, (cell, is_taken)) in block.cells().zip(is_taken).enumerate() {
+            let (kind, weight) = cells.read(cell);
+            let is_open = !is_taken && (kind == Kind::Floor || is_breakable(cell));
+            let extra: Option<f32> = extras.get(index).copied().flatten().filter(|_| is_open);
+            let weight = weight + extra.map_or(0.0, |extra| extra / steps as f32);
+            nodes.write(
+                cell,
+                if is_open {
+                    (Kind::Floor, weight)
+                } else {
+                    (Kind::Wall, 1.0)
+                },
+            );
+            nodes.set_break_cost(cell, extra.map(|_| 1.0));
         }
     }
 }

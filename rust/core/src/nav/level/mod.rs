@@ -2,6 +2,7 @@
 
 mod bake;
 mod board;
+mod breach;
 mod cells;
 mod choice;
 mod chunks;
@@ -144,7 +145,13 @@ impl NavMap {
     }
 
     pub fn weight(&self, cell: IVec2) -> f32 {
-        self.cells.weight(self.style.numbering.to_lattice(cell))
+        let cell = self.style.numbering.to_lattice(cell);
+        (self.cells.break_cost(cell)).unwrap_or_else(|| self.cells.weight(cell))
+    }
+
+    pub fn is_breakable(&self, cell: IVec2) -> bool {
+        self.cells
+            .is_breakable(self.style.numbering.to_lattice(cell))
     }
 
     /// Every cell of this kind.
@@ -192,7 +199,7 @@ impl NavMap {
     /// A smooth way for a body of `radius`, from `from` itself on. With `partial`, a goal that
     /// cannot be reached gives the way to the nearest place that can.
     pub fn route(&self, from: Vec3, to: Vec3, radius: f32, partial: bool) -> Option<FloorPath> {
-        let walkable_area = self.walkable_area(radius);
+        let walkable_area = self.unbroken_area(radius);
         walkable_area.route(
             from.xz(),
             self.onto_floor(to.xz()),
@@ -207,13 +214,13 @@ impl NavMap {
         if self.cells.fits_along(point.xz(), point.xz(), radius * 0.95) {
             return Some(self.lift(point.xz()));
         }
-        let walkable_area = self.walkable_area(radius);
+        let walkable_area = self.unbroken_area(radius);
         Some(self.lift(walkable_area.position(walkable_area.nearest_node(point.xz())?)))
     }
 
     /// The areas that a body of `radius` could stand in but not walk to, largest first.
     pub fn areas_cut_off_from(&self, point: Vec3, radius: f32) -> Vec<Vec<IVec2>> {
-        let walkable_area = self.walkable_area(radius);
+        let walkable_area = self.unbroken_area(radius);
         let mut areas =
             walkable_area.areas_without(walkable_area.node_at(self.onto_floor(point.xz())));
         areas.sort_by_key(|area| std::cmp::Reverse(area.len()));
@@ -223,10 +230,19 @@ impl NavMap {
         areas
     }
 
-    /// Where a body of `radius` can stand. Made on first use.
+    /// Where a body of `radius` can stand, or could once it has broken walls. Made on first use.
     pub fn walkable_area(&self, radius: f32) -> Arc<WalkableArea> {
-        let radius = self.fit(radius);
-        let footprint = Footprint::of(self.cells.lattice(), radius);
+        self.area(radius, true)
+    }
+
+    /// Where a body of `radius` can stand now.
+    fn unbroken_area(&self, radius: f32) -> Arc<WalkableArea> {
+        // Without breakable walls the two are the same, so one serves for both.
+        self.area(radius, !self.cells.has_breakables())
+    }
+
+    fn area(&self, radius: f32, breaks_walls: bool) -> Arc<WalkableArea> {
+        let footprint = Footprint::of(self.cells.lattice(), self.fit(radius), breaks_walls);
         let mut walkable_areas = self.lock_walkable_areas();
         if let Some(walkable_area) = walkable_areas
             .iter()

@@ -11,7 +11,7 @@ use super::{Block, Kind, NavMap};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Override {
     pub kind: Kind,
-    /// `None` keeps the baked cost.
+    /// `None` keeps the baked cost. A wall with a cost is breakable.
     pub cost: Option<f32>,
 }
 
@@ -78,7 +78,20 @@ impl NavMap {
     pub(super) fn overridden(&self, cell: IVec2) -> (Kind, f32) {
         let (kind, weight) = self.baked.read(cell);
         let wanted = self.overrides.inside.get(cell).flatten();
-        wanted.map_or((kind, weight), |it| (it.kind, it.cost.unwrap_or(weight)))
+        match wanted {
+            Some(Override {
+                kind: Kind::Wall,
+                cost: Some(_),
+            }) => (Kind::Wall, 1.0),
+            Some(it) => (it.kind, it.cost.unwrap_or(weight)),
+            None => (kind, weight),
+        }
+    }
+
+    /// The cost of crossing a cell of the lattice, if it should be a breakable wall.
+    pub(super) fn wanted_break_cost(&self, cell: IVec2) -> Option<f32> {
+        let wanted = self.overrides.inside.get(cell).flatten()?;
+        wanted.cost.filter(|_| wanted.kind == Kind::Wall)
     }
 
     fn add_overrides(&mut self, list: impl IntoIterator<Item = (IVec2, Option<Override>)>) {

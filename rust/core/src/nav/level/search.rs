@@ -34,6 +34,9 @@ impl Search {
             } else if cells.weight(cell) != 1.0 {
                 grid.set_weight(cell - start, cells.weight(cell));
             }
+            if is_breach(cells, cell) {
+                grid.set_fenced(cell - start, true);
+            }
         }
         Self { grid, start }
     }
@@ -45,6 +48,8 @@ impl Search {
             let weight = if is_floor { cells.weight(cell) } else { 1.0 };
             self.grid.set_solid(cell - self.start, !is_floor);
             self.grid.set_weight(cell - self.start, weight);
+            self.grid
+                .set_fenced(cell - self.start, is_breach(cells, cell));
         }
     }
 
@@ -61,4 +66,8 @@ impl Search {
         path.cells.iter_mut().for_each(|cell| *cell += self.start);
         path.exists().then_some(path.cells)
     }
+}
+
+fn is_breach(nodes: &Cells, node: IVec2) -> bool {
+    nodes.is_breakable(node) && nodes.is_floor(node)
 }

@@ -59,7 +59,7 @@ pub struct WalkableArea {
 impl WalkableArea {
     pub(super) fn new(map: &NavMap, footprint: Footprint) -> Self {
         let cells = Arc::clone(&map.cells);
-        let nodes = match footprint.is_empty() {
+        let nodes = match footprint.changes_nothing(&cells) {
             true => Arc::clone(&cells),
             false => Arc::new(footprint.erode(&cells)),
         };
@@ -101,7 +101,7 @@ impl WalkableArea {
     }
 
     fn over(&self, cells: Arc<Cells>, changed: &[IVec2]) -> Self {
-        let nodes = if self.footprint.is_empty() {
+        let nodes = if self.footprint.changes_nothing(&cells) {
             Arc::clone(&cells)
         } else {
             let mut nodes = Cells::clone(&self.nodes);
@@ -174,7 +174,15 @@ impl WalkableArea {
         if self.nodes.lattice().is_hex() {
             return free & HEX_STEPS;
         }
-        let (sides, next_sides) = (free & 0b1111, free >> 1 & 0b111 | (free & 1) << 3);
+        let mut sides = free & 0b1111;
+        if self.nodes.has_breakables() {
+            // No step may slip between two breakable walls without paying for one.
+            let is_breach = |step: &usize| self.nodes.is_breakable(node + STEPS[*step]);
+            (0..4)
+                .filter(is_breach)
+                .for_each(|step| sides &= !(1 << step));
+        }
+        let next_sides = sides >> 1 | (sides & 1) << 3;
         let corners = match self.diagonals {
             Diagonals::Always => 0b1111,
             Diagonals::AtLeastOneWalkable => sides | next_sides,
@@ -193,17 +201,25 @@ impl WalkableArea {
         }
     }
 
-    /// The node that a body at `point` can step to, with no wall between.
+    /// The node that a body at `point` can step to, with no wall between. It is a breach only if
+    /// no other is near.
     pub fn node_at(&self, point: Vec2) -> Option<IVec2> {
         let own = self.nodes.lattice().cell_at(point);
-        if self.nodes.is_floor(own) {
+        if self.is_free(own) {
             return Some(own);
         }
         if !self.cells.is_floor_at(point) {
             return None;
         }
         let block = Block::around([own]).grown(self.footprint.reach() + 1);
-        self.nearest_in(block, point, |at| self.cells.has_floor_along(point, at))
+        let free = self.nearest_in(block, point, |at| self.cells.has_floor_along(point, at));
+        free.or_else(|| self.nodes.is_floor(own).then_some(own))
+    }
+
+    /// Whether a body can stand on `node` without breaking a wall.
+    #[inline]
+    fn is_free(&self, node: IVec2) -> bool {
+        self.nodes.is_floor(node) && !self.nodes.is_breakable(node)
     }
 
     /// Like [`Self::node_at`], but also from inside a wall or beside the grid.
@@ -228,7 +244,7 @@ impl WalkableArea {
         let (mut best, mut least) = (None, f32::INFINITY);
         for node in block.intersection(self.nodes.block()).cells() {
             let at = self.position(node);
-            if self.nodes.is_floor(node) && at.distance_squared(point) < least && open(at) {
+            if self.is_free(node) && at.distance_squared(point) < least && open(at) {
                 (best, least) = (Some(node), at.distance_squared(point));
             }
         }
@@ -264,7 +280,15 @@ impl WalkableArea {
         let nodes = search.path(start, aim, partial)?;
         let complete = nodes.last() == goal.as_ref();
         let mut points = vec![from];
-        points.extend(nodes.iter().map(|node| self.position(*node)));
+        // One who stands against the wall that it must break does not step back first.
+        let is_at_wall = self.cells.is_floor_at(from)
+            && (nodes.get(1))
+                .is_some_and(|&next| self.nodes.is_breakable(next) && self.is_beside(next, from));
+        points.extend(
+            nodes[usize::from(is_at_wall)..]
+                .iter()
+                .map(|node| self.position(*node)),
+        );
         points.extend(last_place.filter(|_| complete));
         let points = self.smooth(&points, radius);
         Some(FloorPath { points, complete })

@@ -118,6 +118,11 @@ impl<D: Dimension> Mover<D> {
         self.core.borrow().motor.status()
     }
 
+    pub(super) fn blocking_cell(&self) -> Vector2i {
+        let cell = self.core.borrow().motor.blocking_cell();
+        cell.map_or(Vector2i::MAX, |cell| Vector2i::new(cell.x, cell.y))
+    }
+
     fn copy_settings(&self) {
         let (given, mut core) = (&self.given, self.core.borrow_mut());
         core.navigation = NAVIGATIONS[given.navigation.get() as usize];
@@ -308,6 +313,12 @@ fn declare_methods<D: Dimension>(class: &mut Declaration<Mover<D>>) {
         D::from_core(it.core.borrow().motor.velocity())
     });
 
+    class.help(
+        "The breakable wall that it stands before while the status is [constant STATUS_BLOCKED], \
+         and otherwise [constant Vector2i.MAX].",
+    );
+    class.method("get_blocking_cell()", Mover::<D>::blocking_cell);
+
     class.help("The node that it follows, or null.");
     class.method("get_target()", Mover::<D>::target);
 
@@ -332,6 +343,11 @@ fn declare_signals<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.signal::<()>("stuck()");
     class.help("The node that it follows was freed or disabled, or has left the tree.");
     class.signal::<()>("target_lost()");
+    class.help(
+        "It has stopped before the breakable wall on `cell` of its nav grid. It goes on by itself \
+         when that is gone.",
+    );
+    class.signal::<(Vector2i,)>("path_blocked(cell)");
     class.help("With [member cell_by_cell], it has stepped onto the centre of `cell`.");
     class.signal::<(Vector2i,)>("cell_reached(cell)");
 }
@@ -349,10 +365,12 @@ fn declare_constants<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.constant("STATUS_NO_PATH", Status::NoPath as i64);
     class.help("Something that is not on its map holds it back. It keeps trying.");
     class.constant("STATUS_STUCK", Status::Stuck as i64);
-    class.help("It waits behind others who have got to the same goal.");
+    class.help("It waits behind others who have got to the same goal, or to a breakable wall.");
     class.constant("STATUS_CROWDED", Status::Crowded as i64);
     class.help("The node that it followed is freed, disabled or out of the tree.");
     class.constant("STATUS_TARGET_LOST", Status::TargetLost as i64);
+    class.help("It stands before a breakable wall. See [signal path_blocked].");
+    class.constant("STATUS_BLOCKED", Status::Blocked as i64);
 
     class.help("The world's nav grid, else its navigation mesh, else straight lines.");
     class.constant("NAVIGATION_AUTO", Navigation::Auto as i64);

@@ -266,7 +266,8 @@ impl<D: Dimension> Mover<D> {
             .has_stayed()
             .then(|| self.core.borrow_mut().begin_signal());
         if let Some(signal) = signal.flatten() {
-            self.base.emit(signal_name(signal.event), &[]);
+            let cell = (signal.event == Event::Blocked).then(|| self.blocking_cell().to_variant());
+            self.base.emit(signal_name(signal.event), cell.as_slice());
             self.core.borrow_mut().end_signal(signal);
         }
     }
@@ -289,6 +290,7 @@ fn signal_name(event: Event) -> &'static str {
     match event {
         Event::Arrived => "arrived",
         Event::NoPath => "path_failed",
+        Event::Blocked => "path_blocked",
         Event::Stuck => "stuck",
         Event::TargetLost => "target_lost",
     }

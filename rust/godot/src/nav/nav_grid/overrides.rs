@@ -17,7 +17,9 @@ impl<D: Dimension> NavGrid<D> {
             "Makes a cell [constant CELL_WALL], [constant CELL_PIT] or [constant CELL_FLOOR], \
              whatever a bake finds there. It acts at once, and lasts until [method \
              clear_cell_override]. A `cost` above 0 replaces what the cell costs to cross. Movers \
-             and flow fields follow by themselves.",
+             and flow fields follow by themselves.\n\
+             A wall with a `cost` is breakable. It is as solid as any other, but movers and flow \
+             fields route through it at that cost. See [signal WitsMover{D}.path_blocked].",
         );
         class.method(
             "set_cell_override(cell, type, cost = 0.0)",
@@ -26,6 +28,11 @@ impl<D: Dimension> NavGrid<D> {
 
         class.help("Gives a cell back to the bake. It does nothing to a cell without an override.");
         class.method("clear_cell_override(cell)", Self::clear_cell_override);
+
+        class.help("Whether [method set_cell_override] has made the cell a wall with a cost.");
+        class.question("is_cell_breakable(cell)", |it: &Self, cell| {
+            (it.map()).is_some_and(|map| map.is_breakable(to_cell(cell)))
+        });
 
         class.help("Whether [method set_cell_override] holds for the cell.");
         class.question("has_cell_override(cell)", |it: &Self, cell| {
@@ -86,7 +93,7 @@ impl<D: Dimension> NavGrid<D> {
     }
 }
 
-fn cell_in(map: &NavMap, name: &str, cell: Vector2i) -> Result<IVec2> {
+pub(super) fn cell_in(map: &NavMap, name: &str, cell: Vector2i) -> Result<IVec2> {
     let fix = "Take a cell from world_to_cell(), or set wider bounds.";
     match map.has_cell(to_cell(cell)) {
         true => Ok(to_cell(cell)),

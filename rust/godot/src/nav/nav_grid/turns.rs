@@ -8,8 +8,9 @@ use wits_core::nav::grid::Marks;
 use wits_core::nav::level::LevelBoard;
 
 use super::NavGrid;
+use super::overrides::cell_in;
 use crate::engine;
-use crate::nav::cell::{cell_array, to_cell};
+use crate::nav::cell::cell_array;
 use crate::nav::turns::{self, Signatures, TurnGrid};
 use crate::scene::{Declaration, Dimension, Result, rule};
 
@@ -47,7 +48,9 @@ impl<D: Dimension> NavGrid<D> {
             "get_cell_path(from, to, allow_partial_path = false)",
             |it: &Self, from, to, partial| -> Result<_> {
                 let (from, to) = (it.checked_cell(from)?, it.checked_cell(to)?);
-                Ok(cell_array(&it.cells_to_walk(from, to, partial)))
+                Ok(cell_array(
+                    &it.on_board(|board| board.path(from, to, partial))?,
+                ))
             },
         );
 
@@ -63,6 +66,7 @@ impl<D: Dimension> NavGrid<D> {
                 map,
                 marks,
                 has_diagonals,
+                breaks_walls: false,
             })
         }))
     }
@@ -74,13 +78,7 @@ impl<D: Dimension> TurnGrid for NavGrid<D> {
     }
 
     fn checked_cell(&self, cell: Vector2i) -> Result<IVec2> {
-        let map = self.baked()?;
-        let place = map.style().numbering.to_lattice(to_cell(cell));
-        let fix = "Use a cell of the level, or set wider bounds.";
-        match map.cells().block().contains(place) {
-            true => Ok(to_cell(cell)),
-            false => Err(format!("cell {cell} is outside the grid. {fix}")),
-        }
+        cell_in(&*self.baked()?, "cell", cell)
     }
 
     fn is_opaque(&self, cell: IVec2) -> Result<bool> {
@@ -96,7 +94,14 @@ impl<D: Dimension> TurnGrid for NavGrid<D> {
     }
 
     fn cells_to_walk(&self, from: IVec2, to: IVec2, partial: bool) -> Vec<IVec2> {
-        let cells = self.on_board(|board| board.path(from, to, partial));
+        let breaks_walls = true;
+        let cells = self.on_board(|board| {
+            LevelBoard {
+                breaks_walls,
+                ..board
+            }
+            .path(from, to, partial)
+        });
         cells.unwrap_or_default()
     }
 
