@@ -58,6 +58,7 @@ struct GivenSettings {
     navigation: Cell<i64>,
     allow_partial_path: Cell<bool>,
     stuck_time: Cell<f64>,
+    cell_by_cell: Cell<bool>,
 }
 
 impl<D: Dimension> Class for Mover<D> {
@@ -130,6 +131,11 @@ impl<D: Dimension> Mover<D> {
         self.core.borrow().motor.status()
     }
 
+    pub(super) fn blocking_cell(&self) -> Vector2i {
+        let cell = self.core.borrow().motor.blocking_cell();
+        cell.map_or(Vector2i::MAX, |cell| Vector2i::new(cell.x, cell.y))
+    }
+
     fn copy_settings(&self) {
         let (given, mut core) = (&self.given, self.core.borrow_mut());
         core.navigation = NAVIGATIONS[given.navigation.get() as usize];
@@ -142,6 +148,7 @@ impl<D: Dimension> Mover<D> {
             allow_partial_path: given.allow_partial_path.get(),
             stuck_time: given.stuck_time.get() as f32,
         };
+        core.motor.set_cell_by_cell(given.cell_by_cell.get());
         core.turning = Turning {
             speed: given.turn_speed.get() as f32,
             facing_offset: given.facing_offset.get() as f32,
@@ -270,6 +277,18 @@ fn declare_path_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.help("The seconds without headway before [signal stuck]. 0 never signals it.");
     let time = rule::number(2.0, 0.0..=LARGEST).slider("0,10,0.1,or_greater,suffix:s");
     setting(class, "stuck_time", |it| &it.given.stuck_time, time);
+
+    class.help(
+        "On a grid, it walks from the centre of one cell to that of the next, along the path that \
+         the grid gives a script, and ends on a centre. It minds occupied cells, but neither \
+         other movers nor its own [member radius].",
+    );
+    setting(
+        class,
+        "cell_by_cell",
+        |it| &it.given.cell_by_cell,
+        rule::flag(false),
+    );
 }
 
 fn declare_methods<D: Dimension>(class: &mut Declaration<Mover<D>>) {
@@ -307,6 +326,12 @@ fn declare_methods<D: Dimension>(class: &mut Declaration<Mover<D>>) {
         D::from_core(it.core.borrow().motor.velocity())
     });
 
+    class.help(
+        "The breakable wall that it stands before while the status is [constant STATUS_BLOCKED], \
+         and otherwise [constant Vector2i.MAX].",
+    );
+    class.method("get_blocking_cell()", Mover::<D>::blocking_cell);
+
     class.help("The node that it follows, or null.");
     class.method("get_target()", Mover::<D>::target);
 
@@ -331,6 +356,13 @@ fn declare_signals<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.signal::<()>("stuck()");
     class.help("The node that it follows was freed or disabled, or has left the tree.");
     class.signal::<()>("target_lost()");
+    class.help(
+        "It has stopped before the breakable wall on `cell` of its nav grid. It goes on by itself \
+         when that is gone.",
+    );
+    class.signal::<(Vector2i,)>("path_blocked(cell)");
+    class.help("With [member cell_by_cell], it has stepped onto the centre of `cell`.");
+    class.signal::<(Vector2i,)>("cell_reached(cell)");
 }
 
 fn declare_constants<D: Dimension>(class: &mut Declaration<Mover<D>>) {
@@ -346,10 +378,12 @@ fn declare_constants<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.constant("STATUS_NO_PATH", Status::NoPath as i64);
     class.help("Something that is not on its map holds it back. It keeps trying.");
     class.constant("STATUS_STUCK", Status::Stuck as i64);
-    class.help("It waits behind others who have got to the same goal.");
+    class.help("It waits behind others who have got to the same goal, or to a breakable wall.");
     class.constant("STATUS_CROWDED", Status::Crowded as i64);
     class.help("The node that it followed is freed, disabled or out of the tree.");
     class.constant("STATUS_TARGET_LOST", Status::TargetLost as i64);
+    class.help("It stands before a breakable wall. See [signal path_blocked].");
+    class.constant("STATUS_BLOCKED", Status::Blocked as i64);
 
     class.help("The world's nav grid, else its navigation mesh, else straight lines.");
     class.constant("NAVIGATION_AUTO", Navigation::Auto as i64);

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 use wits_core::nav::grid::{
-    Algorithm, Diagonals, Grid, Hex, HexLayout, MAX_RADIUS, Metric, Options, Path, Topology,
+    Algorithm, Diagonals, Grid, Hex, HexLayout, MAX_RADIUS, Marks, Metric, Options, Path, Topology,
 };
 
 use super::layout::{CellShape, Layout};
@@ -20,6 +20,7 @@ pub struct GridPathfinder {
     pub(super) base: Base,
     /// The cells as of the last `update`. A clone is a snapshot.
     pub(super) grid: RefCell<Grid>,
+    pub(super) marks: RefCell<Marks>,
     pub(super) region: Cell<Rect2i>,
     pub(super) is_dirty: Cell<bool>,
     pub(super) layout: Cell<Layout>,
@@ -54,6 +55,7 @@ impl Class for GridPathfinder {
         Self::declare_agent(class);
         Self::declare_cells(class);
         Self::declare_queries(class);
+        crate::nav::turns::declare(class, &super::turns::SIGNATURES);
         super::constants::declare(class);
 
         class.help(

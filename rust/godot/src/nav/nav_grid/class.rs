@@ -55,6 +55,7 @@ pub struct NavGrid<D> {
     pub(super) map: RefCell<Option<Arc<NavMap>>>,
     pub(super) cells_per_tick: Cell<i64>,
     pub(super) baking: RefCell<Baking>,
+    pub(super) turns: super::turns::Turns,
     dimension: PhantomData<D>,
 }
 
@@ -89,6 +90,7 @@ impl<D: Dimension> Class for NavGrid<D> {
         }
         Self::declare_baking(class);
         Self::declare_queries(class);
+        Self::declare_turns(class);
 
         class.help("A cell that can be walked on.");
         class.constant("CELL_FLOOR", Kind::Floor as i64);

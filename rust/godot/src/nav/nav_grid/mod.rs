@@ -18,6 +18,7 @@ mod tile;
 mod tile_layer;
 mod tiles;
 mod whole;
+mod turns;
 
 pub use class::NavGrid;
 pub use system::tick;
