@@ -1,13 +1,11 @@
-//! When to bake, which grid to take, the fields of a set of goals, and graphs on threads.
+//! Which grid to take, the fields of a set of goals, and graphs on threads.
 
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, vec3};
 use wits_core::nav::flow_goals::{FlowGoals, Place};
 use wits_core::nav::graph::Graph;
-use wits_core::nav::level::{
-    BakeSchedule, Block, Cells, Kind, Lattice, LevelGrid, NavMap, Part, Style, choose,
-};
+use wits_core::nav::level::{Block, Cells, Kind, Lattice, LevelGrid, NavMap, Style, choose};
 
 fn square(first: i32, last: i32) -> Block {
     Block::around([first, last].map(IVec2::splat))
@@ -25,76 +23,6 @@ fn floor(block: Block, height: f32) -> NavMap {
             ..Style::default()
         },
     )
-}
-
-#[test]
-fn a_level_is_baked_once_after_it_has_stopped_changing() {
-    let mut schedule = BakeSchedule::default();
-    for _ in 0..5 {
-        schedule.outdate();
-        assert_eq!(schedule.tick(), []);
-    }
-    assert_eq!(
-        [(); 3].map(|()| schedule.tick()),
-        [vec![Part::Whole], vec![], vec![]]
-    );
-    schedule.auto_bake = false;
-    schedule.outdate();
-    assert_eq!([(); 2].map(|()| schedule.tick()), [[], []]);
-}
-
-#[test]
-fn requested_bakes_are_merged_and_can_be_cancelled() {
-    let [a, b] = [square(0, 1), square(4, 5)].map(Part::Cells);
-    let mut schedule = BakeSchedule::default();
-    for (requests, read) in [
-        ([a, b, a], vec![a, b]),
-        ([a, Part::Whole, b], vec![Part::Whole]),
-    ] {
-        requests.into_iter().for_each(|part| schedule.request(part));
-        assert_eq!([(); 2].map(|()| schedule.tick()), [vec![], read]);
-    }
-    schedule.request(Part::Whole);
-    schedule.tick();
-    schedule.request(Part::Whole);
-    assert_eq!(schedule.tick(), []);
-    schedule.cancel();
-    assert_eq!(schedule.tick(), []);
-}
-
-#[test]
-fn a_box_bakes_its_own_cells_unless_the_level_has_grown() {
-    let map = floor(square(0, 9), 0.0);
-    let part = |map, last: f32, extent| {
-        Part::under_box(map, Vec3::splat(last), Vec3::splat(4.0), |_| Some(extent))
-    };
-    assert_eq!(
-        part(Some(&map), 5.0, square(0, 20)),
-        Part::Cells(square(3, 6))
-    );
-    assert_eq!(
-        part(Some(&map), 15.0, square(0, 9)),
-        Part::Cells(square(3, 9))
-    );
-    assert_eq!(part(Some(&map), 15.0, square(0, 20)), Part::Whole);
-    assert_eq!(part(None, 5.0, square(0, 9)), Part::Whole);
-}
-
-#[test]
-fn a_bake_makes_a_new_map_only_when_something_has_changed() {
-    let old = floor(square(0, 9), 0.0);
-    let walls = |part: Part, height, kind| {
-        let style = Style {
-            height,
-            ..Style::default()
-        };
-        let read = |block| Ok::<_, ()>(Cells::filled(lattice(), block, kind));
-        let map = part.bake(Some(&old), lattice(), style, || Ok(square(0, 9)), read);
-        map.unwrap().map(|map| map.cells_of(Kind::Wall).count())
-    };
-    assert_eq!(walls(Part::Whole, 0.0, Kind::Floor), None);
-    assert_eq!(walls(Part::Cells(square(1, 2)), 0.0, Kind::Wall), Some(4));
-    assert_eq!(walls(Part::Cells(square(1, 2)), 3.0, Kind::Wall), Some(100));
 }
 
 #[test]

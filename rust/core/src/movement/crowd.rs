@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::base::Index;
+use crate::nav::level::Placement;
 
 /// Bodies start to give way at this multiple of the distance at which they touch.
 const NOTICE: f32 = 1.3;
@@ -28,6 +29,18 @@ pub struct Body {
     pub id: u32,
 }
 
+impl Body {
+    /// This body in the world, if all but its position is in the coordinates of a map.
+    pub(super) fn placed(mut self, placement: &Placement) -> Self {
+        self.velocity = placement.flat_to_world(self.velocity);
+        self.right_of_way.direction = placement.flat_to_world(self.right_of_way.direction);
+        if self.goal.is_finite() {
+            self.goal = (placement.to_world(Vec3::new(self.goal.x, 0.0, self.goal.y))).xz();
+        }
+        self
+    }
+}
+
 /// A jammed mover's right of way. Those in front of it make room, and pass it on to those
 /// in front of them, so that the oldest right of way in a jam always gets through.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,6 +61,20 @@ pub(super) struct Steering {
     pub ahead: Option<u16>,
     /// The oldest right of way that it is in the way of, with the direction in which to make room.
     pub make_room: RightOfWay,
+}
+
+impl Steering {
+    #[inline]
+    pub fn turned_to_map(mut self, placement: &Placement) -> Self {
+        for way in [
+            &mut self.velocity,
+            &mut self.push,
+            &mut self.make_room.direction,
+        ] {
+            *way = placement.flat_to_map(*way);
+        }
+        self
+    }
 }
 
 /// The bodies of one world, indexed anew in each tick.

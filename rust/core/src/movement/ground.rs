@@ -167,7 +167,9 @@ impl GroundChoice {
         trip: &Trip,
         grounds: Grounds,
     ) -> Option<GroundKind> {
-        let (starts_inside, ends_inside) = (map.contains(trip.from), map.contains(trip.to));
+        let placement = map.placement();
+        let (from, to) = (placement.to_map(trip.from), placement.to_map(trip.to));
+        let (starts_inside, ends_inside) = (map.contains(from), map.contains(to));
         if starts_inside && ends_inside {
             return None;
         }
@@ -179,10 +181,8 @@ impl GroundChoice {
         }
         // A mover that is on a tile map stays on it.
         let may_leave = map.style().rough || !starts_inside;
-        let is_clear = || {
-            map.is_far_from(trip.from, NEAR_A_GRID)
-                || map.has_room_along(trip.from, trip.to, trip.radius)
-        };
+        let is_clear =
+            || map.is_far_from(from, NEAR_A_GRID) || map.has_room_along(from, to, trip.radius);
         (is_open_ended && may_leave && is_clear()).then_some(GroundKind::Open)
     }
 }

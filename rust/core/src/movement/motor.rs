@@ -8,6 +8,7 @@ use super::crowd::{Body, RightOfWay, Steering};
 use super::detour::Detour;
 use super::pilot::{Course, Pilot};
 use super::{Event, Goal, Ground, Route, Settings, Status, Tick};
+use crate::nav::level::Placement;
 
 /// Seconds without headway, behind others who wait at the same goal, before it waits too.
 const PATIENCE_IN_LINE: f32 = 0.3;
@@ -26,8 +27,12 @@ const TICKS_SKIPPED_IN_LINE: u8 = 2;
 const RIGHT_OF_WAY_LOSS: f32 = 0.02;
 
 /// Turns the steps of a route into a velocity for each tick. It never moves a body itself.
+///
+/// On a grid that has moved, its route and its ticks are in the map's coordinates. Its velocity,
+/// its facing and the body that it shows the crowd are in the world's.
 pub struct Motor {
     pub settings: Settings,
+    placement: Placement,
     id: u32,
     status: Status,
     pilot: Pilot,
@@ -61,6 +66,7 @@ impl Motor {
     pub fn new(id: u32, settings: Settings) -> Self {
         Self {
             settings,
+            placement: Placement::default(),
             id,
             status: Status::Idle,
             pilot: Pilot::new(id),
@@ -101,12 +107,28 @@ impl Motor {
     }
 
     pub fn velocity(&self) -> Vec3 {
-        self.velocity
+        self.placement.turn_to_world(self.velocity)
     }
 
     /// The way to turn, or zero for none. Unlike the velocity, it does not shake in a crowd.
     pub fn facing(&self) -> Vec2 {
-        self.facing
+        self.placement.flat_to_world(self.facing)
+    }
+
+    pub fn placement(&self) -> &Placement {
+        &self.placement
+    }
+
+    /// Tells it where its ground lies in this tick. Returns whether its coordinates still hold.
+    #[inline]
+    pub fn set_placement(&mut self, placement: Placement) -> bool {
+        let holds = placement.shares_coordinates_with(&self.placement);
+        self.placement = placement;
+        if !holds {
+            self.replan();
+            self.last_progress = Vec3::INFINITY;
+        }
+        holds
     }
 
     /// On a flow field, the route holds only the next step.
@@ -123,8 +145,10 @@ impl Motor {
         }
     }
 
+    /// `position` is global.
+    #[inline]
     pub fn body(&self, position: Vec3) -> Body {
-        Body {
+        let body = Body {
             position,
             velocity: self.velocity.xz(),
             radius: self.settings.radius,
@@ -132,7 +156,18 @@ impl Motor {
             place_in_line: self.place_in_line,
             right_of_way: self.right_of_way,
             id: self.id,
+        };
+        match self.placement.has_moved() {
+            true => body.placed(&self.placement),
+            false => body,
         }
+    }
+
+    #[inline]
+    fn steer_in_crowd(&self, wanted: Vec2, tick: &Tick) -> Steering {
+        let body = self.body(self.placement.to_world(tick.position));
+        let steering = (tick.crowd).steer(&body, self.placement.flat_to_world(wanted), tick.delta);
+        steering.turned_to_map(&self.placement)
     }
 
     /// Whether it has walked for a moment without headway.
@@ -235,8 +270,7 @@ impl Motor {
             && event.is_some()
             && !matches!(goal, Goal::Point(_))
         {
-            let body = self.body(tick.position);
-            self.drift(&tick.crowd.steer(&body, Vec2::ZERO, tick.delta), tick);
+            self.drift(&self.steer_in_crowd(Vec2::ZERO, tick), tick);
         }
         self.report(event?)
     }
@@ -289,8 +323,7 @@ impl Motor {
         self.facing = wanted.xz();
         let mut velocity = wanted.xz();
         if self.settings.keep_apart && tick.ground.has_floor_at(tick.position) {
-            let body = self.body(tick.position);
-            let steering = tick.crowd.steer(&body, velocity, tick.delta);
+            let steering = self.steer_in_crowd(velocity, tick);
             let change = if steering.ahead.is_some() { 1.0 } else { -0.25 };
             self.circling_for =
                 (self.circling_for + change * tick.delta).clamp(0.0, LONGEST_CIRCLING);

@@ -82,6 +82,8 @@ pub struct Mover<F> {
     /// Where the body and the goal were in the last tick.
     position: Vec3,
     goal: Vec3,
+    /// The point of an [`Order::Point`] in the coordinates of its grid, with which it moves.
+    goal_on_map: Option<Vec3>,
     choice: GroundChoice,
     /// What it walks on in this tick, until it has stepped.
     ground: Option<GroundKind>,
@@ -114,6 +116,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             is_unanswered: false,
             position: Vec3::ZERO,
             goal: Vec3::ZERO,
+            goal_on_map: None,
             choice: GroundChoice::default(),
             ground: None,
             height_above_navmesh: None,
@@ -141,13 +144,13 @@ impl<F: Clone + PartialEq> Mover<F> {
             return Vec::new();
         }
         std::iter::once(self.position)
-            .chain(route.points())
+            .chain(route.points().map(|at| self.motor.placement().to_world(at)))
             .collect()
     }
 
     pub fn move_to(&mut self, point: Vec3) {
         self.give(Order::Point(point));
-        self.goal = point;
+        (self.goal, self.goal_on_map) = (point, None);
     }
 
     /// `locate` tells where the target is. It is not called for a repeated order.
@@ -185,8 +188,27 @@ impl<F: Clone + PartialEq> Mover<F> {
     /// Notes where the body is, and shows it to the crowd.
     pub fn stand_at(&mut self, position: Vec3, crowd: &mut Crowd) {
         self.position = position;
+        self.move_with_grid();
         if self.motor.settings.keep_apart {
             crowd.add(self.motor.body(position));
+        }
+    }
+
+    #[inline]
+    fn move_with_grid(&mut self) {
+        let map = self.choice.grid().map(|grid| &grid.map);
+        let placement = map.map(|map| map.placement()).unwrap_or_default();
+        if !self.motor.set_placement(placement) {
+            self.goal_on_map = None;
+        }
+        if let (Some(Order::Point(point)), Some(map)) = (&mut self.order, map) {
+            let on_map = *self
+                .goal_on_map
+                .get_or_insert_with(|| placement.to_map(*point));
+            if placement.has_moved() && map.contains(on_map) {
+                *point = placement.to_world(on_map);
+                self.goal = *point;
+            }
         }
     }
 
@@ -225,6 +247,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             GroundKind::Open if is_new => GroundKind::Pending,
             kind => kind,
         });
+        self.move_with_grid();
         self.ground
     }
 
@@ -268,7 +291,8 @@ impl<F: Clone + PartialEq> Mover<F> {
             Order::Flow(_) => return None,
         };
         let (map, me) = (&self.choice.grid()?.map, &self.motor.settings);
-        (self.motor.cell_walk.as_mut()?).trip(map, me, self.position, goal, revision)
+        let [from, to] = [self.position, goal].map(|at| self.motor.placement().to_map(at));
+        (self.motor.cell_walk.as_mut()?).trip(map, me, from, to, revision)
     }
 
     /// `cells` lead from the start of `trip` as far as it can go. They may be none.
@@ -323,9 +347,10 @@ impl<F: Clone + PartialEq> Mover<F> {
             (GroundKind::Open, ..) => Ground::Open,
             _ => Ground::Pending,
         };
+        let placement = *self.motor.placement();
         let mut tick = Tick {
             delta: around.delta,
-            position: self.position,
+            position: placement.to_map(self.position),
             grounded: around.grounded || !matches!(ground, Ground::Planned(_)),
             solid: around.solid,
             ground,
@@ -333,8 +358,8 @@ impl<F: Clone + PartialEq> Mover<F> {
             searches: around.searches,
         };
         let goal = goal.unwrap_or(Goal::Point(self.position));
-        let event = self.motor.step(goal, &mut tick);
-        self.goal = goal.place().unwrap_or(self.goal);
+        let event = self.motor.step(goal.on_map(&placement), &mut tick);
+        self.goal = goal.global_place(&placement).unwrap_or(self.goal);
         self.event = event.or(self.event);
         let status = self.motor.status();
         let lacks_ground = status == Status::Waiting

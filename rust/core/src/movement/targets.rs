@@ -56,6 +56,7 @@ impl Targets {
             target.position = locate(id);
         }
         if let Some(grid) = grid {
+            let from = grid.map.placement().to_map(from);
             let mut groups = target.groups.iter_mut();
             match groups.find(|group| group.grid.is_like(grid)) {
                 Some(group) => {
@@ -86,7 +87,10 @@ impl Targets {
                 match target.position.filter(|_| shares) {
                     Some(at) => (group.chase.get_or_insert_default()).update(
                         &group.grid.walkable_area,
-                        group.grid.map.onto_floor(at.xz()),
+                        group
+                            .grid
+                            .map
+                            .onto_floor(group.grid.map.placement().to_map(at).xz()),
                         &group.followers,
                     ),
                     None => group.chase = None,

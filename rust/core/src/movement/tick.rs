@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::{Chase, Crowd, Planner};
 use crate::nav::flow::FlowField;
-use crate::nav::level::{NavMap, WalkableArea};
+use crate::nav::level::{NavMap, Placement, WalkableArea};
 
 /// Where to go.
 #[derive(Clone, Copy)]
@@ -16,6 +16,25 @@ pub enum Goal<'a> {
 }
 
 impl Goal<'_> {
+    /// Converts a global goal. A field is in its map's coordinates from the start.
+    #[inline]
+    pub(super) fn on_map(self, placement: &Placement) -> Self {
+        match self {
+            Self::Point(place) => Self::Point(placement.to_map(place)),
+            Self::Target(place, chase) => Self::Target(placement.to_map(place), chase),
+            Self::Field(_) => self,
+        }
+    }
+
+    /// The place of a goal that [`Self::on_map`] has not converted.
+    #[inline]
+    pub(super) fn global_place(&self, placement: &Placement) -> Option<Vec3> {
+        match self {
+            Self::Field(_) => self.place().map(|place| placement.to_world(place)),
+            _ => self.place(),
+        }
+    }
+
     pub fn place(&self) -> Option<Vec3> {
         match self {
             Self::Point(place) | Self::Target(place, _) => Some(*place),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::flow::{FlowField, Job, Repair};
-use super::level::{NavMap, WalkableArea};
+use super::level::{NavMap, Placement, WalkableArea};
 use crate::base::pool;
 
 const MOST_FIELDS: usize = 16;
@@ -21,10 +21,12 @@ pub enum Place {
 }
 
 impl Place {
-    fn on(self, map: &NavMap) -> Vec2 {
+    fn on(self, map: &NavMap, placement: &Placement) -> Vec2 {
         match self {
             Self::Cell(cell) => map.cell_to_world(cell).xz(),
-            Self::Point2D(point) | Self::Point3D(point) => map.onto_floor(point.xz()),
+            Self::Point2D(point) | Self::Point3D(point) => {
+                map.onto_floor(placement.to_map(point).xz())
+            }
         }
     }
 }
@@ -34,6 +36,9 @@ impl Place {
 pub struct FlowGoals {
     goals: Vec<Place>,
     edits: u64,
+    /// Where the grid lay when the goals were set. From there on, they move with it.
+    placement: Placement,
+    is_attached: bool,
     flees: bool,
     tick: u64,
     /// There is one for each family of walkable areas.
@@ -78,7 +83,17 @@ impl FlowGoals {
 
     pub fn set_goals(&mut self, goals: Vec<Place>) {
         self.edits += u64::from(self.goals != goals);
-        self.goals = goals;
+        (self.goals, self.is_attached) = (goals, false);
+    }
+
+    /// Has new goals move with `map` from now on. Without this call, they do from their first use.
+    #[inline]
+    pub fn attach_to(&mut self, map: &NavMap) {
+        let placement = map.placement();
+        if !(self.is_attached && placement.shares_coordinates_with(&self.placement)) {
+            self.edits += u64::from(placement != self.placement);
+            (self.placement, self.is_attached) = (placement, true);
+        }
     }
 
     /// Whether the fields lead away from the goals.
@@ -94,8 +109,15 @@ impl FlowGoals {
 
     /// The way for a body of `radius` at `point` to walk. `None` at the end, or without a way.
     pub fn direction(&mut self, map: &NavMap, radius: f32, point: Vec3) -> Option<Vec2> {
-        self.field_on(map, &map.walkable_area(radius))
-            .direction(point.xz(), map.fit(radius))
+        let (placement, field) = (
+            map.placement(),
+            self.field_on(map, &map.walkable_area(radius)),
+        );
+        let way = field.direction(placement.to_map(point).xz(), map.fit(radius))?;
+        Some(match placement.has_moved() {
+            true => placement.flat_to_world(way).normalize_or_zero(),
+            false => way,
+        })
     }
 
     /// The neighbour to step to. `None` at the end, or without a way.
@@ -110,7 +132,9 @@ impl FlowGoals {
         let field = self.field_on(map, &map.walkable_area(radius));
         let node = match from {
             Place::Cell(cell) => Some(map.style().numbering.to_lattice(cell)),
-            _ => field.walkable_area().node_at(from.on(map)),
+            _ => field
+                .walkable_area()
+                .node_at(from.on(map, &map.placement())),
         };
         node.map_or(f32::INFINITY, |node| field.cost(node))
     }
@@ -135,7 +159,8 @@ impl FlowGoals {
     }
 
     fn field(&mut self, map: &NavMap, area: &Arc<WalkableArea>, may_lag: bool) -> &FlowField {
-        let points = || Vec::from_iter(self.goals.iter().map(|goal| goal.on(map)));
+        self.attach_to(map);
+        let points = || Vec::from_iter(self.goals.iter().map(|goal| goal.on(map, &self.placement)));
         let is_wanted = |kept: &Kept| kept.field.walkable_area().family() == area.family();
         if let Some(index) = self.fields.iter().position(is_wanted) {
             let kept = &mut self.fields[index];

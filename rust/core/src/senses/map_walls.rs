@@ -81,6 +81,8 @@ impl MapWalls {
 
 impl Occluder for MapWalls {
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        let placement = self.map.placement();
+        let (from, to) = (placement.to_map(from), placement.to_map(to));
         (self.ask_bits(from, to)).unwrap_or_else(|| self.map.has_line_of_sight(from, to))
     }
 }

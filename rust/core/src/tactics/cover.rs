@@ -49,6 +49,8 @@ pub fn beside_walls(map: &NavMap, radius: f32, spacing: f32) -> Vec<Vec3> {
         let place = map.nearest_walkable(centre, radius)?;
         (place.distance(centre) <= radius + map.cell_width()).then_some(place)
     });
+    let placement = map.placement();
+    let places = places.map(|place| placement.to_world(place));
     thin_out(places, spacing.max(map.cell_width() / 2.0))
 }
 

@@ -19,7 +19,8 @@ pub fn draw_grid(sketch: &mut Sketch, grid: Probe) {
     };
     let (eye, ahead) = sketch.view.gaze;
     // Toward the horizon, the cells near the camera matter more than those looked at.
-    let distance = (eye.y - map.style().height).abs() / ahead.y.abs().max(0.25);
+    let distance =
+        (map.placement().to_map(eye).y - map.style().height).abs() / ahead.y.abs().max(0.25);
     let Outline {
         edges,
         walls,
@@ -58,7 +59,8 @@ struct Outline {
 impl Outline {
     fn new(map: &NavMap, middle: Vec3, window: i32) -> Self {
         let (cells, lattice) = (map.cells(), map.cells().lattice());
-        let all = cells.block();
+        let (all, placement) = (cells.block(), map.placement());
+        let middle = placement.to_map(middle);
         let start = (lattice.cell_at(middle.xz())).saturating_sub(IVec2::splat(window / 2));
         let start = start.min(all.end - window).max(all.start);
         let end = start + window;
@@ -66,7 +68,7 @@ impl Outline {
         let mut outline = Self::default();
         for cell in all.intersection(Block { start, end }).cells() {
             let centre = lattice.center(cell);
-            let corner = |index: usize| map.lift(centre + shape[index % sides]);
+            let corner = |index: usize| placement.to_world(map.lift(centre + shape[index % sides]));
             let triangles = (2..sides).flat_map(|last| [0, last - 1, last].map(corner));
             match cells.kind(cell) {
                 Kind::Pit => {}

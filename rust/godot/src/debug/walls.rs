@@ -65,7 +65,7 @@ fn look_around(sensor: Probe, rays: &mut usize) -> Option<Vec<Spoke>> {
         return Some(fan(cone.angle, |angle| {
             *rays += 1;
             let end = cone.point(Vec2::from_angle(angle));
-            clear_share(|share| map.has_line_of_sight(cone.eye, cone.eye.lerp(end, share)))
+            clear_share(|share| map.has_line_of_sight_in_world(cone.eye, cone.eye.lerp(end, share)))
         }));
     }
     match sensor.node::<Node3D>() {

@@ -138,8 +138,15 @@ impl FlowField {
         }
         // The old grid may have a script, which runs when its last reference goes.
         let old = self.grid.replace(grid).map(|old| old.to_variant());
+        self.attach_goals();
         crate::engine::drop_values(Vec::from_iter(old));
         Ok(())
+    }
+
+    fn attach_goals(&self) {
+        if let Some(map) = self.grid().and_then(|grid| grid.placed_map()) {
+            self.flow.borrow_mut().attach_to(&map);
+        }
     }
 
     fn set_goals(&self, goals: Variant) -> Result {
@@ -151,6 +158,7 @@ impl FlowField {
             .map(read)
             .collect::<Result<_>>()?;
         self.flow.borrow_mut().set_goals(goals);
+        self.attach_goals();
         Ok(())
     }
 
@@ -170,7 +178,11 @@ impl FlowField {
     fn ask<T>(&self, question: impl FnOnce(&mut FlowGoals, &NavMap, f32) -> T) -> Result<T> {
         const NO_CELLS: &str = "it has no cells to spread over. Set grid to a nav grid that is \
                                 baked, or a pathfinder that has cells.";
-        let map = self.grid.borrow().as_ref().and_then(|grid| grid.map(false));
+        let map = self
+            .grid
+            .borrow()
+            .as_ref()
+            .and_then(|grid| grid.placed_map().or_else(|| grid.map(false)));
         let (map, radius) = (map.ok_or(NO_CELLS)?, self.agent_radius.get() as f32);
         Ok(question(&mut self.flow.borrow_mut(), &map, radius))
     }

@@ -23,6 +23,7 @@ pub fn grids_in<D: Dimension>(world: World) -> Vec<Rc<NavGrid<D>>> {
 /// The world's nav grid, baked or not. Of several, it is the one whose floor is under `position`.
 pub fn grid_under<D: Dimension>(world: World, position: Vec3) -> Option<Rc<NavGrid<D>>> {
     let mut grids = grids_in::<D>(world);
+    grids.iter().for_each(|grid| grid.follow_level());
     let bakes: Vec<_> = grids.iter().map(|grid| grid.level_grid()).collect();
     Some(grids.swap_remove(level::choose(&bakes, position)?))
 }
@@ -30,8 +31,8 @@ pub fn grid_under<D: Dimension>(world: World, position: Vec3) -> Option<Rc<NavGr
 /// The last bake of the nav grid with this id, of either dimension.
 pub fn map_of(id: InstanceId) -> Option<Arc<NavMap>> {
     match scene::instance::<NavGrid<Dim3>>(id) {
-        Some(grid) => grid.map(),
-        None => scene::instance::<NavGrid<Dim2>>(id)?.map(),
+        Some(grid) => grid.placed_map(),
+        None => scene::instance::<NavGrid<Dim2>>(id)?.placed_map(),
     }
 }
 
@@ -46,8 +47,11 @@ pub fn walking_distance<D: Dimension>(
     radius: f32,
 ) -> Option<f32> {
     if let Some(grid) = grid_under::<D>(world, from) {
-        let map = grid.map().filter(|map| map.is_walkable(to))?;
-        return map.walking_distance(from, to, radius);
+        let map = grid.map()?;
+        let [from, to] = [from, to].map(|point| map.placement().to_map(point));
+        return map
+            .is_walkable(to)
+            .then(|| map.walking_distance(from, to, radius))?;
     }
     let Some(mesh) = Navmesh::<D>::of(world).filter(|mesh| mesh.iteration() > 0) else {
         return Some(from.distance(to));
@@ -92,6 +96,15 @@ impl GridSource {
             Self::NavGrid2D(grid) => grid.map(),
             Self::NavGrid3D(grid) => grid.map(),
             Self::Pathfinder(pathfinder) => pathfinder.map(for_bodies),
+        }
+    }
+
+    /// The bake of a nav grid, where its level is at this moment. A pathfinder has none.
+    pub fn placed_map(&self) -> Option<Arc<NavMap>> {
+        match self {
+            Self::NavGrid2D(grid) => grid.placed_map(),
+            Self::NavGrid3D(grid) => grid.placed_map(),
+            Self::Pathfinder(_) => None,
         }
     }
 

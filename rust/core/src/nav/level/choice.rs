@@ -20,6 +20,7 @@ pub struct LevelGrid {
 pub fn choose(grids: &[LevelGrid], position: Vec3) -> Option<usize> {
     let misfit = |index: &usize| match &grids[*index].map {
         Some(map) => {
+            let position = map.placement().to_map(position);
             let above = position.y - map.style().height;
             // A body's origin is at its feet or above them.
             let gap = if above < -0.5 { -above * 1000.0 } else { above };

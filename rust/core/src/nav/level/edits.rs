@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use glam::{IVec2, Vec2};
 
-use super::{Block, Cells, Kind, NavMap, next_version};
+use super::{Block, Cells, Kind, NavMap, SharedPlacement, next_version};
 use crate::nav::grid::{Grid, Region};
 
 /// Beyond this many, the oldest changes are merged into one that covers them.
@@ -81,7 +81,7 @@ impl NavMap {
             overrides: Arc::clone(&self.overrides),
             style: self.style,
             version: next_version(),
-            placement: Mutex::new(self.placement()),
+            placement: SharedPlacement::new(self.placement()),
             family: Arc::clone(&self.family),
             changes: self.changes.clone(),
             walkable_areas: Mutex::new(self.lock_walkable_areas().clone()),

@@ -9,9 +9,9 @@ mod chunks;
 mod edits;
 mod footprint;
 mod lattice;
+mod overrides;
 mod placement;
 mod polygon;
-mod overrides;
 mod search;
 mod walkable_area;
 
@@ -29,10 +29,11 @@ pub(crate) use chunks::Chunks;
 pub use edits::Change;
 use footprint::Footprint;
 pub use lattice::{Block, Lattice, Numbering};
-pub use placement::Placement;
-pub use polygon::{CELL_CORE, Polygon, share_covered};
 pub use overrides::Override;
 use overrides::Overrides;
+pub use placement::Placement;
+use placement::SharedPlacement;
+pub use polygon::{CELL_CORE, Polygon, share_covered};
 pub use walkable_area::{FloorPath, WalkableArea};
 pub(crate) use walkable_area::{STEPS, place_of_step};
 
@@ -63,7 +64,7 @@ impl Default for Style {
     }
 }
 
-/// One state of a level. It never changes, so threads can share it. Heights are ignored.
+/// One state of a level. Its cells never change, so threads can share it. Heights are ignored.
 pub struct NavMap {
     /// The baked cells, with the overrides on top.
     cells: Arc<Cells>,
@@ -71,7 +72,7 @@ pub struct NavMap {
     overrides: Arc<Overrides>,
     style: Style,
     version: u64,
-    placement: Mutex<Placement>,
+    placement: SharedPlacement,
     family: Arc<u64>,
     changes: Vec<Change>,
     walkable_areas: Mutex<Vec<Arc<WalkableArea>>>,
@@ -88,7 +89,7 @@ impl NavMap {
             changes: Vec::new(),
             style,
             version: next_version(),
-            placement: Mutex::default(),
+            placement: SharedPlacement::default(),
             walkable_areas: Mutex::default(),
         }
     }
@@ -124,13 +125,14 @@ impl NavMap {
     }
 
     /// Where the map lies in the world. Every other method deals in the map's own coordinates.
+    #[inline]
     pub fn placement(&self) -> Placement {
-        *(self.placement.lock()).unwrap_or_else(PoisonError::into_inner)
+        self.placement.get()
     }
 
     /// Moves the map with its level. No route or field on it has to change.
     pub fn place(&self, placement: Placement) {
-        *(self.placement.lock()).unwrap_or_else(PoisonError::into_inner) = placement;
+        self.placement.set(placement);
     }
 
     /// The narrowest way across a cell.
@@ -203,6 +205,12 @@ impl NavMap {
     pub fn has_line_of_sight(&self, from: Vec3, to: Vec3) -> bool {
         let outside_walls = |point: Vec3| self.out_of(point.xz(), 0.45, |kind| kind != Kind::Wall);
         self.cells.sees(outside_walls(from), outside_walls(to))
+    }
+
+    /// Like [`Self::has_line_of_sight`], between global positions.
+    pub fn has_line_of_sight_in_world(&self, from: Vec3, to: Vec3) -> bool {
+        let placement = self.placement();
+        self.has_line_of_sight(placement.to_map(from), placement.to_map(to))
     }
 
     /// The length of the way that a body of `radius` would walk, or `None` when there is none.

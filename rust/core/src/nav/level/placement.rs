@@ -3,7 +3,10 @@
 //! A [`super::NavMap`] keeps the coordinates that it was baked in, and so do the routes and the flow
 //! fields on it. Positions are converted on their way in and out, so a move costs no work on cells.
 
-use glam::{Affine3A, Quat, Vec3, Vec3A};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 /// How far two unit vectors may differ through rounding alone.
 const TOLERANCE: f32 = 1e-3;
@@ -88,10 +91,57 @@ impl Placement {
         self.motion.map_or(way, |(turn, _)| turn.conjugate() * way)
     }
 
+    /// Like [`Self::turn_to_world`], as seen from above.
+    #[inline]
+    pub fn flat_to_world(&self, way: Vec2) -> Vec2 {
+        self.turn_to_world(Vec3::new(way.x, 0.0, way.y)).xz()
+    }
+
+    #[inline]
+    pub fn flat_to_map(&self, way: Vec2) -> Vec2 {
+        self.turn_to_map(Vec3::new(way.x, 0.0, way.y)).xz()
+    }
+
     /// A global transform, in the map's coordinates.
     pub fn transform_to_map(&self, transform: &Affine3A) -> Affine3A {
         let turn = |axis: Vec3A| self.turn_to_map(axis.into()).into();
         let [x, y, z] = [transform.x_axis, transform.y_axis, transform.z_axis].map(turn);
         Affine3A::from_cols(x, y, z, self.to_map(transform.translation.into()).into())
+    }
+}
+
+/// A placement that threads share. Every mover reads it, so one that has not moved takes no lock.
+#[derive(Default)]
+pub(super) struct SharedPlacement {
+    level: AtomicI64,
+    has_moved: AtomicBool,
+    whole: Mutex<Placement>,
+}
+
+impl SharedPlacement {
+    pub fn new(placement: Placement) -> Self {
+        let shared = Self::default();
+        shared.set(placement);
+        shared
+    }
+
+    #[inline]
+    pub fn get(&self) -> Placement {
+        if self.has_moved.load(Ordering::Relaxed) {
+            return *self.lock();
+        }
+        let (level, motion) = (self.level.load(Ordering::Relaxed), None);
+        Placement { level, motion }
+    }
+
+    pub fn set(&self, placement: Placement) {
+        *self.lock() = placement;
+        self.level.store(placement.level, Ordering::Relaxed);
+        self.has_moved
+            .store(placement.has_moved(), Ordering::Relaxed);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Placement> {
+        self.whole.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -154,6 +154,12 @@ impl<D: Dimension> NavGrid<D> {
         self.map.borrow().clone()
     }
 
+    /// Like [`Self::map`], but also right when a script has moved the level since the last tick.
+    pub fn placed_map(&self) -> Option<Arc<NavMap>> {
+        self.follow_level();
+        self.map()
+    }
+
     /// Whether the ground goes on outside the cells, which only fit the walls.
     pub fn is_open_ended(&self) -> bool {
         let options = self.options.borrow();

@@ -17,8 +17,8 @@ mod system;
 mod tile;
 mod tile_layer;
 mod tiles;
-mod whole;
 mod turns;
+mod whole;
 
 pub use class::NavGrid;
 pub use system::tick;

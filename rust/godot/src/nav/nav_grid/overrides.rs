@@ -110,5 +110,6 @@ fn place_in<D: Dimension>(map: &NavMap, name: &str, value: &Variant) -> Result<V
         "a Vector3 position or a Vector2i cell",
     );
     let wrong = |_| check::wrong_type(name, value, wanted);
-    Ok(check::point::<D>(name, value.try_to().map_err(wrong)?)?.xz())
+    let point = check::point::<D>(name, value.try_to().map_err(wrong)?)?;
+    Ok(map.placement().to_map(point).xz())
 }

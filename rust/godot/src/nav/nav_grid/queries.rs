@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::nav::level::{Kind, NavMap};
+use wits_core::nav::level::{Kind, NavMap, Placement};
 
 use super::NavGrid;
 use crate::engine;
@@ -36,7 +36,7 @@ impl<D: Dimension> NavGrid<D> {
         class.question(
             "get_walking_distance(from, to, radius = 0.0)",
             |it: &Self, from, to, radius| {
-                let distance = it.search_between(from, to, radius, NavMap::walking_distance);
+                let distance = it.walking_distance(from, to, radius);
                 it.base
                     .or_report(distance)
                     .flatten()
@@ -48,7 +48,7 @@ impl<D: Dimension> NavGrid<D> {
         class.question(
             "is_reachable(from, to, radius = 0.0)",
             |it: &Self, from, to, radius| {
-                let distance = it.search_between(from, to, radius, NavMap::walking_distance);
+                let distance = it.walking_distance(from, to, radius);
                 distance.map(|distance| distance.is_some())
             },
         );
@@ -61,14 +61,15 @@ impl<D: Dimension> NavGrid<D> {
                     check::point::<D>("from", from)?,
                     check::point::<D>("to", to)?,
                 );
-                Ok(it.baked()?.has_line_of_sight(from, to))
+                Ok(it.baked()?.has_line_of_sight_in_world(from, to))
             },
         );
 
         class.help("Whether the cell at `position` is floor.");
         class.question("is_walkable(position)", |it: &Self, position| {
             let position = check::point::<D>("position", position)?;
-            it.baked().map(|map| map.is_walkable(position))
+            it.baked()
+                .map(|map| map.is_walkable(map.placement().to_map(position)))
         });
 
         class.help(
@@ -78,8 +79,14 @@ impl<D: Dimension> NavGrid<D> {
         class.question(
             "get_closest_point(position, radius = 0.0)",
             |it: &Self, position, radius| {
-                let closest =
-                    it.search_from("position", position, radius, NavMap::nearest_walkable);
+                let closest = it.search_from(
+                    "position",
+                    position,
+                    radius,
+                    |map, placement, at, radius| {
+                        Some(placement.to_world(map.nearest_walkable(at, radius)?))
+                    },
+                );
                 it.base
                     .or_report(closest)
                     .flatten()
@@ -95,7 +102,9 @@ impl<D: Dimension> NavGrid<D> {
             "get_unreachable_areas(position, radius = 0.0)",
             |it: &Self, position, radius| -> Result<VarArray> {
                 let areas =
-                    it.search_from("position", position, radius, NavMap::areas_cut_off_from)?;
+                    it.search_from("position", position, radius, |map, _, at, radius| {
+                        map.areas_cut_off_from(at, radius)
+                    })?;
                 Ok(areas
                     .iter()
                     .map(|area| cell_array(area).to_variant())
@@ -110,13 +119,14 @@ impl<D: Dimension> NavGrid<D> {
         );
         class.question("world_to_cell(position)", |it: &Self, position| {
             let position = check::point::<D>("position", position)?;
-            it.baked().map(|map| from_cell(map.world_to_cell(position)))
+            it.baked()
+                .map(|map| from_cell(map.world_to_cell(map.placement().to_map(position))))
         });
 
         class.help("The global position of a cell's centre, on the floor.");
         class.question("cell_to_world(cell)", |it: &Self, cell| {
             it.baked()
-                .map(|map| D::from_core(map.cell_to_world(to_cell(cell))))
+                .map(|map| D::from_core(map.placement().to_world(map.cell_to_world(to_cell(cell)))))
         });
 
         class.help("[constant CELL_FLOOR], [constant CELL_PIT] or [constant CELL_WALL].");
@@ -133,8 +143,12 @@ impl<D: Dimension> NavGrid<D> {
 
         class.help("The global corners of a cell, for drawing it.");
         class.question("get_cell_outline(cell)", |it: &Self, cell| {
-            it.baked()
-                .map(|map| D::points(map.cell_outline(to_cell(cell))))
+            it.baked().map(|map| {
+                D::points(
+                    map.cell_outline(to_cell(cell))
+                        .map(|at| map.placement().to_world(at)),
+                )
+            })
         });
 
         class.help(
@@ -155,31 +169,44 @@ impl<D: Dimension> NavGrid<D> {
         radius: f64,
         partial: bool,
     ) -> Result<PackedArray<D::Vector>> {
-        let points = self.search_between(from, to, radius, |map, from, to, radius| {
+        let points = self.search_between(from, to, radius, |map, placement, [from, to], radius| {
             let route = map.route(from, to, radius, partial).into_iter();
-            Vec::from_iter(route.flat_map(|route| route.points).map(|at| map.lift(at)))
+            Vec::from_iter(
+                route
+                    .flat_map(|route| route.points)
+                    .map(|at| placement.to_world(map.lift(at))),
+            )
         });
         points.map(D::points)
+    }
+
+    fn walking_distance(&self, from: D::Vector, to: D::Vector, radius: f64) -> Result<Option<f32>> {
+        self.search_between(from, to, radius, |map, _, [from, to], radius| {
+            map.walking_distance(from, to, radius)
+        })
     }
 
     pub(super) fn baked(&self) -> Result<Arc<NavMap>> {
         let refusal =
             || "it is not baked yet. Await its baked signal, or call bake() first.".into();
-        self.map().ok_or_else(refusal)
+        self.placed_map().ok_or_else(refusal)
     }
 
-    /// Lets other threads use Wits while `search` runs.
+    /// Lets other threads use Wits while `search` runs. That gets the point in the map's coordinates.
     fn search_from<R: Send>(
         &self,
         name: &str,
         point: D::Vector,
         radius: f64,
-        search: impl FnOnce(&NavMap, Vec3, f32) -> R + Send,
+        search: impl FnOnce(&NavMap, Placement, Vec3, f32) -> R + Send,
     ) -> Result<R> {
         let point = check::point::<D>(name, point)?;
         let radius = check::number("radius", radius, 0.0..=MAX_LENGTH)? as f32;
         let map = self.baked()?;
-        Ok(engine::unlocked(move || search(&map, point, radius)))
+        let placement = map.placement();
+        Ok(engine::unlocked(move || {
+            search(&map, placement, placement.to_map(point), radius)
+        }))
     }
 
     fn search_between<R: Send>(
@@ -187,12 +214,12 @@ impl<D: Dimension> NavGrid<D> {
         from: D::Vector,
         to: D::Vector,
         radius: f64,
-        search: impl FnOnce(&NavMap, Vec3, Vec3, f32) -> R + Send,
+        search: impl FnOnce(&NavMap, Placement, [Vec3; 2], f32) -> R + Send,
     ) -> Result<R> {
         check::point::<D>("from", from)?;
         let to = check::point::<D>("to", to)?;
-        self.search_from("from", from, radius, |map, from, radius| {
-            search(map, from, to, radius)
+        self.search_from("from", from, radius, |map, placement, from, radius| {
+            search(map, placement, [from, placement.to_map(to)], radius)
         })
     }
 }

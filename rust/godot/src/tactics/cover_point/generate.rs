@@ -19,7 +19,7 @@ impl<D: Dimension> CoverPoint<D> {
         let id = node.instance_id();
         let grid = scene::instance::<NavGrid<D>>(id);
         let (map, grid) = grid
-            .and_then(|grid| Some((grid.map()?, grid)))
+            .and_then(|grid| Some((grid.placed_map()?, grid)))
             .ok_or_else(|| {
                 let name = report::describe(id);
                 format!("{name} is no baked nav grid. Pass one, after its baked signal.")

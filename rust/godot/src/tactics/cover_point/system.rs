@@ -156,7 +156,9 @@ impl<D: Dimension> CoverPoint<D> {
         let mut parts = cover::outline(place + up, self.agent_radius.get() as f32, eye).into_iter();
         if self.use_nav_grid.get() {
             let map = world.and_then(|world| nav::grid_under::<D>(world, place)?.map());
-            return Ok(map.is_some_and(|map| parts.all(|part| !map.has_line_of_sight(eye, part))));
+            return Ok(
+                map.is_some_and(|map| parts.all(|part| !map.has_line_of_sight_in_world(eye, part)))
+            );
         }
         // Characters walk away, so they hide nobody.
         let walks = |collider: Gd<Node>| {
