@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3};
 use wits_core::nav::level::{
-    BakeSchedule, Block, Cells, Kind, Lattice, NavMap, Part, Placement, Polygon, SpreadBake, Style,
+    BakeSchedule, Block, Cells, Kind, Lattice, NavMap, Placement, Polygon, SpreadBake, Style,
     share_covered,
 };
 
@@ -59,17 +59,6 @@ fn requests_come_due_after_two_ticks_unless_they_are_cancelled() {
     assert_eq!(whole_bakes(&mut schedule), [false]);
     schedule.cancel();
     assert_eq!(whole_bakes(&mut schedule), [false; 2]);
-}
-
-#[test]
-fn a_box_bakes_its_own_cells_unless_the_level_has_grown() {
-    let part = |last: f32, has_grown| {
-        let corners = [last, 4.0].map(Vec3::splat);
-        Part::under_box(&lattice(), square(0, 9), corners, |_| has_grown)
-    };
-    assert_eq!(part(5.0, true), Part::Cells(square(3, 6)));
-    assert_eq!(part(15.0, false), Part::Cells(square(3, 9)));
-    assert_eq!(part(15.0, true), Part::Whole);
 }
 
 #[test]

@@ -118,7 +118,7 @@ func test_a_spread_bake_ends_though_it_is_asked_for_in_every_tick():
 	check(has_rooms())
 
 
-func test_a_grid_may_be_freed_in_its_progress_signal():
+func test_a_grid_may_leave_the_tree_in_its_progress_signal():
 	build(ROOMS)
 	grid.bake_cells_per_tick = 100_000
 	grid.bake_progressed.connect(func(_share): level.remove_child(grid))
@@ -130,25 +130,23 @@ func test_a_grid_may_be_freed_in_its_progress_signal():
 func test_what_changes_just_after_bake_is_in_its_result():
 	build(ROOMS)
 	grid.bounds = Rect2(0, 0, 70 * unit, 8 * unit)
-	var box := add_box(Rect2(2, 2, 1, 1))
+	var box := add_box(Rect2(1.5, 2, 2, 1))
 	var collider := box.get_child(0)
 	var second: Node = add(collider.duplicate(), box)
 	second.position = at(2, 0)
 	await grid.baked
 	var changes := [
-		[func(): box.position += at(0, 1), at(2.5, 2.5)],
-		[func(): second.set_deferred("disabled", true), at(4.5, 3.5)],
-		[func(): collider.shape.size /= 2, at(2.1, 3.1)],
-		[box.queue_free, at(2.5, 3.5)],
+		[box.set.bind("position", box.position + at(0, 1)), at(2.5, 2.5)],
+		[second.set_deferred.bind("disabled", true), at(4.5, 3.5)],
+		[collider.shape.set.bind("size", collider.shape.size / 2), at(1.75, 3.1)],
+		[box.queue_free, at(2.75, 3.75)],
 	]
 	for change in changes:
 		grid.bake()
+		check(not grid.is_walkable(change[1]), "before: %s" % change[1])
 		change[0].call()
 		await grid.baked
-		var baked: Array = grid.get_cells(grid.CELL_WALL)
-		grid.bake()
-		check_equal(baked, grid.get_cells(grid.CELL_WALL), str(change[1]))
-		await grid.baked
+		check(grid.is_walkable(change[1]), "after: %s" % change[1])
 	check(has_rooms())
 
 

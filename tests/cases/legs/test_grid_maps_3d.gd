@@ -23,6 +23,7 @@ func add_generated() -> GridMap:
 	for index in 14:
 		paint(map, Vector3i(random.randi() % 7 - 3, 0, random.randi() % 7 - 3), index % 3)
 	level = add(Node3D.new())
+	level.process_mode = PROCESS_MODE_DISABLED if random.randi() % 2 else PROCESS_MODE_INHERIT
 	level.rotation.y = random.randf() * TAU
 	grid = add(WitsNavGrid3D.new(), level)
 	return add(map, level)

@@ -110,6 +110,14 @@ func test_the_walls_that_block_a_sensor_move_with_the_level():
 	check_equal(sensor.get_targets(), [targets[1]])
 
 
+func test_the_drawn_cells_move_with_the_level():
+	await set_sail()
+	var corners := Array(WitsDebugDraw._outline_grid(grid, on_deck(6, 4)).walls)
+	check(corners.size() > 100)
+	var is_off := func(corner): return room_at(ROOMS, spot(level.to_local(corner))) > 0.01
+	check_equal(corners.filter(is_off), [])
+
+
 func test_a_level_is_baked_and_edited_under_way():
 	for cells_per_tick in [0, 100]:
 		build(ROOMS)
@@ -141,8 +149,11 @@ func test_a_level_that_comes_to_rest_says_baked_without_a_bake():
 
 func test_a_grid_that_moves_without_its_level_bakes_again():
 	await bake(ROOMS)
-	grid.position = at(3, 0)
-	check(not grid.is_walkable(at(6.5, 2)), "the walls stay where they are")
-	await grid.baked
-	check_equal(grid.world_to_cell(at(3.1, 0.1)), Vector2i.ZERO)
-	check(not grid.is_walkable(at(6.5, 2)))
+	for parent in [level, self]:
+		grid.reparent(parent)
+		await ticks(4)
+		grid.position += at(3, 0)
+		check(not grid.is_walkable(at(6.5, 2)), "the walls stay where they are")
+		await grid.baked
+		check_equal(grid.world_to_cell(grid.position + at(0.1, 0.1)), Vector2i.ZERO)
+		check(not grid.is_walkable(at(6.5, 2)))

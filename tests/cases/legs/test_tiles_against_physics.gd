@@ -82,6 +82,8 @@ func add_generated(shape: int, layer := TileMapLayer.new()) -> TileMapLayer:
 		for alternative in 2 if index > 1 else 0:
 			collide(data_of(tiles, index, alternative), star(40 if index == 2 else 12))
 	data_of(tiles, 1).add_collision_polygon(0)
+	# The engine merges the polygons of a quadrant, and is not exact where they overlap.
+	layer.physics_quadrant_size = 1
 	add_layer([], tiles, layer)
 	for index in SIZE * SIZE:
 		paint(layer, Vector2i(index % SIZE - 3, int(index / float(SIZE)) - 2))

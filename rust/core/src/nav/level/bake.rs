@@ -7,28 +7,10 @@ use super::{Block, Cells, Kind, Lattice, NavMap, Style};
 /// Tile maps, CSG and freed bodies reach the physics server a frame after they change.
 const TICKS_TO_SETTLE: usize = 2;
 
-/// What a bake reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    Whole,
-    Cells(Block),
-}
-
-impl Part {
-    /// The cells of `whole` under the box with these corners, or the whole level if that has grown.
-    /// `has_grown_into` is asked only about the parts of the box that stick out.
-    pub fn under_box(
-        lattice: &Lattice,
-        whole: Block,
-        corners: impl IntoIterator<Item = Vec3>,
-        has_grown_into: impl FnMut(Block) -> bool,
-    ) -> Self {
-        let block = lattice.block_under(corners.into_iter().map(Vec3::xz));
-        let outside = block.without(whole).into_iter();
-        match outside.filter(|it| it.area() > 0).any(has_grown_into) {
-            true => Self::Whole,
-            false => Self::Cells(block.grown(1).intersection(whole)),
-        }
+impl Block {
+    /// The cells under the box with these corners.
+    pub fn under_box(lattice: &Lattice, corners: [Vec3; 8]) -> Self {
+        lattice.block_under(corners.map(Vec3::xz))
     }
 }
 

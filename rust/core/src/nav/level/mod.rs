@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::grid::{Diagonals, Grid, Region};
-pub use bake::{BakeSchedule, Due, Part, SpreadBake};
+pub use bake::{BakeSchedule, Due, SpreadBake};
 pub use board::LevelBoard;
 pub use cells::{Cells, Kind};
 pub use choice::{LevelGrid, choose};

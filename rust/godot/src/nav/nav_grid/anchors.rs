@@ -10,7 +10,7 @@ use crate::scene::{self, Dimension, check};
 /// The nodes that place a level's cells, with the global transforms that they had at its bake.
 #[derive(Clone)]
 pub struct Anchors {
-    /// The map follows the first.
+    /// The map follows the first, unless that is the grid, which comes last.
     nodes: Vec<(InstanceId, Affine3A)>,
     /// The placement at the bake.
     start: Placement,
@@ -38,7 +38,9 @@ impl Anchors {
 
     /// `None` once the level is scaled or gone.
     pub fn placement<D: Dimension>(&self) -> Option<Placement> {
-        let (id, then) = self.nodes.first()?;
+        let [(id, then), _, ..] = &self.nodes[..] else {
+            return Some(self.start);
+        };
         self.start.carried(then, &transform_of::<D>(*id)?)
     }
 
@@ -47,7 +49,7 @@ impl Anchors {
         let Some(placement) = self.placement::<D>() else {
             return false;
         };
-        self.nodes[1..].iter().all(|(id, then)| {
+        self.nodes.iter().all(|(id, then)| {
             transform_of::<D>(*id).is_none_or(|now| {
                 let (then, now) = (
                     self.start.transform_to_map(then),

@@ -34,17 +34,13 @@ impl Level {
         let first_map = sources.maps::<D>().next().map(|map| map.instance_id());
         let nodes = first_map.into_iter().chain(sources.roots().iter().copied());
         let anchors = Anchors::new::<D>(grid.instance_id(), nodes, old);
-        let mut disabled = solids.disabled_branches();
-        if D::IS_3D {
-            disabled.extend(Solids(sources.maps::<D>().collect()).disabled_branches());
-        }
         let level = Self {
             options,
             sources: RefCell::new(sources),
             placement: Cell::new(anchors.placement::<D>().unwrap_or_default()),
             anchors,
             reaches: RefCell::default(),
-            disabled: RefCell::new(disabled),
+            disabled: RefCell::new(solids.disabled_branches()),
         };
         Ok((level, solids))
     }

@@ -49,11 +49,10 @@ impl<'a> Obstacles<'a> {
         }
     }
 
-    /// Whether a collider is a part of the level. A vehicle that carries the grid is one.
+    /// Whether a collider is a part of the level, as any body that was made on the server is.
     pub fn contains(&mut self, collider: i64) -> bool {
         let moves = |node: &Gd<Node>| {
-            let is_loose = || !node.is_ancestor_of(self.grid);
-            (MOVING_CLASSES.iter().any(|&class| node.is_class(class)) && is_loose())
+            MOVING_CLASSES.iter().any(|&class| node.is_class(class))
                 || scene::ancestry(node).any(|node| is_agent(&node, self.grid))
         };
         *self.is_obstacle.entry(collider).or_insert_with(|| {

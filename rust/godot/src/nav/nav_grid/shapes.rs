@@ -73,7 +73,11 @@ pub fn rect_corners(rect: Rect2) -> [Vector2; 4] {
 }
 
 fn around(points: &PackedVector3Array) -> Option<Aabb> {
-    let points = points.as_slice().iter().map(|at| Dim3::to_core(*at));
-    let (low, high) = (points.map(|at| (at, at))).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-    Some(Aabb::new(Dim3::from_core(low), Dim3::from_core(high - low)))
+    let first = points.get(0)?;
+    let (mut low, mut high) = (first, first);
+    for at in points.as_slice() {
+        (low.x, low.y, low.z) = (low.x.min(at.x), low.y.min(at.y), low.z.min(at.z));
+        (high.x, high.y, high.z) = (high.x.max(at.x), high.y.max(at.y), high.z.max(at.z));
+    }
+    Some(Aabb::new(low, high - low))
 }

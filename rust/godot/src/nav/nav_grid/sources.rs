@@ -112,7 +112,8 @@ impl Solids {
 
     /// The disabled nodes that keep some of these out of physics.
     pub fn disabled_branches(&self) -> Vec<InstanceId> {
-        let disabled = self.0.iter().filter(|node| Activity::is_disabled(node));
+        let disabled =
+            (self.0.iter()).filter(|it| agent::is_static(it) && Activity::is_disabled(it));
         let branch =
             |node| scene::ancestry(node).find(|it| it.get_process_mode() != ProcessMode::INHERIT);
         let mut branches = Vec::from_iter(disabled.filter_map(branch).map(|it| it.instance_id()));

@@ -128,6 +128,14 @@ impl<'a, D: Dimension> Survey<'a, D> {
 
     /// Whether something that gives the level its size lies in `block`, which is outside the grid.
     pub fn finds_level_in(&self, (lattice, style): (Lattice, Style), block: Block) -> Result<bool> {
+        if !self.tiles.is_empty() {
+            return Ok(tiles::has_tile_in(
+                &self.tiles,
+                &self.placement,
+                &lattice,
+                block,
+            ));
+        }
         let sources = self.level.sources.borrow();
         let mask = self.options().collision_mask;
         // An endless plane lies everywhere, and has no corners.
@@ -144,9 +152,7 @@ impl<'a, D: Dimension> Survey<'a, D> {
         let filter: Filter = &|node| node.is_some_and(counts);
         let mut cells = Cells::filled(lattice, block, Kind::Pit);
         self.read_maps(style, &mut cells)?;
-        let is_solid = self.tiles.is_empty()
-            && (self.bodies_in((lattice, style), &[block], filter)?.iter())
-                .any(|it| !it.is_empty());
+        let is_solid = self.bodies_in((lattice, style), &[block], filter)? != [[]];
         Ok(is_solid || block.cells().any(|cell| cells.kind(cell) != Kind::Pit))
     }
 

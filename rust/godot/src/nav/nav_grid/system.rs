@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
-use wits_core::nav::level::{Block, Due, NavMap, Part};
+use wits_core::nav::level::{Block, Due, NavMap};
 
 use super::NavGrid;
 use super::anchors::Synced;
@@ -45,6 +45,8 @@ pub struct Baking {
     /// Connected to the tree's `node_added`.
     listener: Option<Callable>,
     arrivals: Vec<InstanceId>,
+    /// The grid has been outside the tree since the last whole bake.
+    pub has_missed_maps: bool,
 }
 
 /// A paused or disabled grid bakes too, so that a level is ready when its game starts.
@@ -149,6 +151,7 @@ impl<D: Dimension> NavGrid<D> {
         new.as_ref()
             .inspect(|new| _ = tree.connect("node_added", new));
         let old = std::mem::replace(&mut self.baking.borrow_mut().listener, new);
+        self.baking.borrow_mut().has_missed_maps |= !listens;
         old.inspect(|old| tree.disconnect("node_added", old));
     }
 
@@ -238,7 +241,9 @@ impl<D: Dimension> NavGrid<D> {
         };
         let (layout, whole) = ((*map.cells().lattice(), map.style()), map.cells().block());
         let survey = self.survey(&level)?;
-        if level.options != *self.options.borrow() || survey.layout(Some(layout))? != layout {
+        let is_stale =
+            self.baking.borrow().has_missed_maps || level.options != *self.options.borrow();
+        if is_stale || survey.layout(Some(layout))? != layout {
             return Ok(self.baking.borrow().spread.is_some());
         }
         survey.check_names()?;
@@ -248,15 +253,15 @@ impl<D: Dimension> NavGrid<D> {
                     || survey.finds_level_in(layout, block) != Ok(false))
                 && self.sticks_out_of(&map)
         };
-        for region in regions {
-            let Part::Cells(block) = Part::under_box(&layout.0, whole, *region, has_grown_into)
-            else {
-                return Ok(false);
-            };
-            let (cells, _) = survey.read(layout, block)?;
+        let mut has_grown = false;
+        for &region in regions {
+            let under = Block::under_box(&layout.0, region);
+            let mut outside = under.without(whole).into_iter();
+            has_grown = has_grown || outside.any(|it| it.area() > 0 && has_grown_into(it));
+            let (cells, _) = survey.read(layout, under.grown(1).intersection(whole))?;
             self.serve(self.map().and_then(|map| map.patched(&cells)));
         }
-        Ok(true)
+        Ok(!has_grown)
     }
 
     pub(super) fn serve(&self, map: Option<NavMap>) {

@@ -41,6 +41,30 @@ pub fn extent(layers: &[TileLayer], placement: &Placement, lattice: &Lattice) ->
     blocks.fold(Block::default(), Block::union)
 }
 
+/// Whether the centre of some tile lies in `block`.
+pub fn has_tile_in(
+    layers: &[TileLayer],
+    placement: &Placement,
+    lattice: &Lattice,
+    block: Block,
+) -> bool {
+    layers.iter().any(|layer| {
+        layer.layout(placement).is_some_and(
+            |Layout {
+                 lattice: own,
+                 numbering,
+                 ..
+             }| {
+                let mut near = own.block_over(lattice, block).cells();
+                near.any(|at| {
+                    block.contains(lattice.cell_at(own.center(at)))
+                        && layer.tile_at(numbering.from_lattice(at)).is_some()
+                })
+            },
+        )
+    })
+}
+
 pub fn check_names(layers: &[TileLayer], options: &Options) -> Result {
     let any = |holds: &dyn Fn(&TileLayer) -> bool| layers.iter().any(holds);
     for (property, name) in [

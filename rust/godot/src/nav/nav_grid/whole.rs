@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Part, SpreadBake, Style};
+use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, SpreadBake, Style};
 
 use super::NavGrid;
 use super::level::Level;
@@ -150,13 +150,11 @@ impl<D: Dimension> NavGrid<D> {
             return Ok(());
         };
         let cells = spread.bake.cells();
-        let under =
-            |region: &Region| Part::under_box(cells.lattice(), cells.block(), *region, |_| false);
-        let blocks = regions.iter().filter_map(|region| match under(region) {
-            Part::Cells(block) => Some(block),
-            Part::Whole => None,
-        });
-        let blocks = blocks.collect();
+        let under = |region: &Region| Block::under_box(cells.lattice(), *region).grown(1);
+        let blocks = regions
+            .iter()
+            .map(|it| under(it).intersection(cells.block()))
+            .collect();
         self.read_blocks(&mut spread, blocks)?;
         self.baking.borrow_mut().spread = Some(spread);
         Ok(())
@@ -213,7 +211,7 @@ impl<D: Dimension> NavGrid<D> {
 
     fn adopt(&self, level: &Rc<Level>) {
         let baking = &mut *self.baking.borrow_mut();
-        baking.level = Some(level.clone());
+        (baking.level, baking.has_missed_maps) = (Some(level.clone()), false);
         baking.transforms = level.anchors.transforms::<D>();
     }
 
