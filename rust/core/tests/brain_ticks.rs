@@ -203,7 +203,7 @@ fn a_release_from_a_condition_ends_the_tick_and_the_waits() {
     });
     game.machine.wait(0, 0.0, "cancelled");
     assert_eq!(game.tick(1.0), "ask");
-    assert!(!game.machine.has_work(Hook::PhysicsProcess));
+    assert_eq!(game.machine.last_listener(Hook::PhysicsProcess), None);
 }
 
 #[test]
@@ -216,7 +216,6 @@ fn handled_input_reaches_no_further_state() {
 #[test]
 fn a_host_can_ask_what_the_next_tick_will_call() {
     let game = Game::started(|_, _| {});
-    assert!(game.machine.has_work(Hook::PhysicsProcess));
     assert_eq!(game.machine.last_listener(Hook::PhysicsProcess), Some(1));
 }
 

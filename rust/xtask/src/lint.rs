@@ -30,15 +30,14 @@ pub fn run() -> Result<()> {
         command.current_dir(files::root());
         process::run(command.arg("-m").args(tool).args(&scripts))?;
     }
-    let clippy = [
-        "clippy",
-        "--workspace",
-        "--all-targets",
-        "--",
-        "-D",
-        "warnings",
-    ];
-    process::run(process::cargo().args(clippy))
+    for code in [
+        ["--workspace", "--all-targets"],
+        ["--package=wits-godot", "--no-default-features"],
+    ] {
+        let mut clippy = process::cargo();
+        process::run(clippy.arg("clippy").args(code).args(["--", "-Dwarnings"]))?;
+    }
+    Ok(())
 }
 
 /// Compiles the sample and the addon's scripts. The sample's settings refuse untyped declarations.

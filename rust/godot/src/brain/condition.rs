@@ -42,9 +42,9 @@ impl Guard {
     }
 
     #[inline]
-    pub fn holds(&self, value: impl Fn(&Variant) -> Option<Variant>) -> bool {
+    pub fn holds(&self, db: &Variant) -> bool {
         self.condition
-            .holds(&|name| convert(value(&self.keys[name]).unwrap_or_default()))
+            .holds(&|name| convert(engine::find_keyed(db, &self.keys[name]).unwrap_or_default()))
     }
 }
 

@@ -35,8 +35,8 @@ impl Host for Runtime {
     }
 
     #[inline]
-    fn holds(&self, guard: &Rc<Guard>, _: &Context<Self>) -> bool {
-        guard.holds(|key| self.value(key))
+    fn holds(&self, guard: &Rc<Guard>, context: &Context<Self>) -> bool {
+        context.read_values(|db| guard.holds(db))
     }
 
     #[inline]

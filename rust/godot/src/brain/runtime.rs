@@ -1,6 +1,6 @@
 //! What the machines of one nest share: the running core and its values.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::rc::{Rc, Weak};
 
@@ -28,8 +28,6 @@ pub struct Runtime {
     pub needs_stagger: Cell<bool>,
     pub root_id: InstanceId,
     root: Weak<StateMachine>,
-    /// The first key that was read. The next tick is likely to read it too.
-    first_key: OnceCell<Variant>,
     pub machine: Machine<Self>,
     pub input_relay: Cell<Option<InstanceId>>,
     pub mutes: Mutes,
@@ -47,7 +45,6 @@ impl Runtime {
             needs_stagger: Cell::new(false),
             root_id,
             root: root.as_ref().map(Rc::downgrade).unwrap_or_default(),
-            first_key: OnceCell::new(),
             machine: Machine::new(db.to_variant()),
             input_relay: Cell::new(None),
             mutes: Mutes::default(),
@@ -89,17 +86,7 @@ impl Runtime {
 
     #[inline]
     pub fn value(&self, key: &Variant) -> Option<Variant> {
-        let is_text = || [VariantType::STRING, VariantType::STRING_NAME].contains(&key.get_type());
-        if self.first_key.get().is_none() && is_text() {
-            self.first_key.get_or_init(|| key.clone());
-        }
         (self.machine.context()).read_values(|db| engine::find_keyed(db, key))
-    }
-
-    /// Brings the values into the processor's cache.
-    #[inline]
-    pub fn read_ahead(&self) {
-        self.first_key.get().and_then(|key| self.value(key));
     }
 
     /// Runs a script, if the old value was the last reference to an object.

@@ -6,9 +6,10 @@ use wits_core::brain::behavior::Hook;
 
 use super::runtime::Runtime;
 use super::{StateMachine, key, payload};
-use crate::engine::{self, BATCH};
-use crate::scene;
+use crate::{engine, scene};
 
+/// In a crowd, a tick mostly waits for memory. The processor loads this many machines together.
+const BATCH: usize = 16;
 /// An idle tick reads about this much of a runtime.
 const HOT_BYTES: usize = 400;
 
@@ -26,7 +27,7 @@ fn for_each_root(hook: Hook, tick: impl Fn(&Runtime)) {
     let machines = scene::nodes::<StateMachine>();
     let batch = |nth: usize| machines.chunks(BATCH).nth(nth).unwrap_or_default();
     for nth in 0..machines.len().div_ceil(BATCH) {
-        read_ahead(batch(nth + 1), hook);
+        prefetch_nodes(batch(nth + 1), hook);
         batch(nth + 3).iter().for_each(|machine| machine.prefetch());
         let mut later = batch(nth + 2).iter();
         for machine in batch(nth) {
@@ -40,15 +41,12 @@ fn for_each_root(hook: Hook, tick: impl Fn(&Runtime)) {
     }
 }
 
-/// Touches what the engine holds for these machines. In loops this short, the waits overlap.
-fn read_ahead(machines: &[Rc<StateMachine>], hook: Hook) {
+/// Asks for the nodes that the scripts of these machines' states will use.
+fn prefetch_nodes(machines: &[Rc<StateMachine>], hook: Hook) {
     for machine in machines {
         if let Some(state) = machine.with_runtime(|it| it.machine.last_listener(hook)) {
             key::id(state).inspect(|&state| engine::prefetch_object(state));
             engine::prefetch_object(machine.base.id());
         }
-    }
-    for machine in machines {
-        machine.with_runtime(|it| it.machine.has_work(hook).then(|| it.read_ahead()));
     }
 }

@@ -37,9 +37,6 @@ unsafe impl ExtensionLibrary for Library {
     }
 }
 
-/// In a crowd, a tick mostly waits for memory. The processor can load this many nodes together.
-pub const BATCH: usize = 16;
-
 /// Asks the processor to load a value of ours, shortly before a loop over a crowd gets to it.
 #[inline]
 pub fn prefetch<T: ?Sized>(value: &T) {

@@ -79,15 +79,6 @@ impl<H: Host> Machine<H> {
         self.run.borrow_mut().next_update = first_delay;
     }
 
-    /// Returns whether a tick calls a hook or asks a condition, and so may read the values.
-    ///
-    /// `hook` is [`Hook::PhysicsProcess`] for a physics tick and [`Hook::Process`] for a frame.
-    #[inline]
-    pub fn has_work(&self, hook: Hook) -> bool {
-        let run = self.run.borrow();
-        run.hooks.contains(hook) || (hook == Hook::PhysicsProcess && !run.polled.is_empty())
-    }
-
     /// Returns the innermost active state that wants `hook`, so that a host can get it ready.
     #[inline]
     pub fn last_listener(&self, hook: Hook) -> Option<Key> {

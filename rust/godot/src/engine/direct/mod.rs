@@ -6,8 +6,6 @@
 
 mod binds;
 
-use std::any::TypeId;
-
 use godot::classes::{
     PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D,
     PhysicsRayQueryParameters3D,
@@ -148,27 +146,6 @@ pub fn global_transform_3d(node: &Gd<Node3D>) -> Option<Transform3D> {
         (binds.get_global_transform_3d).call(node, &(), Transform3D::IDENTITY)
     };
     on(node, direct, |node| node.get_global_transform())
-}
-
-/// Has the engine work out the global transforms of one batch of nodes, which are read next. In a
-/// loop this short, their waits for memory overlap.
-#[inline]
-pub fn read_ahead<'a, T: GodotClass>(nodes: impl Iterator<Item = &'a Gd<T>>) {
-    let Some(binds) = binds::get() else { return };
-    let mut found = [None; super::BATCH];
-    for (slot, node) in found.iter_mut().zip(nodes) {
-        *slot = find(node.instance_id_unchecked()).inspect(|address| super::hint(address.cast()));
-    }
-    for node in found.into_iter().flatten() {
-        // SAFETY: each lives, and has the method of its class. Neither runs a script.
-        unsafe {
-            if TypeId::of::<T>() == TypeId::of::<Node3D>() {
-                (binds.get_global_transform_3d).call(node, &(), Transform3D::IDENTITY);
-            } else if TypeId::of::<T>() == TypeId::of::<Node2D>() {
-                (binds.get_global_transform_2d).call(node, &(), Transform2D::IDENTITY);
-            }
-        }
-    }
 }
 
 /// A script may run, on a notification.

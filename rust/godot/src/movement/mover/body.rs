@@ -34,8 +34,9 @@ impl<D: Dimension> Body<D> {
         })
     }
 
-    pub fn node(&self) -> &Gd<D::Node> {
-        &self.node
+    #[inline]
+    pub fn prefetch(&self) {
+        crate::engine::prefetch_object(self.node.instance_id_unchecked());
     }
 
     /// Its id, if it is a character body.

@@ -77,11 +77,18 @@ impl Batch {
             has_navmesh: &|| navmesh.is_some(),
         };
         let prefetch = |index: usize| movers.get(index + AHEAD).map(|it| engine::prefetch(&**it));
+        let prefetch_body = |index: usize| {
+            prefetch(index + AHEAD);
+            movers
+                .get(index + AHEAD)?
+                .body
+                .borrow()
+                .as_ref()
+                .map(Body::prefetch)
+        };
         let anyone_walks = movers.iter().any(|it| it.core.borrow().order().is_some());
         for (index, mover) in movers.iter().enumerate() {
-            if anyone_walks && index % engine::BATCH == 0 {
-                read_ahead(&movers[index..]);
-            }
+            prefetch_body(index);
             if mover.begin_tick(world, delta) && anyone_walks {
                 mover.read(grounds, &mut self.crowd, &mut self.targets);
             }
@@ -112,33 +119,13 @@ impl Batch {
         self.motions.sort_by_key(|(index, _)| *index);
         self.with_news.sort_unstable();
         for (index, motion) in self.motions.drain(..) {
-            prefetch(index);
-            if let Some(soon) = movers.get(index + AHEAD / 2) {
-                let body = soon.body.borrow();
-                body.as_ref()
-                    .inspect(|it| engine::prefetch_object(it.node().instance_id_unchecked()));
-            }
+            prefetch_body(index);
             movers[index].write(&motion, delta);
         }
         for index in self.with_news.drain(..) {
             movers[index].tell_news();
         }
     }
-}
-
-/// Gets the first batch of `movers` ready to be read, and asks for the next.
-fn read_ahead<D: Dimension>(movers: &[Rc<Mover<D>>]) {
-    let (batch, later) = movers.split_at(movers.len().min(engine::BATCH));
-    (later.iter().take(engine::BATCH)).for_each(|mover| engine::prefetch(&**mover));
-    let placed = batch.iter().filter(|mover| mover.has_stayed());
-    let mut placed = placed.map(|mover| mover.body.borrow());
-    let bodies: [_; engine::BATCH] = std::array::from_fn(|_| placed.next());
-    engine::read_ahead(
-        bodies
-            .iter()
-            .flatten()
-            .flat_map(|it| it.as_ref().map(Body::node)),
-    );
 }
 
 impl<D: Dimension> Mover<D> {

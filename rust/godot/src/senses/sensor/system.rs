@@ -71,8 +71,9 @@ fn advance<'a, D: Dimension>(
 ) -> Scans<'a, D> {
     let (mut scans, tick) = (Vec::with_capacity(sensors.len()), scene::physics_ticks());
     for (place, sensor) in sensors.iter().enumerate() {
-        if let Some(later) = sensors.get(place + AHEAD) {
+        if let Some(later) = sensors.get(place + AHEAD * 2) {
             engine::prefetch(&**later);
+            engine::prefetch_object(sensors[place + AHEAD].base.id());
         }
         if !sensor.base.is_running() {
             continue;
@@ -88,16 +89,11 @@ fn advance<'a, D: Dimension>(
             demand.is_wanted = true;
             if scan.watcher.timer.advance(delta) {
                 scan.is_due = true;
+                scan.look();
                 demand.add(&scan.watcher);
             }
         }
         scans.push((place, scan));
-    }
-    for batch in scans.chunks_mut(engine::BATCH) {
-        let due = batch.iter().filter(|(_, scan)| scan.is_due);
-        engine::read_ahead(due.filter_map(|(_, scan)| scan.node.as_ref()));
-        let due = batch.iter_mut().filter(|(_, scan)| scan.is_due);
-        due.for_each(|(_, scan)| scan.look());
     }
     scans
 }
