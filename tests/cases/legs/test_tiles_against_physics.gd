@@ -100,7 +100,9 @@ func overlaps(cell: Vector2i, share: float) -> bool:
 	var middle: Vector2 = grid.cell_to_world(cell)
 	var query := PhysicsShapeQueryParameters2D.new()
 	query.shape = ConvexPolygonShape2D.new()
-	query.shape.points = Array(grid.get_cell_outline(cell)).map(func(p): return (p - middle) * share)
+	query.shape.points = Array(grid.get_cell_outline(cell)).map(
+		func(p): return (p - middle) * share
+	)
 	query.transform.origin = middle
 	return not level.get_world_2d().direct_space_state.intersect_shape(query, 1).is_empty()
 
@@ -132,7 +134,9 @@ func test_small_cells_are_walls_exactly_where_physics_has_collision():
 		for edit in 4:
 			var cell: Vector2i = layer.get_used_cells()[random.randi() % (SIZE * SIZE)]
 			paint(layer, cell)
-			grid.rebake_region(Rect2(layer.to_global(layer.map_to_local(cell)), Vector2.ZERO).grow(47))
+			grid.rebake_region(
+				Rect2(layer.to_global(layer.map_to_local(cell)), Vector2.ZERO).grow(47)
+			)
 		await grid.baked
 		check_equal(wrong_cells(), [], "trial %d after edits" % trial)
 		await ticks()
