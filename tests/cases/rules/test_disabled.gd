@@ -36,6 +36,24 @@ func test_a_disabled_target_exits_and_enters_again_when_enabled():
 			check_equal(records[index].slice(-1), [["entered", player]], KINDS[index])
 
 
+func test_a_pooled_sensor_starts_anew_after_forget_all_targets():
+	for s in stages():
+		var player = s.target(2)
+		var brain = add(make("CustomStateMachine"), s.level)
+		var eyes = s.sensor("Sight", {awareness_time = 0.5, state_machine = brain})
+		await until(eyes.has_target.bind(player), 2, "the first sighting")
+		eyes.process_mode = PROCESS_MODE_DISABLED
+		await ticks(5)
+		var exits := record_signal(eyes.target_exited)
+		eyes.process_mode = PROCESS_MODE_INHERIT
+		eyes.forget_all_targets()
+		check_equal([eyes.get_targets(), eyes.get_awareness(player)], [[], 0.0])
+		await ticks(2)
+		check_equal([brain.get_value("target"), eyes.has_target(player)], [null, false])
+		await until(func(): return brain.get_value("target") == player, 2, "the next sighting")
+		check_equal(exits, [])
+
+
 func test_a_target_that_is_added_disabled_is_not_sensed():
 	for s in stages():
 		var records := KINDS.map(func(kind): return record(s.sensor(kind)))

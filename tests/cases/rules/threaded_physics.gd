@@ -56,6 +56,19 @@ func test_a_character_body_walks_around_a_wall():
 		check_near(enemy.position, s.at(6), 0.5 * s.unit)
 
 
+func test_a_walking_body_may_be_enabled_in_the_tick():
+	for s in stages():
+		var enemy = s.body()
+		add_mover(s, enemy).move_to(s.at(500))
+		for life in 30:
+			enemy.process_mode = PROCESS_MODE_DISABLED
+			await ticks()
+			var pool := InTick.new()
+			pool.work = func(): enemy.process_mode = PROCESS_MODE_INHERIT
+			await add(pool).done
+		check(enemy.position != s.at(0), "it has walked")
+
+
 func test_a_claimed_point_notices_that_it_is_exposed():
 	for s in stages():
 		s.wall(3)

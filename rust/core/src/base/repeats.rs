@@ -15,6 +15,7 @@ struct Error {
     text: String,
     count: u64,
     printed_count: u64,
+    first_frame: u64,
     last_frame: u64,
 }
 
@@ -35,7 +36,9 @@ impl<Place: Ord> Repeats<Place> {
     ) -> Option<String> {
         let errors = self.0.entry(place).or_default();
         errors.retain(|error| !error.is_over(frame));
-        let same = errors.iter().position(|error| error.message == message);
+        let same = errors
+            .iter()
+            .position(|error| error.is_like(message, frame));
         if let Some(error) = errors.get_mut(same.unwrap_or(MOST_MESSAGES - 1)) {
             (error.count, error.last_frame) = (error.count + 1, frame);
             return None;
@@ -46,6 +49,7 @@ impl<Place: Ord> Repeats<Place> {
             text: text.clone(),
             count: 1,
             printed_count: 1,
+            first_frame: frame,
             last_frame: frame,
         });
         Some(text)
@@ -72,6 +76,14 @@ impl<Place: Ord> Repeats<Place> {
 }
 
 impl Error {
+    /// A value that drifts from frame to frame is still the same mistake.
+    fn is_like(&self, message: &str, frame: u64) -> bool {
+        let is_word = |letter: &char| !letter.is_ascii_digit() && *letter != '.';
+        let (own, other) = (self.message.chars(), message.chars());
+        self.message == message
+            || (self.first_frame < frame && own.filter(is_word).eq(other.filter(is_word)))
+    }
+
     fn is_over(&self, frame: u64) -> bool {
         frame > self.last_frame + QUIET_FRAMES
     }
@@ -97,6 +109,12 @@ mod tests {
     fn an_error_in_every_frame_is_printed_once_and_its_total_comes_last() {
         let (printed, counts) = play(|frame| vec!["a".into(); usize::from(frame < 600)]);
         assert_eq!((printed, counts), (vec!["a".into()], vec![10, 100, 600]));
+    }
+
+    #[test]
+    fn a_value_that_drifts_is_one_error() {
+        let (printed, _) = play(|frame| vec![format!("speed cannot be -{}", frame as f32 / 2.0)]);
+        assert_eq!(printed, ["speed cannot be -0"]);
     }
 
     #[test]

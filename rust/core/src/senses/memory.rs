@@ -162,6 +162,13 @@ impl Memory {
         contact.is_some_and(|contact| contact.known.is_some())
     }
 
+    /// Drops every trace of all targets, with no change reported.
+    pub fn clear(&mut self) {
+        self.scanned_at = self.now;
+        self.in_sight.clear();
+        self.lost.clear();
+    }
+
     /// Drops every trace of a target, with no change reported.
     pub fn erase(&mut self, id: Id) {
         self.in_sight.retain(|contact| contact.id != id);

@@ -115,7 +115,7 @@ pub fn instance_in<T: Class>(value: &Variant) -> Option<Rc<T>> {
 pub fn node_in_tree<T: Inherits<Node>>(name: &str, value: &Variant) -> Result<Gd<T>> {
     let node = value.try_to().map_err(|_| no_node::<T>(name, value))?;
     in_tree(name, engine::status(&node).is_some())?;
-    main_thread().map(|()| node)
+    main_thread("it").map(|()| node)
 }
 
 /// The id of a node to look up. A freed one is no mistake here: it is simply not found.
@@ -143,12 +143,14 @@ pub fn in_tree(name: &str, is_in_tree: bool) -> Result {
 
 /// The thread rule: what touches the scene tree runs on the main thread.
 #[inline]
-pub fn main_thread() -> Result {
-    const REFUSAL: &str = "it was called from another thread, but works on the main thread only. \
-                           Use call_deferred or set_deferred.";
-    engine::is_main_thread()
-        .then_some(())
-        .ok_or_else(|| REFUSAL.into())
+pub fn main_thread(what: &str) -> Result {
+    let refuse = || {
+        format!(
+            "{what} was called from another thread, but works on the main thread only. Use \
+             call_deferred or set_deferred, or ask on the main thread and keep the answer."
+        )
+    };
+    engine::is_main_thread().then_some(()).ok_or_else(refuse)
 }
 
 /// An array of any type, or a packed array.

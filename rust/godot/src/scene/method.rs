@@ -114,11 +114,11 @@ pub fn add<T: Class, A: Arguments, R: Value>(
     class.add_method(signature, kind, move |this: Option<&T>, arguments| {
         let call = || {
             if threads == Threads::Main && this.is_none_or(|this| this.base().is_in_tree()) {
-                check::main_thread()?;
+                check::main_thread(name)?;
             }
             body(
                 this,
-                arguments.map_err(|wrong| explain::<A>(&parameters, &wrong))?,
+                arguments.map_err(|wrong| explain::<A>(name, &parameters, &wrong))?,
             )
         };
         call().unwrap_or_else(|mistake| {
@@ -130,8 +130,15 @@ pub fn add<T: Class, A: Arguments, R: Value>(
 }
 
 #[cold]
-fn explain<A: Arguments>(parameters: &[&str], wrong: &WrongType) -> String {
+fn explain<A: Arguments>(method: &str, parameters: &[&str], wrong: &WrongType) -> String {
     let wanted = check::type_name(A::describe(parameters)[wrong.index].variant_type);
     let wanted = format!("a value of type {wanted}");
-    check::wrong_type(parameters[wrong.index], &wrong.value, &wanted)
+    let property = method
+        .strip_prefix("set_")
+        .filter(|_| parameters == ["value"]);
+    check::wrong_type(
+        property.unwrap_or(parameters[wrong.index]),
+        &wrong.value,
+        &wanted,
+    )
 }

@@ -24,7 +24,7 @@ pub use dimension::{Dim2, Dim3, Dimension, World, position_of};
 pub use driver::{Schedule, physics_ticks, set_schedule, wake};
 pub use help::load_help;
 pub use link::{Link, List, Shared};
-pub use rays::{Physics, Ray, may_query_physics};
+pub use rays::{Physics, Ray, apply_physics_changes, may_query_physics};
 pub use registry::{instance, nodes, nodes_by_world, nodes_in, number_of};
 pub use tree::{ancestry, cast, holds, id_of, live, node_or_null, node_with, scene_tree};
 

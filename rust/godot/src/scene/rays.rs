@@ -1,10 +1,10 @@
 //! Rays through the physics world.
 
 use glam::Vec3;
-use godot::classes::{Engine, PhysicsServer2D, PhysicsServer3D, ProjectSettings};
+use godot::classes::{Engine, PhysicsServer2D, PhysicsServer3D, ProjectSettings, World2D, World3D};
 use godot::prelude::*;
 
-use super::{Dimension, Result, World, check};
+use super::{Dimension, Result, World, check, live};
 use crate::engine;
 
 /// Whether 2D and 3D physics run on their own threads, which takes a restart to change.
@@ -30,8 +30,22 @@ pub fn may_query_physics<D: Dimension>() -> bool {
     !has_own_thread::<D>() || Engine::singleton().is_in_physics_frame()
 }
 
+/// A server on its own thread queues changes, such as a shape's size or a body that was just enabled.
+/// It works off that queue before it answers any question.
+pub fn apply_physics_changes<D: Dimension>(world: World) {
+    if !has_own_thread::<D>() {
+        return;
+    }
+    if let Some(world) = live::<World3D>(world.0) {
+        PhysicsServer3D::singleton().space_is_active(world.get_space());
+    } else if let Some(world) = live::<World2D>(world.0) {
+        PhysicsServer2D::singleton().space_is_active(world.get_space());
+    }
+}
+
 /// One physics world, for the length of a tick or a call.
 pub struct Physics<D: Dimension> {
+    world: World,
     state: Gd<D::SpaceState>,
     /// What the latest ray met.
     hit: VarDictionary,
@@ -41,7 +55,7 @@ pub struct Physics<D: Dimension> {
 
 impl<D: Dimension> Physics<D> {
     pub fn of(world: Option<World>) -> Result<Self> {
-        check::main_thread()?;
+        check::main_thread("it")?;
         if !may_query_physics::<D>() {
             return Err(
                 "physics runs on its own thread, so it answers only during a physics \
@@ -49,9 +63,12 @@ impl<D: Dimension> Physics<D> {
                     .into(),
             );
         }
-        let state = world.and_then(D::space_state);
+        let found = world.and_then(|world| Some((world, D::space_state(world)?)));
+        let (world, state) =
+            found.ok_or("it is in no physics world. Add it with add_child first.")?;
         Ok(Self {
-            state: state.ok_or("it is in no physics world. Add it with add_child first.")?,
+            world,
+            state,
             hit: VarDictionary::new(),
             collider_key: "collider_id".to_variant(),
             rays_cast: 0,
@@ -63,14 +80,9 @@ impl<D: Dimension> Physics<D> {
         &self.state
     }
 
-    /// Call it after changing a shape for a query. A server on its own thread queues the change,
-    /// and works off its queue before it answers any question.
-    pub fn apply_shape(&self, shape: Rid) {
-        if has_own_thread::<D>() && D::IS_3D {
-            PhysicsServer3D::singleton().shape_get_type(shape);
-        } else if has_own_thread::<D>() {
-            PhysicsServer2D::singleton().shape_get_type(shape);
-        }
+    /// Call it after changing a shape for a query.
+    pub fn apply_changes(&self) {
+        apply_physics_changes::<D>(self.world);
     }
 
     /// Where the latest ray met something.

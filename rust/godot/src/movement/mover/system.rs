@@ -118,6 +118,7 @@ impl Batch {
         // The search budget starts anywhere in the list, but scripts get the order of the tree.
         self.motions.sort_by_key(|(index, _)| *index);
         self.with_news.sort_unstable();
+        scene::apply_physics_changes::<D>(world);
         for (index, motion) in self.motions.drain(..) {
             prefetch_body(index);
             movers[index].write(&motion, delta);

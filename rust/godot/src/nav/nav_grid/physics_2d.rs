@@ -26,7 +26,7 @@ pub fn read(
     cells.find_walls(&mut |hull| {
         let offsets = hull.iter().map(|corner| *corner - hull[0]);
         shape.set_points(&offsets.map(|at| Vector2::new(at.x, at.y)).collect());
-        physics.apply_shape(shape.get_rid());
+        physics.apply_changes();
         let origin = Vector2::new(hull[0].x, hull[0].y);
         query.set_transform(Transform2D::IDENTITY.translated(origin));
         obstacles.overlap(|excluded| {

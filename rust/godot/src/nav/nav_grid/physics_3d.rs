@@ -31,7 +31,7 @@ pub fn read(physics: &mut Physics<Dim3>, options: &Options, height: f32, cells: 
         let size = Vector3::new(x.length(), high - low, z.length());
         if size != shape.get_size() {
             shape.set_size(size);
-            physics.apply_shape(shape.get_rid());
+            physics.apply_changes();
         }
         let turn = Basis::from_axis_angle(Vector3::UP, -x.to_angle());
         let center = lifted(hull[0].midpoint(hull[2]), low.midpoint(high));

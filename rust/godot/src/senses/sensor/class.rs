@@ -133,6 +133,12 @@ impl<D: Dimension> Sensor<D> {
     }
 
     fn declare_targets(class: &mut Declaration<Self>) {
+        class.help(
+            "Drops every target, memory and awareness at once, and emits no signal. Call it when a \
+             pooled enemy is used again. What it still senses, it then finds anew.",
+        );
+        class.method("forget_all_targets()", Self::forget_all_targets);
+
         class.help("Emitted when a target becomes one of [method get_targets].");
         class.signal::<(Option<Gd<D::Node>>,)>("target_entered(target)");
         class.help(

@@ -24,6 +24,8 @@ pub struct Scan<D: Dimension> {
     pub is_due: bool,
     /// Whether its timer has yet to be given its place among the ticks.
     pub is_new: bool,
+    /// Whether it sits out one tick, in which its machine hears that it has no target.
+    pub has_forgotten: bool,
     /// The tick before it entered the tree.
     pub entered_at: u64,
     forward: Vec3,
@@ -83,6 +85,12 @@ impl<D: Dimension> Sensor<D> {
         let scan = &mut *self.scan.borrow_mut();
         scan.node = None;
         with_lists::<D, _>(|lists| lists.leave(std::mem::take(&mut scan.list)));
+    }
+
+    pub(super) fn forget_all_targets(&self) {
+        let scan = &mut *self.scan.borrow_mut();
+        scan.watcher.memory.clear();
+        scan.has_forgotten = true;
     }
 
     pub(super) fn apply_setting(&self, name: &str) {

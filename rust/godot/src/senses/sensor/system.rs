@@ -84,7 +84,7 @@ fn advance<'a, D: Dimension>(
         }
         scan.is_due = false;
         scan.watcher.memory.advance(delta, news.recorder(place));
-        if scan.enabled && scan.knows_walls(tick) {
+        if !std::mem::take(&mut scan.has_forgotten) && scan.enabled && scan.knows_walls(tick) {
             let demand = &mut lists.0[scan.list].demand;
             demand.is_wanted = true;
             if scan.watcher.timer.advance(delta) {
