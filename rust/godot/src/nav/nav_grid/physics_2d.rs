@@ -37,7 +37,7 @@ impl Probe {
         let lift = |at: Vec2| Vec3::new(at.x, 0.0, at.y);
         let turn = |at: &Vec2| Dim2::from_core(self.placement.turn_to_world(lift(*at - hull[0])));
         self.shape.set_points(&hull.iter().map(turn).collect());
-        self.physics.apply_shape(self.shape.get_rid());
+        self.physics.apply_changes();
         let origin = Dim2::from_core(self.placement.to_world(lift(hull[0])));
         (self.query).set_transform(Transform2D::IDENTITY.translated(origin));
         let mut space = self.physics.state().clone();

@@ -21,6 +21,7 @@ impl Probe {
     pub fn new(world: Option<World>, mask: u32, placement: Placement) -> Result<Self> {
         let physics = Physics::of(world)?;
         apply_new_shapes();
+        physics.apply_changes();
         let mut shape = BoxShape3D::new_gd();
         shape.set_margin(0.0);
         let mut query = PhysicsShapeQueryParameters3D::new_gd();
@@ -40,7 +41,7 @@ impl Probe {
         let size = Vector3::new(x.length(), high - low, z.length());
         if size != self.shape.get_size() {
             self.shape.set_size(size);
-            self.physics.apply_shape(self.shape.get_rid());
+            self.physics.apply_changes();
         }
         let x = lifted(x.normalize_or(Vec2::X), 0.0);
         let [x, y, z] = [x, Vec3::Y, x.cross(Vec3::Y)]
