@@ -190,6 +190,7 @@ fn besiege(seed: u64, order: Order, count: u32) {
         (FlowGoals::default(), Chase::default(), Crowd::default());
     flow.set_goals(vec![Place::Point3D(goal)]);
     let (mut told, mut falls) = (Vec::new(), Vec::new());
+    let mut searches_made = 0;
     let case = format!("seed {seed}, {order:?}, radius {}", settings.radius);
     for time in 0..6000 {
         let area = map.walkable_area(settings.radius);
@@ -245,23 +246,22 @@ fn besiege(seed: u64, order: Order, count: u32) {
             *position += motor.velocity() * DELTA;
             assert!(map.is_walkable(*position), "{case}: in a wall");
         }
-        if searches < 32 && count == 1 {
-            assert!(
-                walkers[0].0.blocking_cell().is_none()
-                    || falls
-                        .iter()
-                        .any(|it| (it.0 - time) % 60 > 55 || it.0 - time == 60),
-                "{case}: it searches while it waits"
-            );
-        }
+        searches_made += 32 - searches as usize;
         for (_, cell) in falls.extract_if(.., |fall| fall.0 == time) {
             edit(&mut map, cell, None);
         }
         if walkers.iter().all(|it| it.2) {
+            assert!(
+                count > 1 || searches_made <= 2 + 2 * told.len(),
+                "{case}: it searches while it waits"
+            );
             return assert!(told.len() >= 2, "{case}");
         }
     }
-    panic!("{case}: some never arrive");
+    let left = walkers.iter().filter(|it| !it.2);
+    let left =
+        Vec::from_iter(left.map(|it| (it.0.status(), it.1.xz(), it.0.route().points().next())));
+    panic!("{case}: these never arrive: {left:?}");
 }
 
 #[test]
@@ -275,7 +275,7 @@ fn a_mover_of_any_size_stops_at_each_wall_tells_of_it_once_and_goes_on() {
 
 #[test]
 fn a_crowd_waits_behind_a_wall_without_arriving_there() {
-    for seed in 0..5 {
+    for seed in 0..10 {
         for order in [Order::Point, Order::Field, Order::Chase] {
             besiege(seed, order, 24);
         }

@@ -77,6 +77,23 @@ func test_a_dear_wall_is_walked_around_until_the_way_around_is_shut():
 		mover.get_parent().free()
 
 
+func test_a_horde_of_bodies_waits_at_the_wall_and_gets_through():
+	await bake_yard(4.0)
+	grid.set_cell_override(grid.world_to_cell(at(5.5, 7.5)), grid.CELL_WALL)
+	var movers := []
+	for index in 8:
+		movers.append(add_attacker(add_character(1.5 + index % 2, 1.5 + (index >> 1))))
+		movers[-1].arrived.connect(movers[-1].get_parent().set_position.bind(at(50 + index, 50)))
+		movers[-1].move_to(at(9.5, 1.5))
+	await ticks(400)
+	var statuses := movers.map(func(mover): return mover.get_status())
+	check(WitsMover3D.STATUS_BLOCKED in statuses and WitsMover3D.STATUS_CROWDED in statuses)
+	check(WitsMover3D.STATUS_STUCK not in statuses)
+	check(movers.all(func(mover): return "arrived" not in mover.get_meta("signals")))
+	grid.clear_cell_override(wall)
+	await until(func(): return movers.all(func(mover): return mover.has_arrived()), 30.0)
+
+
 func test_it_is_a_wall_to_questions_and_a_cost_to_fields_also_after_a_bake():
 	await bake_yard(4.0)
 	grid.bake()

@@ -296,11 +296,16 @@ impl Motor {
                 (self.circling_for + change * tick.delta).clamp(0.0, LONGEST_CIRCLING);
             let gives_up =
                 self.held_for > PATIENCE_IN_LINE || self.circling_for == LONGEST_CIRCLING;
+            let was_behind_a_wall = self.place_in_line >= Some(BEHIND_A_WALL);
             self.place_in_line = match (steering.ahead, self.place_in_line) {
                 (Some(ahead), Some(own)) if ahead < own => Some(own),
                 (Some(ahead), None) if gives_up => ahead.checked_add(1),
                 _ => None,
             };
+            if was_behind_a_wall && self.place_in_line.is_none() {
+                // Otherwise it would join the line again at its end, and that would never break up.
+                (self.held_for, self.circling_for) = (0.0, 0.0);
+            }
             if self.place_in_line.is_some() {
                 // The time held is kept, so that it waits again at once if the line closes up.
                 (self.status, self.pace) = (Status::Crowded, 0.0);
