@@ -129,7 +129,12 @@ impl Level {
             cells.set_kind(cell, wanted.kind);
             cells.set_weight(cell, wanted.cost.unwrap_or(cells.weight(cell)));
         }
-        NavMap::new(cells, self.map.style())
+        // Only an override makes a wall breakable. The new map has no areas yet that it could repair.
+        let walls = self.overrides.iter().filter(|it| it.1.kind == Kind::Wall);
+        walls.fold(
+            NavMap::new(cells, self.map.style()),
+            |map, (&cell, &wanted)| map.with_override(cell, Some(wanted)).unwrap(),
+        )
     }
 
     fn point(&self, random: &mut Rng) -> Vec3 {
@@ -158,7 +163,13 @@ fn an_edited_map_answers_as_a_fresh_one_and_leaves_the_old_one_alone() {
             assert_eq!(map.cells().is_weighted(), fresh.cells().is_weighted());
             let [area, fresh_area] = [map, &fresh].map(|map| map.walkable_area(radius));
             assert_eq!(area.family(), old.family());
-            assert_eq!(contents(area.nodes()), contents(fresh_area.nodes()));
+            let places = |nodes: &Cells| {
+                let floor = nodes.block().cells().filter(|&node| nodes.is_floor(node));
+                Vec::from_iter(
+                    floor.map(|node| (node, nodes.weight(node), nodes.is_breakable(node))),
+                )
+            };
+            assert_eq!(places(area.nodes()), places(fresh_area.nodes()));
             let [from, to] = [(); 2].map(|()| level.point(&mut random));
             assert_eq!(
                 map.route(from, to, radius, true),
@@ -264,7 +275,10 @@ fn would_block_tells_what_the_walls_would_do_and_changes_nothing() {
             let line = Block::around([start, start + [IVec2::X, IVec2::Y][random.usize(..2)] * 9]);
             let cells = Vec::from_iter(line.cells());
             let [from, to] = [(); 2].map(|()| level.point(&mut random));
-            let mut walled = level.fresh().cells().clone();
+            // Kinds alone leave out which walls are breakable, as the question does.
+            let mut walled = Cells::filled(*map.cells().lattice(), map.cells().block(), Kind::Wall);
+            let fresh = level.fresh();
+            (walled.block().cells()).for_each(|cell| walled.set_kind(cell, fresh.kind(cell)));
             (cells.iter()).for_each(|cell| walled.set_kind(*cell, Kind::Wall));
             let area = NavMap::new(walled, map.style()).walkable_area(radius);
             let field = FlowField::toward(Arc::clone(&area), &[to.xz()]);

@@ -298,6 +298,26 @@ fn sight_is_mutual_between_any_two_cells() {
 }
 
 #[test]
+fn sight_from_an_opaque_cell_is_mutual_across_a_wide_field_of_pillars() {
+    for topology in [Topology::default(), Topology::Hex(Hex::default())] {
+        let (rng, region) = (
+            &mut Rng::with_seed(1),
+            Region::new(IVec2::ZERO, IVec2::splat(70)),
+        );
+        let (mut grid, eye) = (Grid::new(region, topology).unwrap(), ivec2(9, 14));
+        (region.cells()).for_each(|cell| grid.set_solid(cell, cell == eye || rng.u8(..40) == 0));
+        let seen = HashSet::<_>::from_iter(view(&grid, eye, 200.0));
+        for cell in (0..120).map(|_| any_cell(rng, &grid)) {
+            assert_eq!(
+                view(&grid, cell, 200.0).contains(&eye),
+                seen.contains(&cell),
+                "{cell}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_room_is_seen_with_all_its_walls_and_nothing_behind_them() {
     let hex = Topology::Hex(Hex::default());
     for topology in [Topology::default(), hex] {

@@ -8,6 +8,7 @@ mod astar;
 mod batch;
 mod bits;
 mod board;
+mod bundle;
 mod cells;
 mod clearance;
 mod escape;

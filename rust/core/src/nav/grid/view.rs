@@ -4,8 +4,11 @@
 //! blocks its own stretch of the line through the centres of its row. A clear cell is visible when
 //! light gets to its centre, and an opaque one when light gets to any of its stretch.
 
+use std::ops::RangeInclusive;
+
 use glam::IVec2;
 
+use super::bundle::Bundle;
 use super::hex::AROUND;
 use super::topology::DIRECTIONS;
 use super::{Metric, Region, Topology};
@@ -98,7 +101,7 @@ impl Beam {
     }
 
     /// The columns of a row that get some of it.
-    fn columns(self, depth: i32) -> std::ops::RangeInclusive<i32> {
+    fn columns(self, depth: i32) -> RangeInclusive<i32> {
         let round_up = |columns: i32, rows: i32| (2 * depth * columns + rows).div_euclid(2 * rows);
         round_up(self.low.columns, self.low.rows)..=-round_up(-self.high.columns, self.high.rows)
     }
@@ -107,16 +110,20 @@ impl Beam {
         let center = Slope { columns, rows };
         !center.is_below(self.low) && !self.high.is_below(center)
     }
+}
 
-    /// Adds the parts that get through a row to `passed`.
-    fn pass(self, depth: i32, mut is_opaque: impl FnMut(i32) -> bool, passed: &mut Vec<Self>) {
-        let (mut first, last) = self.columns(depth).into_inner();
-        for column in first..=last + 1 {
-            if column > last || is_opaque(column) {
-                passed.extend((first < column).then(|| self.on(first, column - 1, depth)));
-                first = column + 1;
-            }
+/// Asks about each of `columns` in turn, and gives `pass` the ends of each stretch of clear ones.
+fn each_gap(
+    columns: RangeInclusive<i32>,
+    mut blocks: impl FnMut(i32) -> bool,
+    mut pass: impl FnMut(i32, i32),
+) {
+    let (mut first, last) = (*columns.start(), *columns.end());
+    for wall in columns.filter(|column| blocks(*column)).chain([last + 1]) {
+        if first < wall {
+            pass(first, wall - 1);
         }
+        first = wall + 1;
     }
 }
 
@@ -172,7 +179,9 @@ impl Sector {
                     }
                     blocks
                 };
-                beam.pass(depth, look, &mut passed);
+                each_gap(beam.columns(depth), look, |first, last| {
+                    passed.push(beam.on(first, last, depth))
+                });
             }
             std::mem::swap(&mut beams, &mut passed);
         }
@@ -185,41 +194,17 @@ impl Sector {
         is_opaque: &impl Fn(IVec2) -> bool,
         reveal: &mut impl FnMut(IVec2),
     ) {
-        // Light goes through clear cells and at most one column aside in each row.
-        let (mut clear, mut buffers) = (vec![0], Default::default());
+        let (mut bundles, mut passed) = (vec![Bundle::new(self.lowest_slope)], Vec::new());
         for depth in 1..=rows {
-            let mut next = self.lowest_slope * depth;
-            for before in std::mem::take(&mut clear) {
-                for column in next.max(before - 1)..=before + 1 {
-                    let cell = self.cell(depth, column);
-                    if self.is_seen_from(depth, column, is_opaque, &mut buffers) {
-                        reveal(cell);
-                    }
-                    clear.extend((!is_opaque(cell)).then_some(column));
-                }
-                next = before + 2;
+            for bundle in bundles.drain(..) {
+                let [touched, centers] = bundle.columns(depth);
+                centers.for_each(|column| reveal(self.cell(depth, column)));
+                let blocks = |column| is_opaque(self.cell(depth, column));
+                each_gap(touched, blocks, |first, last| {
+                    passed.extend(bundle.on(first, last, depth))
+                });
             }
+            std::mem::swap(&mut bundles, &mut passed);
         }
-    }
-
-    /// Whether light from a cell of this sector gets to any of the eye's own stretch.
-    fn is_seen_from(
-        &self,
-        depth: i32,
-        column: i32,
-        is_opaque: &impl Fn(IVec2) -> bool,
-        (beams, passed): &mut (Vec<Beam>, Vec<Beam>),
-    ) -> bool {
-        beams.clear();
-        beams.push(self.whole_beam().on(column, column, depth));
-        // Rows can be taken in any order, and those near the eye cast the widest shadows.
-        (1..depth).rev().all(|back| {
-            let blocks = |aside| is_opaque(self.cell(depth - back, column - aside));
-            for beam in beams.drain(..) {
-                beam.pass(back, blocks, passed);
-            }
-            std::mem::swap(beams, passed);
-            !beams.is_empty()
-        })
     }
 }

@@ -91,7 +91,9 @@ impl NavMap {
     /// The cost of crossing a cell of the lattice, if it should be a breakable wall.
     pub(super) fn wanted_break_cost(&self, cell: IVec2) -> Option<f32> {
         let wanted = self.overrides.inside.get(cell).flatten()?;
-        wanted.cost.filter(|_| wanted.kind == Kind::Wall)
+        wanted
+            .cost
+            .filter(|cost| wanted.kind == Kind::Wall && *cost > 0.0)
     }
 
     fn add_overrides(&mut self, list: impl IntoIterator<Item = (IVec2, Option<Override>)>) {
