@@ -126,6 +126,8 @@ func test_a_nav_grid_gives_any_thread_the_same_answers():
 		for method in Classes.methods(title):
 			if _is_read(title, method.name):
 				var arguments := arguments_for(method, s.level)
+				if method.name == "would_block":
+					arguments = [[grid.world_to_cell(s.at(4))], s.at(3), s.at(5)]
 				var ask := func(): return grid.callv(method.name, arguments)
 				check_equal(on_thread(ask), ask.call(), method.name)
 				check_quiet(method.name)
@@ -150,7 +152,8 @@ func test_what_is_not_in_the_tree_works_on_any_thread_as_on_the_main_one():
 
 func _is_read(title: String, method: String) -> bool:
 	if title.begins_with("WitsNavGrid"):
-		return method not in ["bake", "rebake_region"] and not method.begins_with("set_")
+		var edits := ["bake", "rebake_region", "clear_cell_override"]
+		return method not in edits and not method.begins_with("set_")
 	var gets := func(property): return ClassDB.class_get_property_getter(title, property.name)
 	return method == "get_value" or StringName(method) in settings(title).map(gets)
 

@@ -128,6 +128,11 @@ impl Flood {
         self.open.heap.is_empty() && self.open.lanes.iter().all(VecDeque::is_empty)
     }
 
+    /// Whether uneven ground has filled the heap, which makes each node take about twice as long.
+    pub fn is_slow(&self) -> bool {
+        self.open.heap.len() > 64
+    }
+
     /// Spreads from the cheapest open node, and returns it.
     #[inline]
     pub fn settle_next(&mut self, area: &WalkableArea) -> Option<IVec2> {
@@ -144,14 +149,18 @@ impl Flood {
             }
             // A walker pays for the cell that it steps into.
             let weight = area.nodes().weight(node);
-            let exits = area.exits(node);
-            for (step, offset) in STEPS.iter().enumerate() {
-                let mark = around[4].before(back(step), area.step_length(step), weight);
-                if exits >> step & 1 == 1 && mark.rank() < around[place_of_step(step)].rank() {
-                    self.marks.set(node + offset, mark);
-                    let lane = (weight == 1.0).then_some(step / 4);
-                    (self.open).push(lane, (mark.rank(), (node + offset).to_array()));
-                }
+            let marks = [0, 4].map(|step| around[4].before(0, area.step_length(step), weight));
+            let is_cheaper =
+                |step: usize| marks[step / 4].rank() < around[place_of_step(step)].rank();
+            let cheaper =
+                (0..STEPS.len()).fold(0, |all, step| all | u8::from(is_cheaper(step)) << step);
+            let mut steps = cheaper & area.exits(node);
+            while steps != 0 {
+                let step = steps.trailing_zeros() as usize;
+                let (from, rank) = (node + STEPS[step], marks[step / 4].rank());
+                self.marks.set(from, Mark(rank | back(step) as u64));
+                (self.open).push((weight == 1.0).then_some(step / 4), (rank, from.to_array()));
+                steps &= steps - 1;
             }
             return Some(node);
         }

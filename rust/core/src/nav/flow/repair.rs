@@ -81,8 +81,10 @@ impl Repair {
         }
     }
 
-    /// Visits up to `nodes` nodes. Returns whether the field is whole.
+    /// Visits up to `nodes` nodes, or half as many where they are slow. Returns whether the field
+    /// is whole.
     pub fn work(&mut self, nodes: usize) -> bool {
+        let nodes = nodes >> u8::from(self.field.flood.is_slow());
         !(0..nodes).all(|_| self.visit_next())
     }
 

@@ -66,7 +66,7 @@ impl Cells {
 
     pub fn has_floor(&self) -> bool {
         let Block { start, end } = self.block;
-        (start.y..end.y).any(|y| self.kinds.row_contains(y, start.x, end.x, Kind::Floor))
+        (start.y..end.y).any(|y| self.any_in_row(y, start.x, end.x, |kind| kind == Kind::Floor))
     }
 
     /// Ignores a cell outside the block.
@@ -118,6 +118,11 @@ impl Cells {
     pub(super) fn write(&mut self, cell: IVec2, (kind, weight): (Kind, f32)) {
         self.set_kind(cell, kind);
         self.set_weight(cell, weight);
+    }
+
+    #[inline(always)]
+    fn any_in_row(&self, y: i32, start: i32, end: i32, test: impl Fn(Kind) -> bool) -> bool {
+        self.kinds.any_in_row(y, start, end, Kind::Pit, test)
     }
 
     /// The 3 x 3 cells around `cell`, row by row.
@@ -208,7 +213,7 @@ impl Cells {
         }
         let (from, to) = (self.lattice.to_local(from), self.lattice.to_local(to));
         rows(from, to, Vec2::splat(0.5), self.block)
-            .all(|(y, start, end)| !self.kinds.row_contains(y, start, end, Kind::Wall))
+            .all(|(y, start, end)| !self.any_in_row(y, start, end, |kind| kind == Kind::Wall))
     }
 
     /// Whether a cell of the kind `least`, or a later one, is within `radius` of the line.
@@ -218,15 +223,18 @@ impl Cells {
         let reach = self.lattice.reach(radius);
         let within = self.block.grown(1);
         let (a, b) = (self.lattice.to_local(from), self.lattice.to_local(to));
-        rows(a, b, reach, within).any(|(y, start, end)| {
-            (start..end).map(|x| IVec2::new(x, y)).any(|cell| {
-                self.kind(cell) >= least && {
-                    let center = self.lattice.center(cell);
-                    let gap = line_gap(self.lattice.outline(), from - center, to - center);
-                    gap < radius * radius
-                }
+        let may_meet = |&(y, start, end): &_| self.any_in_row(y, start, end, |kind| kind >= least);
+        rows(a, b, reach, within)
+            .filter(may_meet)
+            .any(|(y, start, end)| {
+                (start..end).map(|x| IVec2::new(x, y)).any(|cell| {
+                    self.kind(cell) >= least && {
+                        let center = self.lattice.center(cell);
+                        let gap = line_gap(self.lattice.outline(), from - center, to - center);
+                        gap < radius * radius
+                    }
+                })
             })
-        })
     }
 
     /// The cost of walking straight from `from` to `to`.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{IVec2, UVec2};
 
 use super::lattice::Block;
 
@@ -14,6 +14,7 @@ type Chunk<T> = [T; SIDE * SIDE];
 #[derive(Clone, Debug)]
 pub(crate) struct Chunks<T> {
     block: Block,
+    size: UVec2,
     across: usize,
     chunks: Vec<Arc<Chunk<T>>>,
     /// What every chunk was at first.
@@ -26,6 +27,7 @@ impl<T: Copy + PartialEq> Chunks<T> {
         let blank = Arc::new([value; SIDE * SIDE]);
         Self {
             block,
+            size: block.size().as_uvec2(),
             across,
             chunks: vec![Arc::clone(&blank); across * down],
             blank,
@@ -57,28 +59,44 @@ impl<T: Copy + PartialEq> Chunks<T> {
         let corner = self.place(cell - 1).filter(|(_, index)| {
             index % SIDE < SIDE - 2 && index / SIDE < SIDE - 2 && self.block.contains(cell + 1)
         });
-        let mut values = [outside; 9];
-        if let Some((chunk, index)) = corner {
-            let chunk = &self.chunks[chunk];
-            for (y, row) in values.chunks_exact_mut(3).enumerate() {
-                row.copy_from_slice(&chunk[index + y * SIDE..][..3]);
+        match corner {
+            Some((chunk, index)) => {
+                let rows = &self.chunks[chunk][index..index + 2 * SIDE + 3];
+                std::array::from_fn(|i| rows[i / 3 * SIDE + i % 3])
             }
-        } else {
-            for (value, i) in values.iter_mut().zip(0..) {
-                *value = (self.get(cell + IVec2::new(i % 3, i / 3) - 1)).unwrap_or(outside);
-            }
+            None => self.around_an_edge(cell, outside),
         }
-        values
     }
 
-    /// Whether `value` is in row `y`, from `start` up to `end`. Those cells must be in the block.
-    #[inline]
-    pub fn row_contains(&self, y: i32, mut start: i32, end: i32, value: T) -> bool {
-        while start < end
-            && let Some((chunk, index)) = self.place(IVec2::new(start, y))
-        {
-            let count = (SIDE - index % SIDE).min((end - start) as usize);
-            if self.chunks[chunk][index..index + count].contains(&value) {
+    #[cold]
+    fn around_an_edge(&self, cell: IVec2, outside: T) -> [T; 9] {
+        let offset = |i: usize| IVec2::new(i as i32 % 3, i as i32 / 3) - 1;
+        std::array::from_fn(|i| self.get(cell + offset(i)).unwrap_or(outside))
+    }
+
+    /// Whether `test` holds for a cell of row `y`, from `start` up to `end`.
+    #[inline(always)]
+    pub fn any_in_row(
+        &self,
+        y: i32,
+        mut start: i32,
+        end: i32,
+        outside: T,
+        test: impl Fn(T) -> bool,
+    ) -> bool {
+        while start < end {
+            let Some((chunk, index)) = self.place(IVec2::new(start, y)) else {
+                if test(outside) {
+                    return true;
+                }
+                start += 1;
+                continue;
+            };
+            let count = (SIDE - index % SIDE).min((end.min(self.block.end.x) - start) as usize);
+            if self.chunks[chunk][index..index + count]
+                .iter()
+                .any(|value| test(*value))
+            {
                 return true;
             }
             start += count as i32;
@@ -117,8 +135,10 @@ impl<T: Copy + PartialEq> Chunks<T> {
 
     #[inline(always)]
     fn place(&self, cell: IVec2) -> Option<(usize, usize)> {
-        self.block.contains(cell).then(|| {
-            let at = (cell - self.block.start).as_uvec2().as_usizevec2();
+        // Below the start, the difference wraps round to a large number.
+        let at = cell.wrapping_sub(self.block.start).as_uvec2();
+        (at.x < self.size.x && at.y < self.size.y).then(|| {
+            let at = at.as_usizevec2();
             let chunk = at.y / SIDE * self.across + at.x / SIDE;
             (chunk, at.y % SIDE * SIDE + at.x % SIDE)
         })
