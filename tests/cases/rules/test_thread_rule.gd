@@ -152,7 +152,7 @@ func test_what_is_not_in_the_tree_works_on_any_thread_as_on_the_main_one():
 
 func _is_read(title: String, method: String) -> bool:
 	if title.begins_with("WitsNavGrid"):
-		var edits := ["bake", "rebake_region", "clear_cell_override"]
+		var edits := ["bake", "rebake_region", "clear_cell_override", "reset_cell_opaque"]
 		return method not in edits and not method.begins_with("set_")
 	var gets := func(property): return ClassDB.class_get_property_getter(title, property.name)
 	return method == "get_value" or StringName(method) in settings(title).map(gets)
