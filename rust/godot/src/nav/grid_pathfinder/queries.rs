@@ -55,11 +55,8 @@ impl GridPathfinder {
             "find_nearest_path(from, goals, allow_partial_path = false)",
             |it: &Self, from, goals: AnyArray, partial| {
                 let search = || {
-                    it.search(
-                        it.cell(from)?,
-                        &checked_cells(it, "goals", &goals)?,
-                        partial,
-                    )
+                    let from = it.cell(from)?;
+                    it.search(from, &checked_cells(it, "goals", &goals)?, partial)
                 };
                 it.answer("find_nearest_path", search())
             },
