@@ -6,7 +6,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// A module may import those of earlier layers, and not the others of its own.
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 9] = [
     &["engine"],
     &["scene"],
     &["nav", "brain"],
@@ -14,6 +14,7 @@ const LAYERS: [&[&str]; 8] = [
     &["tactics"],
     &["actions"],
     &["debug"],
+    &["editor"],
     &["schedule"],
 ];
 

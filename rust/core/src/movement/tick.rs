@@ -65,7 +65,14 @@ impl Tick<'_> {
         let (from, motion) = (self.position.xz(), velocity.xz() * self.delta);
         let to = match &mut self.ground {
             Ground::Grid(map, _) if map.is_walkable(self.position) => {
-                map.cells().slide(from, motion, map.least_room(radius))
+                let (cells, room) = (map.cells(), map.least_room(radius));
+                let to = cells.slide(from, motion, room);
+                // A body that was thrown into a nook leaves by a gap that is too narrow for it.
+                let is_held = !pushed && to.distance(from) < motion.length() * 0.1;
+                match is_held && !cells.fits_along(from, from, room * 0.9) {
+                    true => cells.slide(from, motion, room * 0.25),
+                    false => to,
+                }
             }
             Ground::Planned(planner) if pushed => {
                 planner.keep_on(self.position + velocity * self.delta).xz()
