@@ -21,7 +21,7 @@ func test_a_mover_walks_out_of_a_nook_that_is_too_small_for_it():
 	var grid := WitsGridPathfinder.new()
 	grid.cell_size = Vector2(10, 10)
 	grid.set_cells(
-		NOOK.map(func(row): return Array(row.split()).map(func(it): return int(it == "#")))
+		NOOK.map(func(row): return Array(row.split()).map(func(it): return -int(it == "#")))
 	)
 	for start in [Vector2(53, 22), Vector2(56, 18), Vector2(55, 30)]:
 		var body = add(Node2D.new())
