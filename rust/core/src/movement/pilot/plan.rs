@@ -1,0 +1,207 @@
+//! Making a route, and reviewing it as the goal and the body move.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{Pilot, Source, is_off_line};
+use crate::movement::{Chase, Goal, Ground, Plan, Settings, Step, Tick};
+use crate::nav::flow::FlowField;
+use crate::nav::level::{NavMap, WalkableArea};
+
+/// A route is kept until its goal has moved by this share of the distance to it.
+const TOLERATED_DRIFT: f32 = 0.15;
+/// Farther than this many cells, a straight line is too seldom clear to be worth the test.
+const FARTHEST_STRAIGHT_RUN: f32 = 48.0;
+
+impl Pilot {
+    pub(super) fn review(&mut self, goal: Goal, me: &Settings, tick: &mut Tick) {
+        self.review_in = self.interval;
+        let (place, chase) = match (goal, &tick.ground) {
+            (Goal::Field(field), Ground::Grid(map, _)) => {
+                return self.follow_field(field, map, me, tick.position.xz());
+            }
+            (Goal::Field(_), _) => return self.set(Source::Partial, []),
+            (Goal::Point(place), _) => (place, None),
+            (Goal::Target(place, chase), _) => (place, chase),
+        };
+        let distance = tick.way_to(place).length();
+        let drift = place.distance(self.goal);
+        let near = me.radius * 0.5;
+        let mut suits = !self.is_outdated
+            && match self.source {
+                Source::Complete => drift <= near.max(distance * TOLERATED_DRIFT),
+                Source::Partial if self.route.steps().is_empty() => {
+                    drift <= near && tick.way_to(self.start).length() <= near
+                }
+                Source::Partial => drift <= near,
+                _ => false,
+            };
+        match &tick.ground {
+            Ground::Grid(map, walkable_area) => {
+                let from = tick.position.xz();
+                if self.go_straight(map, walkable_area, me, from, place)
+                    || chase
+                        .is_some_and(|chase| self.join(chase, map, walkable_area, me, from, place))
+                {
+                    return;
+                }
+                suits = suits && self.tighten(map, walkable_area, me, from);
+            }
+            Ground::Planned(_) => suits = suits && !self.has_strayed(me, tick),
+            _ => return self.head_for(Source::Straight, place, place),
+        }
+        if suits {
+            return;
+        }
+        if *tick.searches > 0 {
+            *tick.searches -= 1;
+            return self.plan(place, me, tick);
+        }
+        self.outdate();
+        if drift > distance * 0.5 || self.source == Source::Flow {
+            self.forget();
+        }
+    }
+
+    fn plan(&mut self, place: Vec3, me: &Settings, tick: &mut Tick) {
+        let heading = self
+            .route
+            .points()
+            .next()
+            .filter(|_| self.route.steps().len() > 1);
+        let plan = match &mut tick.ground {
+            Ground::Planned(planner) => planner.plan(tick.position, heading, place),
+            Ground::Grid(map, area) => plan_on_grid(map, area, me, tick.position, place),
+            _ => Plan::NotReady,
+        };
+        (self.start, self.goal) = (tick.position, place);
+        match plan {
+            Plan::Complete(steps) => self.set(Source::Complete, steps),
+            Plan::Partial(steps) if me.allow_partial_path => self.set(Source::Partial, steps),
+            Plan::Partial(_) => self.set(Source::Partial, []),
+            Plan::NotReady => self.set(Source::Nothing, []),
+        }
+    }
+
+    fn go_straight(
+        &mut self,
+        map: &NavMap,
+        walkable_area: &WalkableArea,
+        me: &Settings,
+        from: Vec2,
+        place: Vec3,
+    ) -> bool {
+        let radius = map.fit(me.radius);
+        let near = from.distance(place.xz()) < FARTHEST_STRAIGHT_RUN * map.cell_width();
+        if !near || map.cells().is_weighted() {
+            return false;
+        }
+        let end = walkable_area.standing_place(map.onto_floor(place.xz()), radius);
+        let end = end.filter(|end| map.cells().fits_along(from, *end, radius * 0.95));
+        let point = end.map(|end| Vec3::new(end.x, place.y, end.y));
+        point.inspect(|point| self.head_for(Source::Straight, *point, place));
+        point.is_some()
+    }
+
+    /// Takes the way from a shared field. The last stretch is left to a search, since the target
+    /// may have moved on.
+    fn join(
+        &mut self,
+        chase: &Chase,
+        map: &NavMap,
+        walkable_area: &WalkableArea,
+        me: &Settings,
+        from: Vec2,
+        place: Vec3,
+    ) -> bool {
+        let Some(node) = walkable_area.nearest_node(from) else {
+            return false;
+        };
+        match chase.field_at(node) {
+            Some(field) if field.way_from(node).nth(3).is_some() => {
+                let aim = field.aim(from, node, map.fit(me.radius));
+                self.head_for(Source::Flow, map.lift(aim), place);
+                self.expects_floor = field.walkable_area().breach_at(aim).is_none();
+            }
+            None if chase.is_starting() && self.source == Source::Nothing => self.forget(),
+            _ => return false,
+        }
+        true
+    }
+
+    fn follow_field(&mut self, field: &FlowField, map: &NavMap, me: &Settings, from: Vec2) {
+        let (walkable_area, radius) = (field.walkable_area(), map.fit(me.radius));
+        let node = walkable_area.nearest_node(from);
+        let Some(node) = node.filter(|node| field.cost(*node).is_finite()) else {
+            // A field that is being repaired may yet show a way.
+            let is_behind = !std::ptr::eq(walkable_area.cells(), map.cells());
+            return match is_behind && self.source != Source::Partial {
+                true => self.forget(),
+                false => self.set(Source::Partial, []),
+            };
+        };
+        let nodes_to_stop = ((me.stop_distance / map.cell_width()) as usize).min(64);
+        let ahead = field.way_from(node).take(nodes_to_stop + 4).last();
+        let end = ahead.filter(|end| field.next(*end).is_none());
+        if let Some(end) = end {
+            let goal = field.end_at(end);
+            let place = walkable_area
+                .standing_place(goal, radius)
+                .unwrap_or(walkable_area.position(end));
+            if end == node || map.cells().fits_along(from, place, radius * 0.95) {
+                return self.head_for(Source::Complete, map.lift(place), map.lift(goal));
+            }
+        }
+        let aim = map.lift(field.aim(from, node, radius));
+        self.head_for(Source::Flow, aim, aim);
+        self.expects_floor = walkable_area.breach_at(aim.xz()).is_none();
+    }
+
+    /// Skips the points that it need not pass, and tells whether it can get to the next one.
+    fn tighten(
+        &mut self,
+        map: &NavMap,
+        walkable_area: &WalkableArea,
+        me: &Settings,
+        from: Vec2,
+    ) -> bool {
+        let (cells, radius) = (map.cells(), map.fit(me.radius));
+        while let [Step::Walk(point), Step::Walk(after), ..] = *self.route.steps() {
+            let (point, after) = (point.xz(), after.xz());
+            let cost = || cells.cost_along(from, point) + cells.cost_along(point, after);
+            if !walkable_area.is_shortcut(from, after, radius, cost) {
+                break;
+            }
+            self.route.advance();
+        }
+        let breach = (self.route.points().next()).and_then(|at| walkable_area.breach_at(at.xz()));
+        if let Some(breach) = breach {
+            return walkable_area.is_beside(breach, from);
+        }
+        if self.replan_in.is_some() {
+            return self.way(map, me, from).begins_clear();
+        }
+        let reachable = |point: Vec3| cells.fits_along(from, point.xz(), radius * 0.5);
+        self.route.points().next().is_none_or(reachable)
+    }
+
+    /// Whether it was pushed or put far from the leg that it should be walking.
+    fn has_strayed(&self, me: &Settings, tick: &Tick) -> bool {
+        let leg = self.route.last_passed().zip(self.route.points().next());
+        leg.is_some_and(|(from, to)| is_off_line(from, to, me, tick))
+    }
+}
+
+fn plan_on_grid(map: &NavMap, area: &WalkableArea, me: &Settings, from: Vec3, to: Vec3) -> Plan {
+    let (goal, radius) = (map.onto_floor(to.xz()), map.fit(me.radius));
+    let Some(route) = area.route(from.xz(), goal, radius, me.allow_partial_path) else {
+        return Plan::Partial(Vec::new());
+    };
+    let points = route.points[1..].iter();
+    let steps = points
+        .map(|at| Step::Walk(Vec3::new(at.x, to.y, at.y)))
+        .collect();
+    match route.complete {
+        true => Plan::Complete(steps),
+        false => Plan::Partial(steps),
+    }
+}
