@@ -275,10 +275,13 @@ fn would_block_tells_what_the_walls_would_do_and_changes_nothing() {
             let line = Block::around([start, start + [IVec2::X, IVec2::Y][random.usize(..2)] * 9]);
             let cells = Vec::from_iter(line.cells());
             let [from, to] = [(); 2].map(|()| level.point(&mut random));
-            // Kinds alone leave out which walls are breakable, as the question does.
             let mut walled = Cells::filled(*map.cells().lattice(), map.cells().block(), Kind::Wall);
             let fresh = level.fresh();
-            (walled.block().cells()).for_each(|cell| walled.set_kind(cell, fresh.kind(cell)));
+            let kind = |cell| match fresh.is_breakable(cell) {
+                true => Kind::Floor,
+                false => fresh.kind(cell),
+            };
+            (walled.block().cells()).for_each(|cell| walled.set_kind(cell, kind(cell)));
             (cells.iter()).for_each(|cell| walled.set_kind(*cell, Kind::Wall));
             let area = NavMap::new(walled, map.style()).walkable_area(radius);
             let field = FlowField::toward(Arc::clone(&area), &[to.xz()]);

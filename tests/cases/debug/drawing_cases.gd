@@ -112,6 +112,9 @@ func test_the_nav_grid_is_drawn_only_when_asked_for():
 		corners.append_array([0, 1, 2, 0, 2, 3].map(func(i): return square[i]))
 	check_equal(drawn("wall_cells")[0].points, corners)
 	check_equal(drawn("floor_cells").size(), 1)
+	grid.set_cell_override(grid.get_cells(grid.CELL_WALL)[0], grid.CELL_WALL, 5.0)
+	await ticks(2)
+	check_equal(drawn("costly_cells")[0].points, corners.slice(0, 6), "a breakable wall")
 
 
 func test_a_queue_shows_its_order_and_places():

@@ -129,7 +129,7 @@ func test_bad_input_gets_one_error_and_changes_nothing():
 		check_error("outside the grid")
 		grid.clear_cell_override(far)
 		check_error("outside the grid")
-		grid.would_block([cell, far], cell, cell)
+		check(grid.would_block([cell, far], cell, cell) and not grid.has_cell(far))
 		check_error("cells[1]", "outside the grid")
 		check(not grid.has_cell_override(far))
 	grid.set_cell_override(cell, 7)

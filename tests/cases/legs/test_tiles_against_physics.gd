@@ -96,6 +96,21 @@ func paint(layer: TileMapLayer, cell: Vector2i):
 	layer.set_cell(cell, 0, Vector2i(random.randi() % KINDS, 0), alternative)
 
 
+func test_a_map_of_any_layout_has_floor_only_on_its_rows_and_columns():
+	for shape in [TileSet.TILE_SHAPE_ISOMETRIC, TileSet.TILE_SHAPE_HEXAGON]:
+		for index in 12:
+			var tiles := make_tiles(1, shape)
+			tiles.tile_layout = index % 6
+			tiles.tile_offset_axis = int(index >= 6)
+			tiles.add_physics_layer()
+			var layer := add_layer(["000000", "00 000", "000000", "000000", "000000"], tiles)
+			await grid.baked
+			var floors := Array(grid.get_cells(grid.CELL_FLOOR))
+			check_equal(floors.size(), 30, "layout %d" % index)
+			check(floors.all(layer.get_used_rect().has_point))
+			level.free()
+
+
 func overlaps(cell: Vector2i, share: float) -> bool:
 	var middle: Vector2 = grid.cell_to_world(cell)
 	var query := PhysicsShapeQueryParameters2D.new()

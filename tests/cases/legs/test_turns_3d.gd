@@ -113,7 +113,7 @@ func test_a_trap_stops_it_on_a_centre_and_it_goes_on_from_where_it_is_put():
 	check_equal(mover.get_meta("cells"), [Vector2i(1, 0), Vector2i(0, 1)])
 
 
-func test_it_waits_beside_a_blocked_way_and_goes_on_when_that_opens():
+func test_it_stops_beside_a_blocked_way_and_stays_until_its_next_order():
 	var board := add_board()
 	board.fill_solid_region(Rect2i(3, 1, 1, 4))
 	board.set_occupied_cells([Vector2i(3, 0)])
@@ -122,6 +122,9 @@ func test_it_waits_beside_a_blocked_way_and_goes_on_when_that_opens():
 	await walk_four_ways(mover, mover.STATUS_NO_PATH)
 	check_near(place_of(mover), Vector2(2, 0))
 	board.set_occupied_cells([])
+	await ticks(30)
+	check_near(place_of(mover), Vector2(2, 0))
+	mover.move_to(at(5, 0))
 	await walk_four_ways(mover)
 	check_equal(mover.get_meta("signals"), ["path_failed", "arrived"])
 

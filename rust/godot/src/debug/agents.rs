@@ -49,6 +49,7 @@ pub fn draw_mover(sketch: &mut Sketch, mover: Probe, body: Probe, strength: f32)
         Ok(4) => Some(("no path", ALERT)),
         Ok(5) => Some(("stuck", ALERT)),
         Ok(6) => Some(("crowded", WARY)),
+        Ok(8) => Some(("blocked", WARY)),
         Ok(7) => return sketch.say(body, "target lost", ALERT),
         _ => return,
     };

@@ -52,7 +52,7 @@ struct Outline {
     edges: Vec<Vec3>,
     /// Triangles.
     walls: Vec<Vec3>,
-    /// Triangles, over floor whose cost is not 1.
+    /// Triangles, over floor whose cost is not 1 and over breakable walls.
     costly: Vec<Vec3>,
 }
 
@@ -72,6 +72,10 @@ impl Outline {
             let triangles = (2..sides).flat_map(|last| [0, last - 1, last].map(corner));
             match cells.kind(cell) {
                 Kind::Pit => {}
+                Kind::Wall if cells.is_breakable(cell) => {
+                    outline.walls.extend(triangles.clone());
+                    outline.costly.extend(triangles);
+                }
                 Kind::Wall => outline.walls.extend(triangles),
                 Kind::Floor => {
                     if cells.weight(cell) != 1.0 {

@@ -369,7 +369,9 @@ impl<F: Clone + PartialEq> Mover<F> {
             && !lacks_goals;
         self.long_wait = self.wait.tick(lacks_ground, Instant::now).then_some(kind);
         let has_arrived = event == Some(Event::Arrived) || status == Status::Arrived;
-        if has_arrived && matches!(order, Order::Point(_)) {
+        // A piece on a board must not go on by itself, in another's turn.
+        let gives_up = status == Status::NoPath && self.motor.cell_walk.is_some();
+        if (has_arrived || gives_up) && matches!(order, Order::Point(_)) {
             self.order = None;
             self.motor.finish();
             return Action::Release;

@@ -50,13 +50,16 @@ impl NavMap {
     }
 
     /// Whether a body of `radius` would have no way between the points if `cells` were walls.
+    /// As for a mover, a way may lead through the other, breakable walls.
     pub fn would_block(&self, cells: &[IVec2], from: Vec2, to: Vec2, radius: f32) -> bool {
         let [from, to] = [from, to].map(|point| self.onto_floor(point));
         let mut walled = Cells::clone(&self.cells);
         for &cell in cells {
-            walled.set_kind(self.style.numbering.to_lattice(cell), Kind::Wall);
+            let cell = self.style.numbering.to_lattice(cell);
+            walled.set_kind(cell, Kind::Wall);
+            walled.set_break_cost(cell, None);
         }
-        !self.unbroken_area(radius).would_join(walled, from, to)
+        !self.walkable_area(radius).would_join(walled, from, to)
     }
 
     fn rebaked(&self, cells: impl Iterator<Item = (IVec2, (Kind, f32))>) -> Option<Self> {

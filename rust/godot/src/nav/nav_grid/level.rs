@@ -1,9 +1,9 @@
 //! What a whole bake learns about a level, which saves later reads a walk through the scene.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use godot::prelude::*;
-use wits_core::nav::level::Placement;
+use wits_core::nav::level::{Block, Placement};
 
 use super::anchors::Anchors;
 use super::class::Options;
@@ -17,6 +17,8 @@ pub struct Level {
     pub sources: RefCell<Sources>,
     pub anchors: Anchors,
     pub reaches: RefCell<Reaches>,
+    /// The rows and columns of tiles that it spanned at its first read.
+    pub board: OnceCell<Block>,
     /// The disabled nodes whose bodies the bake could not see.
     disabled: RefCell<Vec<InstanceId>>,
     /// The last placement that the anchors gave.
@@ -40,6 +42,7 @@ impl Level {
             placement: Cell::new(anchors.placement::<D>().unwrap_or_default()),
             anchors,
             reaches: RefCell::default(),
+            board: OnceCell::new(),
             disabled: RefCell::new(solids.disabled_branches()),
         };
         Ok((level, solids))

@@ -34,6 +34,11 @@ impl<D: Dimension> NavGrid<D> {
             (it.map()).is_some_and(|map| map.is_breakable(to_cell(cell)))
         });
 
+        class.help("Whether the cell lies inside the baked grid.");
+        class.question("has_cell(cell)", |it: &Self, cell| {
+            (it.map()).is_some_and(|map| map.has_cell(to_cell(cell)))
+        });
+
         class.help("Whether [method set_cell_override] holds for the cell.");
         class.question("has_cell_override(cell)", |it: &Self, cell| {
             (it.map()).is_some_and(|map| map.override_at(to_cell(cell)).is_some())
@@ -42,11 +47,15 @@ impl<D: Dimension> NavGrid<D> {
         class.help(
             "Whether a body of `radius` would have no way between `from` and `to` if `cells` \
              were walls. `cells` is an array of Vector2i. `from` and `to` are global positions \
-             or Vector2i cells. It changes nothing, so ask it before you build a tower.",
+             or Vector2i cells. It changes nothing, so ask it before you build a tower. A way \
+             through a breakable wall counts as a way. After an error, the answer is true.",
         );
         class.question(
             "would_block(cells, from, to, radius = 0.0)",
-            Self::would_block,
+            |it: &Self, cells, from, to, radius| {
+                let answer = it.would_block(cells, from, to, radius);
+                it.base.or_refuse("would_block", answer).unwrap_or(true)
+            },
         );
     }
 
@@ -94,7 +103,7 @@ impl<D: Dimension> NavGrid<D> {
 }
 
 pub(super) fn cell_in(map: &NavMap, name: &str, cell: Vector2i) -> Result<IVec2> {
-    let fix = "Take a cell from world_to_cell(), or set wider bounds.";
+    let fix = "Ask has_cell() first, or set wider bounds.";
     match map.has_cell(to_cell(cell)) {
         true => Ok(to_cell(cell)),
         false => Err(format!("{name} {cell} is outside the grid. {fix}")),

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::GridMap;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
-use wits_core::nav::level::{Block, Cells, Kind, Lattice, Placement, Style};
+use wits_core::nav::level::{Block, Cells, Kind, Lattice, Numbering, Placement, Style};
 
 use super::anchors::{Synced, transform_of};
 use super::class::Options;
@@ -179,6 +179,9 @@ impl<'a, D: Dimension> Survey<'a, D> {
         if block.area() == 0 {
             return Ok((cells, 0.0));
         }
+        if !needs_floor && !options.bounds.has_area() {
+            self.cut_to_board(&mut cells);
+        }
         let notes = self.read_maps(style, &mut cells)?;
         let (world, mask) = (World::of::<D>(&self.grid), options.collision_mask);
         if mask != 0 && D::IS_3D {
@@ -224,6 +227,21 @@ impl<'a, D: Dimension> Survey<'a, D> {
         };
         let maps = hash_of(Vec::from_iter(maps.into_iter().map(hash)));
         Ok(Fingerprint { maps, squares })
+    }
+
+    /// Staggered rows lie aslant in the lattice, so the block around them has corners off the map.
+    fn cut_to_board(&self, cells: &mut Cells) {
+        let first = self.tiles.first().and_then(|it| it.layout(&self.placement));
+        let Some(first) = first.filter(|it| it.numbering != Numbering::Plain) else {
+            return;
+        };
+        let measure = || tiles::board(&self.tiles, &self.placement, &first);
+        let (board, lattice) = (self.level.board.get_or_init(measure), *cells.lattice());
+        for cell in cells.block().cells() {
+            if !board.contains(first.tile_under(lattice.sample(cell))) {
+                cells.set_kind(cell, Kind::Pit);
+            }
+        }
     }
 
     fn read_maps(&self, style: Style, cells: &mut Cells) -> Result<tiles::Notes> {

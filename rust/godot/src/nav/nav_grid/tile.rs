@@ -99,7 +99,8 @@ fn cost_in(value: Option<Variant>, name: &GString) -> Result<Option<f32>> {
     };
     let cost = value.try_to_relaxed::<f64>().unwrap_or(f64::NAN);
     if !(0.0..=1e6).contains(&cost) {
-        let wanted = "Use a number from 0 to 1000000.";
+        let wanted = "Use a number from 0 to 1000000, or fix cost_data.";
+        let value = godot::global::var_to_str(&value);
         return Err(format!("a tile's \"{name}\" is {value}. {wanted}"));
     }
     // A tile that was given no cost reads as 0.

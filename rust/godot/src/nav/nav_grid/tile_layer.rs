@@ -41,6 +41,12 @@ pub struct Layout {
     pub numbering: Numbering,
 }
 
+impl Layout {
+    pub fn tile_under(&self, point: Vec2) -> IVec2 {
+        self.numbering.from_lattice(self.lattice.cell_at(point))
+    }
+}
+
 pub fn has_layers(node: &Gd<Node>) -> bool {
     scene::cast::<TileMapLayer>(node).is_some() || scene::cast::<TileMap>(node).is_some()
 }
@@ -124,13 +130,17 @@ impl TileLayer {
         })
     }
 
-    /// The cells of its own lattice that may have tiles. After any edit of the layer, the engine
-    /// goes through all its tiles to answer this.
-    pub fn used(&self, numbering: Numbering) -> Block {
-        let rect = match &self.owner {
+    /// After any edit of the layer, the engine goes through all its tiles to answer this.
+    pub fn used_rect(&self) -> Rect2i {
+        match &self.owner {
             Owner::Layer(layer) => layer.get_used_rect(),
             Owner::Map(map, _) => map.get_used_rect(),
-        };
+        }
+    }
+
+    /// The cells of its own lattice that may have tiles.
+    pub fn used(&self, numbering: Numbering) -> Block {
+        let rect = self.used_rect();
         if !rect.has_area() {
             return Block::default();
         }

@@ -10,6 +10,7 @@ use wits_core::nav::level::{Block, Cells, Kind, Lattice, Placement, Polygon};
 use super::class::Options;
 use super::tile::{self, Tile};
 use super::tile_layer::{self, Layout, TileLayer};
+use crate::nav::cell::to_cell;
 use crate::scene::Result;
 
 /// How many tiles from its own a large tile's collision is looked for.
@@ -37,6 +38,18 @@ pub fn extent(layers: &[TileLayer], placement: &Placement, lattice: &Lattice) ->
         let layout = layer.layout(placement)?;
         let used = layer.used(layout.numbering);
         Some(block_over(lattice, &layout.lattice, used))
+    });
+    blocks.fold(Block::default(), Block::union)
+}
+
+/// The rows and columns of the first layer, whose layout is `first`, that the layers' tiles span.
+pub fn board(layers: &[TileLayer], placement: &Placement, first: &Layout) -> Block {
+    let blocks = layers.iter().filter_map(|layer| {
+        let (own, rect) = (layer.layout(placement)?, layer.used_rect());
+        let [start, last] = [rect.position, rect.end() - Vector2i::ONE].map(to_cell);
+        let corners = [start, last, start.with_x(last.x), last.with_x(start.x)];
+        let centers = corners.map(|tile| own.lattice.center(own.numbering.to_lattice(tile)));
+        (rect.has_area()).then(|| Block::around(centers.map(|at| first.tile_under(at))))
     });
     blocks.fold(Block::default(), Block::union)
 }

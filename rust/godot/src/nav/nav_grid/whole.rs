@@ -6,6 +6,7 @@ use std::sync::Arc;
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, SpreadBake, Style};
 
 use super::NavGrid;
+use super::class::Options;
 use super::level::Level;
 use super::sources::Solids;
 use super::system::Region;
@@ -228,7 +229,7 @@ impl<D: Dimension> NavGrid<D> {
             return None;
         }
         if !cells.has_floor() && ground_closed == 0.0 {
-            return Some(explain_no_floor::<D>(options.require_floor));
+            return Some(explain_no_floor::<D>(options));
         }
         if ground_closed > 0.0 {
             let share = ground_closed / (ground_closed + count(Kind::Floor) as f32);
@@ -257,8 +258,14 @@ impl<D: Dimension> NavGrid<D> {
     }
 }
 
-fn explain_no_floor<D: Dimension>(requires_floor: bool) -> String {
-    if !requires_floor {
+fn explain_no_floor<D: Dimension>(options: &Options) -> String {
+    if options.names_walls() && !options.require_floor {
+        let names = D::pick(
+            "wall_layers, wall_sources, wall_data, require_navigation",
+            "wall_items",
+        );
+        return format!("the bake found only walls. Check {names}, bounds and collision_mask.");
+    } else if !options.require_floor {
         return "the bake found only walls. Set wider bounds, or check collision_mask.".into();
     }
     let fix = D::pick(
