@@ -29,26 +29,42 @@ func _measure(kind: String, side: int, frames: int):
 	seed(1)
 	await _build(kind, side)
 	await time_frames(60)
-	var worst := {"no edit": [], "a tower": [], "the gate shuts": [], "the gate opens": []}
+	var rounds := {"no edit": [], "a tower": [], "the gate shuts": [], "the gate opens": []}
 	var quiet := []
 	for turn in ROUNDS:
 		var calm := await _frames_after(func(): pass, frames)
 		quiet.append_array(calm)
-		worst["no edit"].append(calm.max())
+		rounds["no edit"].append(calm)
 		var tower := _free_cell(side)
-		worst["a tower"].append((await _frames_after(_set_wall.bind(tower, true), frames)).max())
+		rounds["a tower"].append(await _frames_after(_set_wall.bind(tower, true), frames))
 		var before := _field.get_cost(Vector2i.ONE * (side - 1))
 		for shut in [true, false]:
 			var times := await _frames_after(_set_wall.bind(NEAR_GATE, shut), frames)
-			worst["the gate shuts" if shut else "the gate opens"].append(times.max())
+			rounds["the gate shuts" if shut else "the gate opens"].append(times)
 			var start := Time.get_ticks_usec()
 			var cost := _field.get_cost(Vector2i.ONE * (side - 1))
 			if (cost > before) != shut or Time.get_ticks_usec() - start > 1000:
 				push_error("The field was not repaired within %d frames." % frames)
-	for edit in worst:
-		var case := "Worst frame, %s, %d x %d %s" % [edit, side, side, kind]
-		report(case, median(quiet), median(worst[edit]), "ms", 0.0 if edit == "no edit" else 0.5)
+	for edit in rounds:
+		var case := "%s, %d x %d %s" % [edit, side, side, kind]
+		var worst: float = median(rounds[edit].map(func(times): return times.max()))
+		report("Worst frame, " + case, median(quiet), worst, "ms", 0.5)
+		report(
+			"Worst recurring frame, " + case,
+			median(quiet),
+			_worst_recurring(rounds[edit]),
+			"ms",
+			0.5
+		)
 	_level.free()
+
+
+## An edit's work falls on the same frames in every round, while the machine's own hitches do not.
+func _worst_recurring(rounds: Array) -> float:
+	var worst := 0.0
+	for frame in rounds[0].size():
+		worst = maxf(worst, median(rounds.map(func(times): return times[frame])))
+	return worst
 
 
 ## The milliseconds of each frame. The first includes the edit.

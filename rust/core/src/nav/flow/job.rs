@@ -10,7 +10,7 @@ use super::{FlowField, Repair};
 use crate::base::pool;
 
 const NODES_PER_ROUND: usize = 1024;
-/// A few milliseconds of work, so that a slow or busy worker still keeps ahead at 60 ticks a second.
+/// About a third of a tick of work, so that a slower worker still keeps ahead at 60 ticks a second.
 const ROUNDS_PER_TICK: usize = 64;
 /// After this many rounds, other jobs and path requests get the worker.
 const ROUNDS_PER_TURN: usize = 16;
