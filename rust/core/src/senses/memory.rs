@@ -72,10 +72,10 @@ impl Memory {
         self.next_expiry = 0.0;
     }
 
-    /// Where an update reads, for a prefetch.
+    /// What an update reads, for a prefetch.
     #[inline]
-    pub(super) fn address(&self) -> usize {
-        self.in_sight.as_ptr().addr()
+    pub fn contacts(&self) -> &[impl Sized + use<>] {
+        &self.in_sight
     }
 
     /// Lets time pass.
@@ -160,6 +160,13 @@ impl Memory {
         }
         self.erase(id);
         contact.is_some_and(|contact| contact.known.is_some())
+    }
+
+    /// Drops every trace of all targets, with no change reported.
+    pub fn clear(&mut self) {
+        self.scanned_at = self.now;
+        self.in_sight.clear();
+        self.lost.clear();
     }
 
     /// Drops every trace of a target, with no change reported.

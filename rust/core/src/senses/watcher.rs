@@ -1,10 +1,9 @@
 //! One sensor's scan, and many of them as a batch.
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::{Change, Eye, Id, Memory, Sighting, Timer, View};
-use crate::base::Index;
+use crate::base::{Index, pool};
 
 /// The sensors that one worker takes at a time.
 const CHUNK: usize = 128;
@@ -60,7 +59,7 @@ fn longest(offsets: impl Iterator<Item = Vec3>) -> f32 {
 #[derive(Default)]
 pub struct IdSet {
     /// Bit `id % 64` of each member.
-    sieve: u64,
+    bits: u64,
     sorted: Vec<Id>,
 }
 
@@ -68,14 +67,14 @@ impl IdSet {
     pub fn new(mut ids: Vec<Id>) -> Self {
         ids.sort_unstable();
         Self {
-            sieve: ids.iter().fold(0, |sieve, id| sieve | 1 << (id & 63)),
+            bits: ids.iter().fold(0, |bits, id| bits | 1 << (id & 63)),
             sorted: ids,
         }
     }
 
     #[inline]
     fn contains(&self, id: Id) -> bool {
-        self.sieve & 1 << (id & 63) != 0 && self.sorted.binary_search(&id).is_ok()
+        self.bits & 1 << (id & 63) != 0 && self.sorted.binary_search(&id).is_ok()
     }
 }
 
@@ -139,10 +138,10 @@ impl Watcher {
         self.candidates = candidates;
     }
 
-    /// Where [`Self::commit`] reads, for a prefetch.
+    /// What [`Self::commit`] reads, for a prefetch.
     #[inline]
-    pub fn addresses(&self) -> [usize; 2] {
-        [self.candidates.as_ptr().addr(), self.memory.address()]
+    pub fn candidates(&self) -> &[u32] {
+        &self.candidates
     }
 
     /// A number that sensors near each other mostly share. Rays that are cast in its order find
@@ -248,16 +247,11 @@ pub struct Job<'a> {
 /// Gathers for every job and applies its occluder, if it has one. The result is the same with
 /// and without `threads`.
 pub fn gather_all<'a>(jobs: impl Iterator<Item = Job<'a>>, threads: bool) {
-    match threads.then(crate::base::pool::get).flatten() {
-        Some(pool) => {
-            let mut jobs: Vec<_> = jobs.collect();
-            let run = |chunk: &mut [Job]| {
-                for job in chunk {
-                    job.watcher.gather(job.targets, job.occluder);
-                }
-            };
-            pool.install(|| jobs.par_chunks_mut(CHUNK).for_each(run));
-        }
-        None => jobs.for_each(|job| job.watcher.gather(job.targets, job.occluder)),
+    let gather = |job: &mut Job| job.watcher.gather(job.targets, job.occluder);
+    if threads {
+        let mut jobs: Vec<_> = jobs.collect();
+        pool::for_each_chunk(&mut jobs, CHUNK, |chunk| chunk.iter_mut().for_each(gather));
+    } else {
+        jobs.for_each(|mut job| gather(&mut job));
     }
 }
