@@ -108,6 +108,7 @@ func test_a_map_of_any_layout_has_floor_only_on_its_rows_and_columns():
 			var floors := Array(grid.get_cells(grid.CELL_FLOOR))
 			check_equal(floors.size(), 30, "layout %d" % index)
 			check(floors.all(layer.get_used_rect().has_point))
+			await ticks()
 			level.free()
 
 
