@@ -43,7 +43,7 @@ func _measure(kind: String, side: int, frames: int):
 			rounds["the gate shuts" if shut else "the gate opens"].append(times)
 			var start := Time.get_ticks_usec()
 			var cost := _field.get_cost(Vector2i.ONE * (side - 1))
-			if (cost > before) != shut or Time.get_ticks_usec() - start > 1000:
+			if (cost > before) != shut or Time.get_ticks_usec() - start > FRAME_USEC:
 				push_error("The field was not repaired within %d frames." % frames)
 	for edit in rounds:
 		var case := "%s, %d x %d %s" % [edit, side, side, kind]

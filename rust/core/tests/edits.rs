@@ -275,15 +275,13 @@ fn would_block_tells_what_the_walls_would_do_and_changes_nothing() {
             let line = Block::around([start, start + [IVec2::X, IVec2::Y][random.usize(..2)] * 9]);
             let cells = Vec::from_iter(line.cells());
             let [from, to] = [(); 2].map(|()| level.point(&mut random));
-            let mut walled = Cells::filled(*map.cells().lattice(), map.cells().block(), Kind::Wall);
-            let fresh = level.fresh();
-            let kind = |cell| match fresh.is_breakable(cell) {
-                true => Kind::Floor,
-                false => fresh.kind(cell),
+            let (kind, cost) = (Kind::Wall, None);
+            let build = |map: NavMap, cell: &IVec2| {
+                let walled = map.with_override(*cell, Some(Override { kind, cost }));
+                walled.unwrap_or(map)
             };
-            (walled.block().cells()).for_each(|cell| walled.set_kind(cell, kind(cell)));
-            (cells.iter()).for_each(|cell| walled.set_kind(*cell, Kind::Wall));
-            let area = NavMap::new(walled, map.style()).walkable_area(radius);
+            let inside = cells.iter().filter(|cell| map.has_cell(**cell));
+            let area = inside.fold(level.fresh(), build).walkable_area(radius);
             let field = FlowField::toward(Arc::clone(&area), &[to.xz()]);
             let start = area.node_at(to.xz()).and(area.node_at(from.xz()));
             let blocks = start.is_none_or(|node| field.cost(node).is_infinite());
