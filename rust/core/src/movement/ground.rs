@@ -62,6 +62,13 @@ pub(super) struct SizedGrid {
     radius: f32,
 }
 
+impl SizedGrid {
+    /// Whether it is the same grid for the same size, edited or not.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.walkable_area.family() == other.walkable_area.family()
+    }
+}
+
 /// What the choice depends on in the mover itself.
 pub(super) struct Trip {
     pub navigation: Navigation,
@@ -141,9 +148,11 @@ impl GroundChoice {
     fn stand_on(&mut self, map: &Arc<NavMap>, radius: f32) -> GroundKind {
         let is_current = |old: &SizedGrid| Arc::ptr_eq(&old.map, map) && old.radius == radius;
         if !self.grid.as_ref().is_some_and(is_current) {
+            let old = self.grid.as_ref().filter(|old| old.radius == radius);
+            let edited = old.and_then(|old| map.successor_of(&old.walkable_area));
             self.grid = Some(SizedGrid {
                 map: Arc::clone(map),
-                walkable_area: map.walkable_area(radius),
+                walkable_area: edited.unwrap_or_else(|| map.walkable_area(radius)),
                 radius,
             });
         }
@@ -158,7 +167,9 @@ impl GroundChoice {
         trip: &Trip,
         grounds: Grounds,
     ) -> Option<GroundKind> {
-        let (starts_inside, ends_inside) = (map.contains(trip.from), map.contains(trip.to));
+        let placement = map.placement();
+        let (from, to) = (placement.to_map(trip.from), placement.to_map(trip.to));
+        let (starts_inside, ends_inside) = (map.contains(from), map.contains(to));
         if starts_inside && ends_inside {
             return None;
         }
@@ -170,10 +181,8 @@ impl GroundChoice {
         }
         // A mover that is on a tile map stays on it.
         let may_leave = map.style().rough || !starts_inside;
-        let is_clear = || {
-            map.is_far_from(trip.from, NEAR_A_GRID)
-                || map.has_room_along(trip.from, trip.to, trip.radius)
-        };
+        let is_clear =
+            || map.is_far_from(from, NEAR_A_GRID) || map.has_room_along(from, to, trip.radius);
         (is_open_ended && may_leave && is_clear()).then_some(GroundKind::Open)
     }
 }

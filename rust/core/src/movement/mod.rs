@@ -3,10 +3,13 @@
 //! A [`Mover`] holds an order and chooses its ground. Its pilot plans a [`Route`] there, and its
 //! [`Motor`] carries the route out among the other bodies of a [`Crowd`].
 
+mod breach;
 mod budget;
+mod cell_walk;
 mod chase;
 mod crowd;
 mod detour;
+mod edits;
 mod ground;
 mod motion;
 mod motor;
@@ -20,6 +23,7 @@ mod tick;
 mod wait;
 
 pub use budget::{SEARCHES_PER_TICK, SearchBudget};
+pub use cell_walk::CellTrip;
 pub use chase::Chase;
 pub use crowd::{Body, Crowd};
 pub use ground::{Assigned, GridState, GroundKind, Grounds, Navigation};

@@ -1,6 +1,6 @@
 //! `WitsFlowField`.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 
 use glam::Vec3;
 use godot::prelude::*;
@@ -9,7 +9,7 @@ use wits_core::nav::level::NavMap;
 
 use super::cell::{from_cell, to_cell};
 use super::{GridSource, MAX_LENGTH};
-use crate::scene::{Base, Class, Declaration, Dim2, Dim3, Dimension, Result, check, rule};
+use crate::scene::{self, Base, Class, Declaration, Dim2, Dim3, Dimension, Result, check, rule};
 
 #[derive(Default)]
 pub struct FlowField {
@@ -32,8 +32,8 @@ impl Class for FlowField {
             "The way to the nearest goal from every cell of a grid, or the way from it.\n\
              One field serves any number of agents. Give it to movers with [method \
              WitsMover3D.follow_flow_field], or ask it for directions yourself. It works itself \
-             out on first use, and again when the grid has changed or a goal has moved to \
-             another cell.",
+             out on first use, and again when a goal has moved to another cell. When cells \
+             change, it repairs only the part that they affect.",
         );
         declare_settings(class);
         declare_methods(class);
@@ -120,8 +120,10 @@ fn declare_methods(class: &mut Declaration<FlowField>) {
 
 impl FlowField {
     /// The goals, and the fields that lead to them.
-    pub fn flow(&self) -> &RefCell<FlowGoals> {
-        &self.flow
+    pub fn flow_for_movers(&self) -> RefMut<'_, FlowGoals> {
+        let mut flow = self.flow.borrow_mut();
+        flow.set_tick(scene::physics_ticks);
+        flow
     }
 
     pub fn grid(&self) -> Option<GridSource> {
@@ -136,8 +138,15 @@ impl FlowField {
         }
         // The old grid may have a script, which runs when its last reference goes.
         let old = self.grid.replace(grid).map(|old| old.to_variant());
+        self.attach_goals();
         crate::engine::drop_values(Vec::from_iter(old));
         Ok(())
+    }
+
+    fn attach_goals(&self) {
+        if let Some(map) = self.grid().and_then(|grid| grid.placed_map()) {
+            self.flow.borrow_mut().attach_to(&map);
+        }
     }
 
     fn set_goals(&self, goals: Variant) -> Result {
@@ -149,6 +158,7 @@ impl FlowField {
             .map(read)
             .collect::<Result<_>>()?;
         self.flow.borrow_mut().set_goals(goals);
+        self.attach_goals();
         Ok(())
     }
 
@@ -168,7 +178,11 @@ impl FlowField {
     fn ask<T>(&self, question: impl FnOnce(&mut FlowGoals, &NavMap, f32) -> T) -> Result<T> {
         const NO_CELLS: &str = "it has no cells to spread over. Set grid to a nav grid that is \
                                 baked, or a pathfinder that has cells.";
-        let map = self.grid.borrow().as_ref().and_then(|grid| grid.map(false));
+        let map = self
+            .grid
+            .borrow()
+            .as_ref()
+            .and_then(|grid| grid.placed_map().or_else(|| grid.map(false)));
         let (map, radius) = (map.ok_or(NO_CELLS)?, self.agent_radius.get() as f32);
         Ok(question(&mut self.flow.borrow_mut(), &map, radius))
     }

@@ -16,6 +16,10 @@ impl Bits {
         Self(vec![u8::MAX; len.div_ceil(8) + MARGIN])
     }
 
+    pub fn zeros(len: usize) -> Self {
+        Self(vec![0; len.div_ceil(8) + MARGIN])
+    }
+
     pub fn bytes(&self) -> usize {
         self.0.len()
     }
@@ -63,6 +67,18 @@ impl Bits {
             match self.ahead(index + skipped) {
                 0 => skipped += WINDOW,
                 word => return skipped + word.trailing_zeros() as usize,
+            }
+        }
+    }
+
+    /// How many zeros lie just below `index`. There must be a one below them.
+    pub fn zeros_behind(&self, index: usize) -> usize {
+        let mut end = index;
+        loop {
+            let count = end.min(WINDOW);
+            match self.ahead(end - count) << (64 - count) {
+                0 => end -= count,
+                word => return index - end + word.leading_zeros() as usize,
             }
         }
     }

@@ -1,23 +1,41 @@
 //! A level's floor as a grid that answers in world coordinates.
 
 mod bake;
+mod board;
+mod breach;
 mod cells;
 mod choice;
+mod chunks;
+mod edits;
+mod footprint;
 mod lattice;
+mod overrides;
+mod placement;
+mod polygon;
 mod search;
 mod walkable_area;
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::grid::{Diagonals, Grid, Region};
-pub use bake::{BakeSchedule, Part};
+pub use bake::{BakeSchedule, Due, SpreadBake};
+pub use board::LevelBoard;
 pub use cells::{Cells, Kind};
 pub use choice::{LevelGrid, choose};
+pub(crate) use chunks::Chunks;
+pub use edits::Change;
+use footprint::Footprint;
 pub use lattice::{Block, Lattice, Numbering};
+pub use overrides::Override;
+use overrides::Overrides;
+pub use placement::Placement;
+use placement::SharedPlacement;
+pub use polygon::{CELL_CORE, Polygon, share_covered};
 pub use walkable_area::{FloorPath, WalkableArea};
+pub(crate) use walkable_area::{STEPS, place_of_step};
 
 /// A wider body counts as one of this many cells in radius.
 pub const MOST_CELLS_IN_RADIUS: f32 = 16.0;
@@ -46,20 +64,32 @@ impl Default for Style {
     }
 }
 
-/// One bake of a level. It never changes, so threads can share it. Heights are ignored.
+/// One state of a level. Its cells never change, so threads can share it. Heights are ignored.
 pub struct NavMap {
+    /// The baked cells, with the overrides on top.
     cells: Arc<Cells>,
+    baked: Arc<Cells>,
+    overrides: Arc<Overrides>,
     style: Style,
     version: u64,
+    placement: SharedPlacement,
+    family: Arc<u64>,
+    changes: Vec<Change>,
     walkable_areas: Mutex<Vec<Arc<WalkableArea>>>,
 }
 
 impl NavMap {
     pub fn new(cells: Cells, style: Style) -> Self {
+        let cells = Arc::new(cells);
         Self {
-            cells: Arc::new(cells),
+            baked: Arc::clone(&cells),
+            overrides: Arc::new(Overrides::none(cells.block())),
+            cells,
+            family: Arc::new(next_version()),
+            changes: Vec::new(),
             style,
             version: next_version(),
+            placement: SharedPlacement::default(),
             walkable_areas: Mutex::default(),
         }
     }
@@ -72,32 +102,12 @@ impl NavMap {
         Region::new(IVec2::ZERO, block.size()).check().ok()?;
         let mut cells = Cells::filled(lattice, block, Kind::Pit);
         for cell in grid.region().cells() {
-            let at = style.numbering.to_lattice(cell);
-            cells.set_kind(
-                at,
-                if grid.is_solid(cell) {
-                    Kind::Wall
-                } else {
-                    Kind::Floor
-                },
+            cells.write(
+                style.numbering.to_lattice(cell),
+                edits::read_grid(grid, cell),
             );
-            cells.set_weight(at, grid.weight(cell));
         }
         Some(Self::new(cells, style))
-    }
-
-    /// This map with the cells of `patch` replaced, or `None` when they are the same.
-    pub fn patched(&self, patch: &Cells) -> Option<Self> {
-        let read = |cells: &Cells, cell| (cells.kind(cell), cells.weight(cell));
-        let differs = |cell: &IVec2| read(patch, *cell) != read(&self.cells, *cell);
-        let mut changed = patch.block().cells().filter(differs).peekable();
-        changed.peek()?;
-        let mut cells = Cells::clone(&self.cells);
-        for cell in changed {
-            cells.set_kind(cell, patch.kind(cell));
-            cells.set_weight(cell, patch.weight(cell));
-        }
-        Some(Self::new(cells, self.style))
     }
 
     /// Differs between any two maps.
@@ -112,6 +122,17 @@ impl NavMap {
 
     pub fn style(&self) -> Style {
         self.style
+    }
+
+    /// Where the map lies in the world. Every other method deals in the map's own coordinates.
+    #[inline]
+    pub fn placement(&self) -> Placement {
+        self.placement.get()
+    }
+
+    /// Moves the map with its level. No route or field on it has to change.
+    pub fn place(&self, placement: Placement) {
+        self.placement.set(placement);
     }
 
     /// The narrowest way across a cell.
@@ -142,7 +163,13 @@ impl NavMap {
     }
 
     pub fn weight(&self, cell: IVec2) -> f32 {
-        self.cells.weight(self.style.numbering.to_lattice(cell))
+        let cell = self.style.numbering.to_lattice(cell);
+        (self.cells.break_cost(cell)).unwrap_or_else(|| self.cells.weight(cell))
+    }
+
+    pub fn is_breakable(&self, cell: IVec2) -> bool {
+        self.cells
+            .is_breakable(self.style.numbering.to_lattice(cell))
     }
 
     /// Every cell of this kind.
@@ -180,6 +207,12 @@ impl NavMap {
         self.cells.sees(outside_walls(from), outside_walls(to))
     }
 
+    /// Like [`Self::has_line_of_sight`], between global positions.
+    pub fn has_line_of_sight_in_world(&self, from: Vec3, to: Vec3) -> bool {
+        let placement = self.placement();
+        self.has_line_of_sight(placement.to_map(from), placement.to_map(to))
+    }
+
     /// The length of the way that a body of `radius` would walk, or `None` when there is none.
     pub fn walking_distance(&self, from: Vec3, to: Vec3, radius: f32) -> Option<f32> {
         let route = self.route(from, to, radius, false)?;
@@ -190,7 +223,7 @@ impl NavMap {
     /// A smooth way for a body of `radius`, from `from` itself on. With `partial`, a goal that
     /// cannot be reached gives the way to the nearest place that can.
     pub fn route(&self, from: Vec3, to: Vec3, radius: f32, partial: bool) -> Option<FloorPath> {
-        let walkable_area = self.walkable_area(radius);
+        let walkable_area = self.unbroken_area(radius);
         walkable_area.route(
             from.xz(),
             self.onto_floor(to.xz()),
@@ -205,13 +238,13 @@ impl NavMap {
         if self.cells.fits_along(point.xz(), point.xz(), radius * 0.95) {
             return Some(self.lift(point.xz()));
         }
-        let walkable_area = self.walkable_area(radius);
+        let walkable_area = self.unbroken_area(radius);
         Some(self.lift(walkable_area.position(walkable_area.nearest_node(point.xz())?)))
     }
 
     /// The areas that a body of `radius` could stand in but not walk to, largest first.
     pub fn areas_cut_off_from(&self, point: Vec3, radius: f32) -> Vec<Vec<IVec2>> {
-        let walkable_area = self.walkable_area(radius);
+        let walkable_area = self.unbroken_area(radius);
         let mut areas =
             walkable_area.areas_without(walkable_area.node_at(self.onto_floor(point.xz())));
         areas.sort_by_key(|area| std::cmp::Reverse(area.len()));
@@ -221,14 +254,20 @@ impl NavMap {
         areas
     }
 
-    /// Where a body of `radius` can stand. Made on first use.
+    /// Where a body of `radius` can stand, or could once it has broken walls. Made on first use.
     pub fn walkable_area(&self, radius: f32) -> Arc<WalkableArea> {
-        let radius = self.fit(radius);
-        let footprint = walkable_area::Footprint::of(self.cells.lattice(), radius);
-        let mut walkable_areas = self
-            .walkable_areas
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        self.area(radius, true)
+    }
+
+    /// Where a body of `radius` can stand now.
+    fn unbroken_area(&self, radius: f32) -> Arc<WalkableArea> {
+        // Without breakable walls the two are the same, so one serves for both.
+        self.area(radius, !self.cells.has_breakables())
+    }
+
+    fn area(&self, radius: f32, breaks_walls: bool) -> Arc<WalkableArea> {
+        let footprint = Footprint::of(self.cells.lattice(), self.fit(radius), breaks_walls);
+        let mut walkable_areas = self.lock_walkable_areas();
         if let Some(walkable_area) = walkable_areas
             .iter()
             .find(|walkable_area| *walkable_area.footprint() == footprint)
@@ -238,11 +277,23 @@ impl NavMap {
         if walkable_areas.len() == MOST_WALKABLE_AREAS {
             walkable_areas.remove(0);
         }
-        let walkable_area =
-            WalkableArea::new(Arc::clone(&self.cells), radius, self.style.diagonals);
-        let walkable_area = Arc::new(walkable_area);
+        let walkable_area = Arc::new(WalkableArea::new(self, footprint));
         walkable_areas.push(Arc::clone(&walkable_area));
         walkable_area
+    }
+
+    /// What edits have made of `area`, if it is from a map of this family. This is quicker than
+    /// [`Self::walkable_area`].
+    pub fn successor_of(&self, area: &WalkableArea) -> Option<Arc<WalkableArea>> {
+        let areas = self.lock_walkable_areas();
+        areas
+            .iter()
+            .find(|it| it.family() == area.family())
+            .cloned()
+    }
+
+    fn lock_walkable_areas(&self) -> MutexGuard<'_, Vec<Arc<WalkableArea>>> {
+        (self.walkable_areas.lock()).unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The radius that stands for `radius` among cells of this size.

@@ -11,6 +11,8 @@ const AXIAL: Hex = Hex {
     vertical: false,
 };
 
+/// A clone is a snapshot.
+#[derive(Clone)]
 pub(super) struct Search {
     /// Its first cell is (0, 0), wherever the level lies.
     grid: Grid,
@@ -32,8 +34,27 @@ impl Search {
             } else if cells.weight(cell) != 1.0 {
                 grid.set_weight(cell - start, cells.weight(cell));
             }
+            if is_breach(cells, cell) {
+                grid.set_fenced(cell - start, true);
+            }
         }
         Self { grid, start }
+    }
+
+    /// Takes over the `changed` ones of `cells`.
+    pub fn update(&mut self, cells: &Cells, changed: &[IVec2]) {
+        for &cell in changed {
+            let is_floor = cells.is_floor(cell);
+            let weight = if is_floor { cells.weight(cell) } else { 1.0 };
+            self.grid.set_solid(cell - self.start, !is_floor);
+            self.grid.set_weight(cell - self.start, weight);
+            self.grid
+                .set_fenced(cell - self.start, is_breach(cells, cell));
+        }
+    }
+
+    pub fn is_reachable(&self, from: IVec2, to: IVec2) -> bool {
+        self.grid.is_reachable(from - self.start, to - self.start)
     }
 
     pub fn path(&self, from: IVec2, to: IVec2, partial: bool) -> Option<Vec<IVec2>> {
@@ -45,4 +66,8 @@ impl Search {
         path.cells.iter_mut().for_each(|cell| *cell += self.start);
         path.exists().then_some(path.cells)
     }
+}
+
+fn is_breach(nodes: &Cells, node: IVec2) -> bool {
+    nodes.is_breakable(node) && nodes.is_floor(node)
 }

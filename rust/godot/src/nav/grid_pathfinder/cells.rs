@@ -18,11 +18,11 @@ impl GridPathfinder {
     pub(super) fn declare_cells(class: &mut Declaration<Self>) {
         class.help(
             "Applies a new [member region], [member offset], [member cell_size] or [member \
-             cell_shape]. If one of them changed, every cell becomes free and of weight 1.",
+             cell_shape]. If one of them changed, every cell becomes free, clear, unoccupied and of weight 1.",
         );
         class.method("update()", |it: &Self| {
             if it.is_dirty.take() {
-                it.grid.replace(it.blank_grid(it.region.get()));
+                it.replace_cells(it.blank_grid(it.region.get()));
             }
         });
 
@@ -32,7 +32,7 @@ impl GridPathfinder {
         class.help("Removes every cell, and empties [member region].");
         class.method("clear()", |it: &Self| {
             it.region.take();
-            it.grid.replace(it.blank_grid(Rect2i::default()));
+            it.replace_cells(it.blank_grid(Rect2i::default()));
         });
 
         class.help(
@@ -60,8 +60,11 @@ impl GridPathfinder {
         class.method(
             "set_point_solid(id, solid = true)",
             |it: &Self, id, solid| {
-                it.cell(id)
-                    .map(|cell| it.grid.borrow_mut().set_solid(cell, solid))
+                it.cell(id).map(|cell| {
+                    it.edit(Region::new(cell, IVec2::ONE), |grid| {
+                        grid.set_solid(cell, solid)
+                    })
+                })
             },
         );
 
@@ -78,7 +81,7 @@ impl GridPathfinder {
             "fill_solid_region(region, solid = true)",
             |it: &Self, region, solid| {
                 it.area(region)
-                    .map(|area| it.grid.borrow_mut().fill_solid(area, solid))
+                    .map(|area| it.edit(area, |grid| grid.fill_solid(area, solid)))
             },
         );
 
@@ -90,7 +93,11 @@ impl GridPathfinder {
             "set_point_weight_scale(id, weight_scale)",
             |it: &Self, id, weight| {
                 let cell = it.cell(id)?;
-                check_weight(weight).map(|weight| it.grid.borrow_mut().set_weight(cell, weight))
+                check_weight(weight).map(|weight| {
+                    it.edit(Region::new(cell, IVec2::ONE), |grid| {
+                        grid.set_weight(cell, weight)
+                    })
+                })
             },
         );
 
@@ -106,7 +113,8 @@ impl GridPathfinder {
             "fill_weight_scale_region(region, weight_scale)",
             |it: &Self, region, weight| {
                 let area = it.area(region)?;
-                check_weight(weight).map(|weight| it.grid.borrow_mut().fill_weight(area, weight))
+                check_weight(weight)
+                    .map(|weight| it.edit(area, |grid| grid.fill_weight(area, weight)))
             },
         );
 
@@ -191,6 +199,11 @@ impl GridPathfinder {
         Ok(area.cells().map(describe).collect())
     }
 
+    fn replace_cells(&self, grid: Grid) {
+        self.grid.replace(grid);
+        self.marks.borrow_mut().clear();
+    }
+
     /// The size of `rect` has been checked.
     fn blank_grid(&self, rect: Rect2i) -> Grid {
         let mut grid = Grid::new(to_region(rect), self.topology()).unwrap_or_default();
@@ -230,7 +243,7 @@ impl GridPathfinder {
         }
         self.region.set(rect);
         self.is_dirty.set(false);
-        self.grid.replace(grid);
+        self.replace_cells(grid);
         Ok(())
     }
 }

@@ -1,16 +1,15 @@
 //! `WitsGridPathfinder` and its properties. Its methods are in `cells` and `queries`.
 
 use std::cell::{Cell, RefCell};
-use std::sync::Arc;
 
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 use wits_core::nav::grid::{
-    Algorithm, Diagonals, Grid, Hex, HexLayout, MAX_RADIUS, Metric, Options, Path, Topology,
+    Algorithm, Diagonals, Grid, Hex, HexLayout, MAX_RADIUS, Marks, Metric, Options, Path, Topology,
 };
-use wits_core::nav::level::NavMap;
 
 use super::layout::{CellShape, Layout};
+use super::map::KeptMap;
 use super::overrides::Overrides;
 use crate::nav::cell::to_region;
 use crate::scene::rule::{self, Rule};
@@ -21,6 +20,7 @@ pub struct GridPathfinder {
     pub(super) base: Base,
     /// The cells as of the last `update`. A clone is a snapshot.
     pub(super) grid: RefCell<Grid>,
+    pub(super) marks: RefCell<Marks>,
     pub(super) region: Cell<Rect2i>,
     pub(super) is_dirty: Cell<bool>,
     pub(super) layout: Cell<Layout>,
@@ -29,8 +29,7 @@ pub struct GridPathfinder {
     pub(super) overrides: Overrides,
     /// The memory of the last path is used again, so that a query allocates only its result.
     pub(super) spare_path: RefCell<Path>,
-    /// Each comes with the revision of the grid that it was made from.
-    pub(super) maps: RefCell<Vec<(u64, Arc<NavMap>)>>,
+    pub(super) maps: RefCell<Vec<KeptMap>>,
     diagonals: Cell<Diagonals>,
     has_hex_columns: Cell<bool>,
 }
@@ -56,6 +55,7 @@ impl Class for GridPathfinder {
         Self::declare_agent(class);
         Self::declare_cells(class);
         Self::declare_queries(class);
+        crate::nav::turns::declare(class, &super::turns::SIGNATURES);
         super::constants::declare(class);
 
         class.help(

@@ -1,14 +1,24 @@
 //! `WitsNavGrid2D` and `WitsNavGrid3D`: grids that are baked from a level.
 
+mod anchors;
 mod class;
+mod fingerprint;
 mod grid_map;
+mod level;
 mod obstacles;
+mod overrides;
 mod physics_2d;
 mod physics_3d;
 mod queries;
+mod shapes;
+mod sources;
 mod survey;
 mod system;
+mod tile;
+mod tile_layer;
 mod tiles;
+mod turns;
+mod whole;
 
 pub use class::NavGrid;
 pub use system::tick;

@@ -1,17 +1,21 @@
 //! A mover's orders, and the signals that answer them.
 
+mod news;
+
+use std::sync::Arc;
 use std::time::Instant;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::crowd::{Body, RightOfWay};
 use super::ground::{GroundChoice, Trip};
 use super::{
-    Assigned, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, Motion, Motor,
+    Assigned, CellTrip, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, Motion, Motor,
     Navigation, Navmesh, OnGraph, OnNavmesh, Settings, Status, Targets, Tick, Turning, WaitTimer,
 };
 use crate::nav::flow_goals::FlowGoals;
 use crate::nav::graph::Graph;
+use crate::nav::level::NavMap;
 
 /// An order that comes within this many seconds of the last one of its kind only updates it.
 const REPEAT_TIME: f32 = 0.1;
@@ -80,6 +84,8 @@ pub struct Mover<F> {
     /// Where the body and the goal were in the last tick.
     position: Vec3,
     goal: Vec3,
+    /// The point of an [`Order::Point`] in the coordinates of its grid, with which it moves.
+    goal_on_map: Option<Vec3>,
     choice: GroundChoice,
     /// What it walks on in this tick, until it has stepped.
     ground: Option<GroundKind>,
@@ -112,6 +118,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             is_unanswered: false,
             position: Vec3::ZERO,
             goal: Vec3::ZERO,
+            goal_on_map: None,
             choice: GroundChoice::default(),
             ground: None,
             height_above_navmesh: None,
@@ -139,13 +146,13 @@ impl<F: Clone + PartialEq> Mover<F> {
             return Vec::new();
         }
         std::iter::once(self.position)
-            .chain(route.points())
+            .chain(route.points().map(|at| self.motor.placement().to_world(at)))
             .collect()
     }
 
     pub fn move_to(&mut self, point: Vec3) {
         self.give(Order::Point(point));
-        self.goal = point;
+        (self.goal, self.goal_on_map) = (point, None);
     }
 
     /// `locate` tells where the target is. It is not called for a repeated order.
@@ -183,8 +190,27 @@ impl<F: Clone + PartialEq> Mover<F> {
     /// Notes where the body is, and shows it to the crowd.
     pub fn stand_at(&mut self, position: Vec3, crowd: &mut Crowd) {
         self.position = position;
+        self.move_with_grid();
         if self.motor.settings.keep_apart {
             crowd.add(self.motor.body(position));
+        }
+    }
+
+    #[inline]
+    fn move_with_grid(&mut self) {
+        let map = self.choice.grid().map(|grid| &grid.map);
+        let placement = map.map(|map| map.placement()).unwrap_or_default();
+        if !self.motor.set_placement(placement) {
+            self.goal_on_map = None;
+        }
+        if let (Some(Order::Point(point)), Some(map)) = (&mut self.order, map) {
+            let on_map = *self
+                .goal_on_map
+                .get_or_insert_with(|| placement.to_map(*point));
+            if placement.has_moved() && map.contains(on_map) {
+                *point = placement.to_world(on_map);
+                self.goal = *point;
+            }
         }
     }
 
@@ -211,7 +237,11 @@ impl<F: Clone + PartialEq> Mover<F> {
             follows_field: matches!(self.order.as_ref()?, Order::Flow(_)),
             from: self.position,
             to: self.goal,
-            radius: self.motor.settings.radius,
+            // Only a body of no size is sure to have its places on the centres of the cells.
+            radius: match self.motor.cell_walk {
+                Some(_) => 0.0,
+                None => self.motor.settings.radius,
+            },
         };
         let is_new = self.ticks_in_world <= 1 && self.navigation == Navigation::Auto;
         self.ground = Some(match self.choice.update(&trip, grounds, assigned, read) {
@@ -219,6 +249,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             GroundKind::Open if is_new => GroundKind::Pending,
             kind => kind,
         });
+        self.move_with_grid();
         self.ground
     }
 
@@ -242,8 +273,40 @@ impl<F: Clone + PartialEq> Mover<F> {
             self.motor
                 .touch_goal((self.goal - self.position).xz().length());
         }
-        let grid = self.choice.grid();
+        let grid = (self.choice.grid()).filter(|_| self.motor.cell_walk.is_none());
         self.target_place = targets.follow(target, self.target_place, self.position, locate, grid);
+    }
+
+    /// The grid that it walks cell by cell in this tick, if it does.
+    pub fn cell_map(&self) -> Option<&Arc<NavMap>> {
+        self.motor.cell_walk.as_ref().and(self.ground)?;
+        Some(&self.choice.grid()?.map)
+    }
+
+    /// The path that one who walks cell by cell needs before its step. The host searches for it,
+    /// since that may run scripts, and answers with [`Self::walk_cells`]. `revision` changes when
+    /// a path on the same map may have.
+    pub fn cell_trip(&mut self, targets: &Targets, revision: u64) -> Option<CellTrip> {
+        let goal = match self.order.as_ref()? {
+            Order::Point(point) => *point,
+            Order::Follow(_) => targets.goal(self.target_place, None)?.place()?,
+            Order::Flow(_) => return None,
+        };
+        let (map, me) = (&self.choice.grid()?.map, &self.motor.settings);
+        let [from, to] = [self.position, goal].map(|at| self.motor.placement().to_map(at));
+        (self.motor.cell_walk.as_mut()?).trip(map, me, from, to, revision)
+    }
+
+    /// `cells` lead from the start of `trip` as far as it can go. They may be none.
+    pub fn walk_cells(&mut self, trip: CellTrip, cells: &[IVec2]) {
+        if let Some((walk, grid)) = self.motor.cell_walk.as_mut().zip(self.choice.grid()) {
+            walk.take_path(trip, cells, &grid.map);
+        }
+    }
+
+    /// The cell on whose centre this tick's motion ends. It is told once.
+    pub fn take_reached_cell(&mut self) -> Option<IVec2> {
+        self.motor.cell_walk.as_mut()?.reached.take()
     }
 
     /// Works out this tick's motion. `exists` tells whether a target that is missing may return.
@@ -262,8 +325,9 @@ impl<F: Clone + PartialEq> Mover<F> {
             Order::Flow(_) => {
                 let flow = around.flow.filter(|flow| !flow.goals().is_empty());
                 lacks_goals = flow.is_none();
-                flow.zip(grid)
-                    .map(|(flow, grid)| Goal::Field(flow.field_on(&grid.map, &grid.walkable_area)))
+                flow.zip(grid).map(|(flow, grid)| {
+                    Goal::Field(flow.field_to_walk(&grid.map, &grid.walkable_area))
+                })
             }
         };
         if self.motor.status() == Status::TargetLost {
@@ -285,9 +349,10 @@ impl<F: Clone + PartialEq> Mover<F> {
             (GroundKind::Open, ..) => Ground::Open,
             _ => Ground::Pending,
         };
+        let placement = *self.motor.placement();
         let mut tick = Tick {
             delta: around.delta,
-            position: self.position,
+            position: placement.to_map(self.position),
             grounded: around.grounded || !matches!(ground, Ground::Planned(_)),
             solid: around.solid,
             ground,
@@ -295,8 +360,8 @@ impl<F: Clone + PartialEq> Mover<F> {
             searches: around.searches,
         };
         let goal = goal.unwrap_or(Goal::Point(self.position));
-        let event = self.motor.step(goal, &mut tick);
-        self.goal = goal.place().unwrap_or(self.goal);
+        let event = self.motor.step(goal.on_map(&placement), &mut tick);
+        self.goal = goal.global_place(&placement).unwrap_or(self.goal);
         self.event = event.or(self.event);
         let status = self.motor.status();
         let lacks_ground = status == Status::Waiting
@@ -304,7 +369,9 @@ impl<F: Clone + PartialEq> Mover<F> {
             && !lacks_goals;
         self.long_wait = self.wait.tick(lacks_ground, Instant::now).then_some(kind);
         let has_arrived = event == Some(Event::Arrived) || status == Status::Arrived;
-        if has_arrived && matches!(order, Order::Point(_)) {
+        // A piece on a board must not go on by itself, in another's turn.
+        let gives_up = status == Status::NoPath && self.motor.cell_walk.is_some();
+        if (has_arrived || gives_up) && matches!(order, Order::Point(_)) {
             self.order = None;
             self.motor.finish();
             return Action::Release;
@@ -313,32 +380,6 @@ impl<F: Clone + PartialEq> Mover<F> {
             self.turning
                 .motion(self.motor.velocity(), self.motor.facing(), around.delta),
         )
-    }
-
-    /// Whether this tick has left an event or a long wait to tell of.
-    pub fn has_news(&self) -> bool {
-        self.event.is_some() || self.long_wait.is_some()
-    }
-
-    /// The ground that it has waited too long for: a navmesh, or a pending one. It is told once.
-    pub fn take_long_wait(&mut self) -> Option<GroundKind> {
-        self.long_wait.take()
-    }
-
-    /// This tick's event, unless an earlier handler has stopped the mover or given it a new order.
-    pub fn begin_signal(&mut self) -> Option<Signal> {
-        let event = self.event.take()?;
-        if self.order_age == 0.0 || self.motor.status() == Status::Idle {
-            return None;
-        }
-        self.is_unanswered = false;
-        // An order from a handler is a new one, even if it leads to the same place.
-        let order_age = std::mem::replace(&mut self.order_age, f32::INFINITY);
-        Some(Signal { event, order_age })
-    }
-
-    pub fn end_signal(&mut self, signal: Signal) {
-        self.order_age = self.order_age.min(signal.order_age);
     }
 
     /// Returns whether the order is a new one.
@@ -350,36 +391,6 @@ impl<F: Clone + PartialEq> Mover<F> {
         (self.is_unanswered, self.order_age) = (is_repeat, 0.0);
         (self.last_order, self.order) = (Some(order.clone()), Some(order));
         !is_repeat
-    }
-
-    fn repeats_last_order(&self, order: &Order<F>) -> bool {
-        let (Some(Order::Point(old)), Order::Point(new)) = (&self.last_order, order) else {
-            return self.last_order.as_ref() == Some(order);
-        };
-        let Settings {
-            radius,
-            stop_distance,
-            ..
-        } = self.motor.settings;
-        let is_near = |point: Vec3, distance: f32| point.xz().distance(new.xz()) <= distance;
-        match self.motor.status() {
-            Status::Arrived => old == new || is_near(self.position, stop_distance + radius * 0.5),
-            Status::NoPath => is_near(*old, radius * 0.5),
-            _ => is_near(*old, radius * 4.0),
-        }
-    }
-
-    /// A repeated order gets no second signal. But once the repeats have ended, a script that
-    /// awaits that signal must not wait for ever.
-    fn owed_event(&mut self, delta: f32) -> Option<Event> {
-        if self.order_age < delta * 1.5 || !std::mem::take(&mut self.is_unanswered) {
-            return None;
-        }
-        match (self.motor.status(), &self.order) {
-            (Status::Arrived, _) | (Status::Crowded, None) => Some(Event::Arrived),
-            (Status::NoPath, _) => Some(Event::NoPath),
-            _ => None,
-        }
     }
 
     fn lose_target(&mut self, may_return: bool) -> Action {
