@@ -1,7 +1,5 @@
 //! The cells of a nav grid that a script sets, such as those under towers.
 
-use std::sync::Arc;
-
 use glam::{IVec2, Vec2, Vec3Swizzles};
 use godot::prelude::*;
 use wits_core::nav::level::{Kind, NavMap, Override};
@@ -65,7 +63,7 @@ impl<D: Dimension> NavGrid<D> {
         let cost = (cost > 0.0).then_some(cost);
         let map = self.baked()?;
         let cell = cell_in(&map, "cell", cell)?;
-        self.take_edit(map.with_override(cell, Some(Override { kind, cost })));
+        self.serve(map.with_override(cell, Some(Override { kind, cost })));
         Ok(())
     }
 
@@ -75,14 +73,8 @@ impl<D: Dimension> NavGrid<D> {
         if map.override_at(to_cell(cell)).is_none() {
             cell_in(&map, "cell", cell)?;
         }
-        self.take_edit(map.with_override(to_cell(cell), None));
+        self.serve(map.with_override(to_cell(cell), None));
         Ok(())
-    }
-
-    fn take_edit(&self, edited: Option<NavMap>) {
-        if let Some(map) = edited {
-            self.map.replace(Some(Arc::new(map)));
-        }
     }
 
     fn would_block(&self, cells: Variant, from: Variant, to: Variant, radius: f64) -> Result<bool> {
