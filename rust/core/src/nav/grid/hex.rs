@@ -55,7 +55,7 @@ impl Hex {
     }
 
     /// One system for all layouts: x counts half cells along a line of hexagons, y counts lines.
-    pub(super) fn doubled(self, cell: IVec2) -> IVec2 {
+    pub(in crate::nav) fn doubled(self, cell: IVec2) -> IVec2 {
         let IVec2 { x, y } = cell;
         let (along, line) = if self.vertical { (y, x) } else { (x, y) };
         match (self.layout, self.vertical) {
@@ -77,7 +77,7 @@ impl Hex {
     }
 
     /// The inverse of [`doubled`](Self::doubled).
-    pub(super) fn cell(self, doubled: IVec2) -> IVec2 {
+    pub(in crate::nav) fn cell(self, doubled: IVec2) -> IVec2 {
         let IVec2 { x: u, y: v } = doubled;
         let (along, line) = match (self.layout, self.vertical) {
             (HexLayout::Stacked | HexLayout::StackedOffset, _) => (u >> 1, v),

@@ -5,7 +5,7 @@
 
 use glam::{IVec2, Mat2, Vec2};
 
-use crate::nav::grid::HexLayout;
+use crate::nav::grid::{Hex, HexLayout};
 
 const THIRD: f32 = 1.0 / 3.0;
 const SQUARE: [Vec2; 4] = [
@@ -338,22 +338,9 @@ impl Numbering {
         else {
             return tile;
         };
-        let IVec2 { x, y } = tile;
-        // The row, and the half tiles along it.
-        let (half, row) = match (layout, vertical) {
-            (HexLayout::Stacked, false) => (2 * x + (y & 1), y),
-            (HexLayout::Stacked, true) => (2 * y + (x & 1), x),
-            (HexLayout::StackedOffset, false) => (2 * x - (y & 1), y),
-            (HexLayout::StackedOffset, true) => (2 * y - (x & 1), x),
-            (HexLayout::StairsRight, false) => (2 * x + y, y),
-            (HexLayout::StairsRight, true) => (y, 2 * x + y),
-            (HexLayout::StairsDown, false) => (x, 2 * y + x),
-            (HexLayout::StairsDown, true) => (2 * y + x, x),
-            (HexLayout::DiamondRight, false) => (x + y, y - x),
-            (HexLayout::DiamondRight, true) => (y - x, x + y),
-            (HexLayout::DiamondDown, false) => (x - y, x + y),
-            (HexLayout::DiamondDown, true) => (x + y, x - y),
-        };
+        // The half tiles along a row, and the row.
+        let hex = Hex { layout, vertical };
+        let (half, row) = (hex.doubled(tile) - hex.doubled(IVec2::ZERO)).into();
         let along = (half - row) / 2;
         match isometric {
             true => IVec2::new(along + row, -along),
@@ -374,20 +361,7 @@ impl Numbering {
             true => (cell.x - cell.y, cell.x + cell.y),
             false => (2 * cell.x + cell.y, cell.y),
         };
-        let (sum, gap) = ((half + row) / 2, (half - row) / 2);
-        IVec2::from(match (layout, vertical) {
-            (HexLayout::Stacked, false) => (half >> 1, row),
-            (HexLayout::Stacked, true) => (row, half >> 1),
-            (HexLayout::StackedOffset, false) => ((half + 1) >> 1, row),
-            (HexLayout::StackedOffset, true) => (row, (half + 1) >> 1),
-            (HexLayout::StairsRight, false) => (gap, row),
-            (HexLayout::StairsRight, true) => (-gap, half),
-            (HexLayout::StairsDown, false) => (half, -gap),
-            (HexLayout::StairsDown, true) => (row, gap),
-            (HexLayout::DiamondRight, false) => (gap, sum),
-            (HexLayout::DiamondRight, true) => (-gap, sum),
-            (HexLayout::DiamondDown, false) => (sum, -gap),
-            (HexLayout::DiamondDown, true) => (sum, gap),
-        })
+        let hex = Hex { layout, vertical };
+        hex.cell(IVec2::new(half, row) + hex.doubled(IVec2::ZERO))
     }
 }
