@@ -15,7 +15,7 @@ pub const FOLDER: &str = "addons/wits";
 pub enum Optimise {
     Fully,
     /// For the edit-and-test loop. The dependencies stay as built, which saves minutes.
-    CoreOnly,
+    Lightly,
 }
 
 pub fn folder() -> PathBuf {
@@ -26,9 +26,12 @@ pub fn build(optimise: Optimise) -> Result<()> {
     let mut cargo = process::cargo();
     cargo.args(["build", "--release", "--package", "wits-godot"]);
     cargo.arg("--message-format=json-render-diagnostics");
-    if optimise == Optimise::CoreOnly {
-        cargo.arg("--config=profile.release.package.wits-godot.opt-level=0");
-        cargo.arg("--config=profile.release.package.wits-godot.incremental=true");
+    if optimise == Optimise::Lightly {
+        for (package, level) in [("wits-core", 1), ("wits-godot", 0)] {
+            let profile = format!("--config=profile.release.package.{package}");
+            cargo.arg(format!("{profile}.opt-level={level}"));
+            cargo.arg(format!("{profile}.incremental=true"));
+        }
     }
     let built = built_library(&process::output(&mut cargo)?);
     let built = built.context("cargo built no library")?;

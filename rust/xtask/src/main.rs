@@ -58,7 +58,7 @@ enum Task {
         stage: Option<Stage>,
         /// Runs only the in-engine tests whose folder/file.gd::method holds this text
         filter: Option<String>,
-        /// Builds the Godot classes unoptimised, which takes seconds
+        /// Optimises the library only lightly, so that it builds in seconds
         #[arg(long)]
         quick: bool,
     },
@@ -153,7 +153,7 @@ fn test(only: Option<Stage>, filter: Option<&str>, quick: bool) -> Result<()> {
         return shipping::run_from_fresh_clone(&godot);
     }
     addon::build(if quick {
-        Optimise::CoreOnly
+        Optimise::Lightly
     } else {
         Optimise::Fully
     })?;
