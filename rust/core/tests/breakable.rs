@@ -215,6 +215,7 @@ fn besiege(seed: u64, order: Order, count: u32) {
                     position: *position,
                     grounded: true,
                     solid: false,
+                    in_air: false,
                     ground: Ground::Grid(&map, &area),
                     crowd: &crowd,
                     searches: &mut searches,

@@ -406,6 +406,7 @@ impl Walkers {
                 position: *position,
                 grounded: true,
                 solid: false,
+                in_air: false,
                 ground: Ground::Grid(map, &area),
                 crowd: &crowd,
                 searches,

@@ -163,6 +163,7 @@ fn a_mover_of_any_size_gets_wherever_a_route_leads() {
                 position,
                 grounded: true,
                 solid: false,
+                in_air: false,
                 ground: Ground::Grid(&map, &walkable_area),
                 crowd: &Crowd::default(),
                 searches: &mut 1,

@@ -134,6 +134,7 @@ impl Scene {
                 position: walker.position,
                 grounded: true,
                 solid: self.solid,
+                in_air: false,
                 ground: Ground::Grid(&self.map, &walkable_area),
                 crowd: &self.crowd,
                 searches: &mut searches,

@@ -67,6 +67,8 @@ pub struct Tick<'a> {
     pub grounded: bool,
     /// Its body may be unable to pass through others.
     pub solid: bool,
+    /// Its body is under gravity, and has no floor under it.
+    pub in_air: bool,
     pub ground: Ground<'a>,
     pub crowd: &'a Crowd,
     /// The searches that the movers of this world may still make in this tick.

@@ -4,4 +4,5 @@ pub mod flow;
 pub mod flow_goals;
 pub mod graph;
 pub mod grid;
+pub mod jumper;
 pub mod level;

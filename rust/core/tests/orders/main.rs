@@ -171,6 +171,7 @@ impl World {
                 delta: DELTA,
                 grounded: true,
                 solid: false,
+                in_air: false,
                 crowd: &self.crowd,
                 targets: &self.targets,
                 searches,

@@ -101,6 +101,7 @@ macro_rules! signal_arguments {
 signal_arguments!();
 signal_arguments!(A 0);
 signal_arguments!(A 0, B 1);
+signal_arguments!(A 0, B 1, C 2);
 signal_arguments!(A 0, B 1, C 2, D 3);
 
 impl<T: Class> Declaration<T> {

@@ -11,7 +11,8 @@ use super::crowd::{Body, RightOfWay};
 use super::ground::{GroundChoice, Trip};
 use super::{
     Assigned, CellTrip, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, Motion, Motor,
-    Navigation, Navmesh, OnGraph, OnNavmesh, Settings, Status, Targets, Tick, Turning, WaitTimer,
+    Navigation, Navmesh, OnGraph, OnNavmesh, Settings, Shape, Status, Targets, Tick, Turning,
+    WaitTimer,
 };
 use crate::nav::flow_goals::FlowGoals;
 use crate::nav::graph::Graph;
@@ -36,6 +37,8 @@ pub struct Surroundings<'a> {
     pub grounded: bool,
     /// The body may be unable to pass through others.
     pub solid: bool,
+    /// The body is under gravity, and has no floor under it.
+    pub in_air: bool,
     pub crowd: &'a Crowd,
     pub targets: &'a Targets,
     /// See [`super::SearchBudget`].
@@ -75,6 +78,7 @@ pub struct Mover<F> {
     pub motor: Motor,
     pub navigation: Navigation,
     pub turning: Turning,
+    pub shape: Shape,
     order: Option<Order<F>>,
     /// The last order, kept after it has ended, and the seconds since it was given.
     last_order: Option<Order<F>>,
@@ -112,6 +116,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             motor: Motor::new(0, settings),
             navigation: Navigation::Auto,
             turning,
+            shape: Shape::default(),
             order: None,
             last_order: None,
             order_age: f32::INFINITY,
@@ -355,6 +360,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             position: placement.to_map(self.position),
             grounded: around.grounded || !matches!(ground, Ground::Planned(_)),
             solid: around.solid,
+            in_air: around.in_air,
             ground,
             crowd: around.crowd,
             searches: around.searches,

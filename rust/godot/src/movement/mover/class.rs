@@ -8,6 +8,8 @@ use godot::prelude::*;
 use wits_core::movement::{self, Navigation, Settings, Status, Turning};
 
 use super::body::Body;
+use super::body_members::{self, BodySettings};
+use super::drive::Drive;
 use super::orders::Pathfinder;
 use crate::engine::Value;
 use crate::nav::{FlowField, NavGrid};
@@ -41,6 +43,10 @@ pub struct Mover<D: Dimension> {
     pub(super) navigation_layers: Cell<u32>,
     pub(super) move_parent: Cell<bool>,
     pub(super) use_gravity: Cell<bool>,
+    /// Something other than its order may move or turn the body, so the tick must look at `drive`.
+    pub(super) has_body_work: Cell<bool>,
+    pub(super) drive: Box<Drive>,
+    pub(super) body_settings: Box<BodySettings>,
     /// A tick reads the core's copy of these, so they are kept out of its way in memory.
     given: Box<GivenSettings>,
 }
@@ -77,6 +83,8 @@ impl<D: Dimension> Class for Mover<D> {
              it arrives.",
         );
         declare_body_settings(class);
+        body_members::declare_facing(class);
+        body_members::declare_height(class);
         declare_path_settings(class);
         declare_methods(class);
         declare_signals(class);
@@ -89,8 +97,12 @@ impl<D: Dimension> Class for Mover<D> {
 
     fn on_changed(&self, name: &str) {
         self.copy_settings();
+        self.has_body_work.set(true);
         match name {
-            "allow_partial_path" | "navigation_layers" => self.core.borrow_mut().motor.replan(),
+            "allow_partial_path" | "navigation_layers" | "jump_height" | "max_drop"
+            | "link_mode" => {
+                self.core.borrow_mut().motor.replan();
+            }
             "move_parent" => self.release_body(),
             _ => {}
         }

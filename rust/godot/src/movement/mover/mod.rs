@@ -1,8 +1,10 @@
 //! `WitsMover2D` and `WitsMover3D`.
 
 mod body;
+mod body_members;
 mod cells;
 mod class;
+mod drive;
 mod orders;
 mod system;
 mod warnings;

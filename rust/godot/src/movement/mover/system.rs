@@ -30,7 +30,8 @@ struct Batch {
     budget: SearchBudget,
     cell_budget: SearchBudget,
     /// What this tick has left to do, by each mover's index.
-    motions: Vec<(usize, Motion)>,
+    motions: Vec<(usize, Option<Motion>)>,
+    with_body_news: Vec<usize>,
     with_news: Vec<usize>,
     on_cells: Vec<usize>,
 }
@@ -88,7 +89,8 @@ impl Batch {
                 .as_ref()
                 .map(Body::prefetch)
         };
-        let anyone_walks = movers.iter().any(|it| it.core.borrow().order().is_some());
+        let anyone_walks =
+            (movers.iter()).any(|it| it.has_body_work.get() || it.core.borrow().order().is_some());
         for (index, mover) in movers.iter().enumerate() {
             prefetch_body(index);
             if mover.begin_tick(world, delta) && anyone_walks {
@@ -117,7 +119,8 @@ impl Batch {
                     .map(engine::prefetch);
             }
             let (mover, shared) = (&movers[index], (&self.crowd, &self.targets));
-            if let Some(motion) = mover.step(delta, shared, searches, || navmesh.as_ref()) {
+            let motion = mover.step(delta, shared, searches, || navmesh.as_ref());
+            if motion.is_some() || (mover.has_body_work.get() && mover.base.is_running()) {
                 self.motions.push((index, motion));
             }
             if mover.core.borrow().has_news() {
@@ -131,7 +134,12 @@ impl Batch {
         scene::apply_physics_changes::<D>(world);
         for (index, motion) in self.motions.drain(..) {
             prefetch_body(index);
-            movers[index].write(&motion, delta);
+            if movers[index].write(motion.as_ref(), delta) {
+                self.with_body_news.push(index);
+            }
+        }
+        for index in self.with_body_news.drain(..) {
+            movers[index].tell_body_news();
         }
         for index in self.with_news.drain(..) {
             movers[index].tell_news();
@@ -155,7 +163,7 @@ impl<D: Dimension> Mover<D> {
 
     /// Whether it has been inside the tree since its tick began, and so has its parent.
     #[inline]
-    fn has_stayed(&self) -> bool {
+    pub(super) fn has_stayed(&self) -> bool {
         self.world.get().is_some()
     }
 
@@ -170,7 +178,9 @@ impl<D: Dimension> Mover<D> {
         self.core.borrow_mut().enter_world();
         let parent = self.base.node().and_then(|node| node.get_parent());
         *self.body.borrow_mut() = parent.as_ref().and_then(Body::new);
-        if self.body.borrow().is_none() {
+        let shape = self.body.borrow().as_ref().map(Body::shape);
+        self.core.borrow_mut().shape = shape.unwrap_or_default();
+        if shape.is_none() {
             let class = D::NODE_CLASS;
             (self.base).error(format!(
                 "it moves its parent, which is no {class}. Put it under one."
@@ -218,6 +228,9 @@ impl<D: Dimension> Mover<D> {
         searches: &mut u32,
         navmesh: impl FnOnce() -> Option<&'a Navmesh<D>>,
     ) -> Option<Motion> {
+        if self.is_taken_over() {
+            return None;
+        }
         let (mut core, body) = (self.core.borrow_mut(), self.body.borrow());
         let (ground, body) = (core.ground()?, body.as_ref().filter(|_| self.has_stayed())?);
         let navmesh = (ground == GroundKind::Navmesh).then(navmesh).flatten();
@@ -232,6 +245,7 @@ impl<D: Dimension> Mover<D> {
             delta,
             grounded: (navmesh.is_none() && graph.is_none()) || body.is_grounded(),
             solid: body.character().is_some(),
+            in_air: self.move_parent.get() && self.use_gravity.get() && body.is_in_air(),
             crowd,
             targets,
             searches,
@@ -240,25 +254,15 @@ impl<D: Dimension> Mover<D> {
             flow: goals.as_deref_mut(),
         };
         match core.step(around, |target| scene::node_with(target).is_some()) {
-            Action::Move(motion) if self.move_parent.get() => {
-                self.driven.set(body.character());
+            Action::Move(motion) => {
+                self.driven
+                    .set(body.character().filter(|_| self.move_parent.get()));
                 return Some(motion);
             }
             Action::Release => self.release_body(),
-            Action::Move(_) | Action::Nothing => {}
+            Action::Nothing => {}
         }
         None
-    }
-
-    #[inline]
-    fn write(&self, motion: &Motion, delta: f32) {
-        let mut body = self.body.borrow_mut();
-        if let Some(body) = body.as_mut().filter(|_| self.has_stayed()) {
-            body.place(motion, delta);
-            if self.has_stayed() {
-                body.slide(motion, self.use_gravity.get(), delta);
-            }
-        }
     }
 
     /// Runs scripts.

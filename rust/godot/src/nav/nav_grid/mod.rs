@@ -21,4 +21,5 @@ mod turns;
 mod whole;
 
 pub use class::NavGrid;
+pub use shapes::{bounds_of, box_corners, rect_corners};
 pub use system::tick;

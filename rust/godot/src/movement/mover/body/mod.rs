@@ -1,10 +1,12 @@
 //! The node that a mover moves: one read and one write in each tick.
 
+mod shape;
+
 use glam::{Affine3A, Vec3, Vec3A, Vec3Swizzles};
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::{CharacterBody2D, CharacterBody3D, KinematicCollision3D};
 use godot::prelude::*;
-use wits_core::movement::Motion;
+use wits_core::movement::{Motion, Shape};
 
 use crate::scene::{self, Dim2, Dim3, Dimension, check};
 
@@ -44,6 +46,24 @@ impl<D: Dimension> Body<D> {
         self.character
             .as_ref()
             .map(|_| self.node.instance_id_unchecked())
+    }
+
+    /// Reads its collision shapes, which is slow.
+    pub fn shape(&self) -> Shape {
+        shape::shape_of(&self.node.clone().upcast())
+    }
+
+    /// Where its origin was when it was last read.
+    pub fn position(&self) -> Vec3 {
+        self.transform.translation.into()
+    }
+
+    /// Whether it is a grounded CharacterBody3D that gravity pulls on and no floor holds.
+    #[inline]
+    pub fn is_in_air(&self) -> bool {
+        matches!(self.character.as_deref(), Some(Character::In3D(body))
+            if body.is_instance_valid() && !body.is_on_floor() && is_grounded(body)
+                && body.get_gravity().y < 0.0)
     }
 
     /// Whether its height is not the mover's to change.
@@ -112,7 +132,8 @@ impl<D: Dimension> Body<D> {
                     velocity = motion.grounded_velocity(body.get_velocity().y, gravity, delta);
                 }
                 body.set_velocity(Dim3::from_core(velocity));
-                if velocity != Vec3::ZERO {
+                // Only a move finds that the floor has gone, or carries the body on a lift.
+                if velocity != Vec3::ZERO || is_grounded(body) {
                     body.move_and_slide();
                 }
             }
