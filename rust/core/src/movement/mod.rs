@@ -30,7 +30,9 @@ pub use crowd::{Body, Crowd};
 pub use ground::{Assigned, GridState, GroundKind, Grounds, Navigation};
 pub use motion::{Motion, Turn, Turning};
 pub use motor::Motor;
-pub use mover::{Action, Mover, Order, Signal, Surroundings};
+pub use mover::{
+    Action, FaceTarget, Mover, Order, Overrides, Progress, Signal, Surroundings, Ticket,
+};
 pub use planner::{Navmesh, OnGraph, OnNavmesh, Plan, Planner};
 pub use route::{Link, Route, Step};
 pub use shape::Shape;

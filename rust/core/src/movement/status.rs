@@ -14,6 +14,8 @@ pub enum Status {
     TargetLost,
     /// It stands before a breakable wall.
     Blocked,
+    /// It was told to stand where it is.
+    Holding,
 }
 
 /// Something to tell the game, once.

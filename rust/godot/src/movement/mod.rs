@@ -2,7 +2,8 @@
 
 mod mover;
 
-pub use mover::Mover;
+#[allow(unused_imports, reason = "tasks and squads use these")]
+pub use mover::{AnyMover, Destination, Mover, mover_of, mover_with};
 
 use crate::scene::{self, Dim2, Dim3};
 

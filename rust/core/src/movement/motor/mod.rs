@@ -27,6 +27,8 @@ pub struct Motor {
     pilot: Pilot,
     /// Takes the place of the pilot on a grid, for one who walks cell by cell.
     pub(super) cell_walk: Option<Box<CellWalk>>,
+    /// Its goal is a waypoint, so it neither brakes for it nor stops there.
+    pub(super) passes_goal: bool,
     velocity: Vec3,
     pace: f32,
     facing: Vec2,
@@ -60,6 +62,7 @@ impl Motor {
             status: Status::Idle,
             pilot: Pilot::new(id),
             cell_walk: None,
+            passes_goal: false,
             velocity: Vec3::ZERO,
             pace: 0.0,
             facing: Vec2::ZERO,
@@ -238,12 +241,15 @@ impl Motor {
         let (status, event) = match course {
             Course::Toward { point, last } if by_cells => {
                 self.wall = WallWatch::default();
-                return self.cross(goal, point, last, tick);
+                return self.cross(goal, point, last && !self.passes_goal, tick);
             }
-            Course::Toward { point, last } => return self.walk(goal, point, last, tick),
+            Course::Toward { point, last } => {
+                return self.walk(goal, point, last && !self.passes_goal, tick);
+            }
             Course::Across(link) => return self.cross(goal, link.to, false, tick),
             Course::Blocked(cell) => return self.wait_before(cell, tick),
             Course::Wait => (Status::Waiting, None),
+            Course::Arrived if self.passes_goal => return Some(Event::Arrived),
             Course::Arrived => (Status::Arrived, Some(Event::Arrived)),
             Course::NoPath => (Status::NoPath, Some(Event::NoPath)),
         };

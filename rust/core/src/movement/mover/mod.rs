@@ -1,7 +1,10 @@
 //! A mover's orders, and the signals that answer them.
 
 mod news;
+mod orders;
+mod overrides;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -18,17 +21,8 @@ use crate::nav::flow_goals::FlowGoals;
 use crate::nav::graph::Graph;
 use crate::nav::level::NavMap;
 
-/// An order that comes within this many seconds of the last one of its kind only updates it.
-const REPEAT_TIME: f32 = 0.1;
-
-/// `F` is the host's handle to a flow field. Two handles are equal if they name the same field.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Order<F> {
-    Point(Vec3),
-    /// Follows the target with this id of the host's.
-    Follow(i64),
-    Flow(F),
-}
+pub use orders::{Order, Progress, Ticket};
+pub use overrides::{FaceTarget, Overrides};
 
 /// What one step of a mover may use.
 pub struct Surroundings<'a> {
@@ -64,6 +58,10 @@ pub enum Action {
 #[must_use]
 pub struct Signal {
     pub event: Event,
+    /// It was told before the order was repeated, so it is only for a script that awaits it.
+    pub is_owed: bool,
+    /// The same for the order's result.
+    pub owed_result: Option<bool>,
     order_age: f32,
 }
 
@@ -73,13 +71,25 @@ pub struct Signal {
 /// 1. [`Self::begin_tick`], [`Self::stand_at`], [`Self::choose_ground`] and [`Self::join_followers`].
 /// 2. [`Crowd::index`] and [`Targets::spread`], once for the world.
 /// 3. [`Self::step`] in the order of the search budget, and then [`Targets::forget_unfollowed`].
-/// 4. [`Self::take_long_wait`], [`Self::begin_signal`] and [`Self::end_signal`].
+/// 4. [`Self::take_long_wait`], [`Self::begin_signal`], [`Self::take_result`] and
+///    [`Self::end_signal`].
 pub struct Mover<F> {
     pub motor: Motor,
     pub navigation: Navigation,
     pub turning: Turning,
     pub shape: Shape,
     order: Option<Order<F>>,
+    /// The order came from a script or a task, and was not stopped.
+    is_own: bool,
+    results: orders::Results,
+    /// The points after the order's. Only a queued walk has the list.
+    #[expect(
+        clippy::box_collection,
+        reason = "it keeps the movers of a horde small"
+    )]
+    waypoints: Option<Box<VecDeque<Vec3>>>,
+    has_passed_waypoint: bool,
+    overlay: Option<Box<overrides::Overlay<F>>>,
     /// The last order, kept after it has ended, and the seconds since it was given.
     last_order: Option<Order<F>>,
     order_age: f32,
@@ -99,6 +109,7 @@ pub struct Mover<F> {
     /// Where its target is in [`Targets`].
     target_place: usize,
     event: Option<Event>,
+    is_event_owed: bool,
     wait: WaitTimer,
     long_wait: Option<GroundKind>,
 }
@@ -118,6 +129,11 @@ impl<F: Clone + PartialEq> Mover<F> {
             turning,
             shape: Shape::default(),
             order: None,
+            is_own: false,
+            results: orders::Results::default(),
+            waypoints: None,
+            has_passed_waypoint: false,
+            overlay: None,
             last_order: None,
             order_age: f32::INFINITY,
             is_unanswered: false,
@@ -130,13 +146,10 @@ impl<F: Clone + PartialEq> Mover<F> {
             ticks_in_world: 0,
             target_place: 0,
             event: None,
+            is_event_owed: false,
             wait: WaitTimer::default(),
             long_wait: None,
         }
-    }
-
-    pub fn order(&self) -> Option<&Order<F>> {
-        self.order.as_ref()
     }
 
     /// Where its goal is, or last was.
@@ -155,26 +168,9 @@ impl<F: Clone + PartialEq> Mover<F> {
             .collect()
     }
 
-    pub fn move_to(&mut self, point: Vec3) {
-        self.give(Order::Point(point));
-        (self.goal, self.goal_on_map) = (point, None);
-    }
-
-    /// `locate` tells where the target is. It is not called for a repeated order.
-    pub fn follow(&mut self, target: i64, locate: impl FnOnce(i64) -> Option<Vec3>) {
-        if self.give(Order::Follow(target)) {
-            self.goal = locate(target).unwrap_or(self.goal);
-        }
-    }
-
-    pub fn follow_field(&mut self, field: F) {
-        self.give(Order::Flow(field));
-    }
-
-    /// Drops the order. The host releases the body, as for [`Action::Release`].
-    pub fn stop(&mut self) {
-        (self.order, self.last_order) = (None, None);
-        self.motor.stop(Status::Idle);
+    /// Tells where a new target is, which a tick would only find after choosing the ground.
+    pub fn expect_goal_at(&mut self, place: Option<Vec3>) {
+        self.goal = place.unwrap_or(self.goal);
     }
 
     /// Forgets what it knew of the place where it was. Its order goes on.
@@ -190,6 +186,10 @@ impl<F: Clone + PartialEq> Mover<F> {
         self.ticks_in_world = self.ticks_in_world.saturating_add(1);
         self.ground = None;
         self.event = self.owed_event(delta).filter(|event| is_awaited(*event));
+        self.is_event_owed = self.event.is_some();
+        if self.overlay.is_some() {
+            self.choose_order();
+        }
     }
 
     /// Notes where the body is, and shows it to the crowd.
@@ -295,7 +295,7 @@ impl<F: Clone + PartialEq> Mover<F> {
         let goal = match self.order.as_ref()? {
             Order::Point(point) => *point,
             Order::Follow(_) => targets.goal(self.target_place, None)?.place()?,
-            Order::Flow(_) => return None,
+            Order::Flow(_) | Order::Hold => return None,
         };
         let (map, me) = (&self.choice.grid()?.map, &self.motor.settings);
         let [from, to] = [self.position, goal].map(|at| self.motor.placement().to_map(at));
@@ -319,10 +319,14 @@ impl<F: Clone + PartialEq> Mover<F> {
         let (Some(kind), Some(order)) = (self.ground.take(), &self.order) else {
             return Action::Nothing;
         };
+        if *order == Order::Hold || self.stands_still() {
+            return self.stand(around.delta);
+        }
         let grid = self.choice.grid();
         let mut lacks_goals = false;
         let goal = match *order {
             Order::Point(point) => Some(Goal::Point(point)),
+            Order::Hold => None,
             Order::Follow(target) => match around.targets.goal(self.target_place, grid) {
                 None => return self.lose_target(exists(target)),
                 goal => goal,
@@ -335,7 +339,7 @@ impl<F: Clone + PartialEq> Mover<F> {
                 })
             }
         };
-        if self.motor.status() == Status::TargetLost {
+        if matches!(self.motor.status(), Status::TargetLost | Status::Holding) {
             self.motor.start();
         }
         let (mut on_navmesh, mut on_graph);
@@ -366,9 +370,29 @@ impl<F: Clone + PartialEq> Mover<F> {
             searches: around.searches,
         };
         let goal = goal.unwrap_or(Goal::Point(self.position));
-        let event = self.motor.step(goal.on_map(&placement), &mut tick);
+        let is_to_point = matches!(order, Order::Point(_));
+        self.motor.passes_goal = self.waypoints.as_ref().is_some_and(|it| !it.is_empty());
+        let mut event = self.motor.step(goal.on_map(&placement), &mut tick);
         self.goal = goal.global_place(&placement).unwrap_or(self.goal);
-        self.event = event.or(self.event);
+        if event == Some(Event::Arrived)
+            && let Some(waypoints) = &mut self.waypoints
+        {
+            self.has_passed_waypoint = true;
+            if let Some(next) = waypoints.pop_front() {
+                (self.order, self.goal, self.goal_on_map) = (Some(Order::Point(next)), next, None);
+                self.motor.start();
+                // It walks on in this tick, and can reach the next point no sooner than the next.
+                self.motor.passes_goal = true;
+                let goal = Goal::Point(next).on_map(&placement);
+                event = (self.motor.step(goal, &mut tick)).filter(|it| *it != Event::Arrived);
+                if matches!(self.motor.status(), Status::Arrived | Status::Crowded) {
+                    self.motor.start();
+                }
+            }
+        }
+        if let Some(event) = event {
+            self.announce(event);
+        }
         let status = self.motor.status();
         let lacks_ground = status == Status::Waiting
             && matches!(kind, GroundKind::Pending | GroundKind::Navmesh)
@@ -377,8 +401,8 @@ impl<F: Clone + PartialEq> Mover<F> {
         let has_arrived = event == Some(Event::Arrived) || status == Status::Arrived;
         // A piece on a board must not go on by itself, in another's turn.
         let gives_up = status == Status::NoPath && self.motor.cell_walk.is_some();
-        if (has_arrived || gives_up) && matches!(order, Order::Point(_)) {
-            self.order = None;
+        if (has_arrived || gives_up) && is_to_point {
+            (self.order, self.waypoints) = (None, None);
             self.motor.finish();
             return Action::Release;
         }
@@ -388,19 +412,28 @@ impl<F: Clone + PartialEq> Mover<F> {
         )
     }
 
-    /// Returns whether the order is a new one.
-    fn give(&mut self, order: Order<F>) -> bool {
-        let is_repeat = self.order_age <= REPEAT_TIME && self.repeats_last_order(&order);
-        if !is_repeat {
-            self.motor.start();
+    fn stand(&mut self, delta: f32) -> Action {
+        let is_over = !self.is_own && !self.is_led();
+        if is_over {
+            self.drop_order();
+            return Action::Release;
         }
-        (self.is_unanswered, self.order_age) = (is_repeat, 0.0);
-        (self.last_order, self.order) = (Some(order.clone()), Some(order));
-        !is_repeat
+        if self.motor.status() != Status::Holding {
+            self.motor.stop(Status::Holding);
+        }
+        Action::Move(self.turning.motion(Vec3::ZERO, Vec2::ZERO, delta))
+    }
+
+    fn announce(&mut self, event: Event) {
+        (self.event, self.is_event_owed) = (Some(event), false);
+        self.note_result(event);
     }
 
     fn lose_target(&mut self, may_return: bool) -> Action {
-        self.event = (self.motor.status() != Status::TargetLost).then_some(Event::TargetLost);
+        self.event = None;
+        if self.motor.status() != Status::TargetLost {
+            self.announce(Event::TargetLost);
+        }
         self.motor.stop(Status::TargetLost);
         if !may_return {
             (self.order, self.last_order) = (None, None);

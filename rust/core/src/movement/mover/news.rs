@@ -9,7 +9,16 @@ impl<F: Clone + PartialEq> Mover<F> {
     /// Whether this tick has left an event, a cell or a long wait to tell of.
     pub fn has_news(&self) -> bool {
         let has_reached = (self.motor.cell_walk.as_ref()).is_some_and(|it| it.reached.is_some());
-        self.event.is_some() || self.long_wait.is_some() || has_reached
+        self.event.is_some()
+            || self.long_wait.is_some()
+            || has_reached
+            || self.has_passed_waypoint
+            || self.results.has_untold()
+    }
+
+    /// Whether it has got to one of its waypoints in this tick. It is told once.
+    pub fn take_passed_waypoint(&mut self) -> bool {
+        std::mem::take(&mut self.has_passed_waypoint)
     }
 
     /// The ground that it has waited too long for: a navmesh, or a pending one. It is told once.
@@ -29,7 +38,14 @@ impl<F: Clone + PartialEq> Mover<F> {
         self.is_unanswered = false;
         // An order from a handler is a new one, even if it leads to the same place.
         let order_age = std::mem::replace(&mut self.order_age, f32::INFINITY);
-        Some(Signal { event, order_age })
+        let ends_order = matches!(event, Event::Arrived | Event::NoPath | Event::TargetLost);
+        let owes_result = ends_order && std::mem::take(&mut self.results.is_owed);
+        Some(Signal {
+            event,
+            is_owed: self.is_event_owed,
+            owed_result: owes_result.then_some(event == Event::Arrived),
+            order_age,
+        })
     }
 
     pub fn end_signal(&mut self, signal: Signal) {

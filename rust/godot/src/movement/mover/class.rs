@@ -47,6 +47,7 @@ pub struct Mover<D: Dimension> {
     pub(super) has_body_work: Cell<bool>,
     pub(super) drive: Box<Drive>,
     pub(super) body_settings: Box<BodySettings>,
+    pub(super) signals: Box<super::signals::Signals>,
     /// A tick reads the core's copy of these, so they are kept out of its way in memory.
     given: Box<GivenSettings>,
 }
@@ -87,7 +88,9 @@ impl<D: Dimension> Class for Mover<D> {
         body_members::declare_height(class);
         declare_path_settings(class);
         declare_methods(class);
+        super::orders::declare(class);
         declare_signals(class);
+        super::signals::declare(class);
         declare_constants(class);
     }
 
@@ -135,6 +138,10 @@ impl<D: Dimension> Class for Mover<D> {
 }
 
 impl<D: Dimension> Mover<D> {
+    pub fn speed(&self) -> f32 {
+        self.given.speed.get() as f32
+    }
+
     pub fn radius(&self) -> f32 {
         self.given.radius.get() as f32
     }
@@ -151,7 +158,7 @@ impl<D: Dimension> Mover<D> {
     fn copy_settings(&self) {
         let (given, mut core) = (&self.given, self.core.borrow_mut());
         core.navigation = NAVIGATIONS[given.navigation.get() as usize];
-        core.motor.settings = Settings {
+        core.set_settings(Settings {
             speed: given.speed.get() as f32,
             acceleration: given.acceleration.get() as f32,
             stop_distance: given.stop_distance.get() as f32,
@@ -159,7 +166,7 @@ impl<D: Dimension> Mover<D> {
             keep_apart: given.keep_apart.get(),
             allow_partial_path: given.allow_partial_path.get(),
             stuck_time: given.stuck_time.get() as f32,
-        };
+        });
         core.motor.set_cell_by_cell(given.cell_by_cell.get());
         core.turning = Turning {
             speed: given.turn_speed.get() as f32,
@@ -396,6 +403,8 @@ fn declare_constants<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.constant("STATUS_TARGET_LOST", Status::TargetLost as i64);
     class.help("It stands before a breakable wall. See [signal path_blocked].");
     class.constant("STATUS_BLOCKED", Status::Blocked as i64);
+    class.help("It stands because of [method hold], or of a task's `stand_still`.");
+    class.constant("STATUS_HOLDING", Status::Holding as i64);
 
     class.help("The world's nav grid, else its navigation mesh, else straight lines.");
     class.constant("NAVIGATION_AUTO", Navigation::Auto as i64);

@@ -7,7 +7,9 @@ use wits_core::movement::Order;
 use super::{Mover, body};
 use crate::engine;
 use crate::nav::{FlowField, GraphPathfinder, GridPathfinder};
-use crate::scene::{self, Activity, Class, Dimension, Result, Shared, check};
+use crate::scene::{self, Activity, Class, Declaration, Dimension, Result, Shared, check};
+
+const MOST_WAYPOINTS: usize = 100_000;
 
 pub(super) enum Pathfinder {
     Grid(Shared<GridPathfinder>),
@@ -23,12 +25,49 @@ impl Pathfinder {
     }
 }
 
+pub(super) fn declare<D: Dimension>(class: &mut Declaration<Mover<D>>) {
+    class.help(
+        "Adds a global position to the walk that is under way, or else begins one. It does not \
+         stop at the points between, and signals [signal waypoint_reached] at each. The whole \
+         walk is one order.",
+    );
+    class.method("queue_move_to(point)", Mover::<D>::queue_move_to);
+
+    class.help(
+        "Stands where it is until another order or [method stop]. Unlike after [method stop], its \
+         body still falls, and its squad does not move it.",
+    );
+    class.method("hold()", Mover::<D>::hold);
+
+    class.help("Whether its last order has had its [signal finished], or it never had one.");
+    class.method("is_finished()", |it: &Mover<D>| {
+        it.core.borrow().is_finished()
+    });
+}
+
 impl<D: Dimension> Mover<D> {
     pub(super) fn move_to(&self, position: D::Vector) -> Result {
         let point = check::point::<D>("position", position)?;
         self.core.borrow_mut().move_to(point);
-        self.hold_field(None);
+        self.end_replaced_order(None);
         Ok(())
+    }
+
+    fn queue_move_to(&self, point: D::Vector) -> Result {
+        let point = check::point::<D>("point", point)?;
+        if self.core.borrow().waypoints().len() >= MOST_WAYPOINTS {
+            return Err(format!(
+                "it already has {MOST_WAYPOINTS} points to walk to. Queue each point once, and not on every tick."
+            ));
+        }
+        self.core.borrow_mut().queue_move_to(point);
+        self.end_replaced_order(None);
+        Ok(())
+    }
+
+    fn hold(&self) {
+        self.core.borrow_mut().hold();
+        self.end_replaced_order(None);
     }
 
     pub(super) fn follow(&self, target: Variant) -> Result {
@@ -36,7 +75,7 @@ impl<D: Dimension> Mover<D> {
         // A mover outside the tree takes orders on any thread, but its target may be inside.
         let locate = |target| engine::is_main_thread().then(|| locate::<D>(target))?;
         self.core.borrow_mut().follow(target, locate);
-        self.hold_field(None);
+        self.end_replaced_order(None);
         Ok(())
     }
 
@@ -44,14 +83,25 @@ impl<D: Dimension> Mover<D> {
         let refusal = || check::wrong_type("field", &field, "a WitsFlowField");
         let field = Shared::<FlowField>::read(&field).ok_or_else(refusal)?;
         self.core.borrow_mut().follow_field(field.base().id());
-        self.hold_field(Some(field));
+        self.end_replaced_order(Some(field));
         Ok(())
     }
 
     pub(super) fn stop(&self) {
         self.core.borrow_mut().stop();
-        self.release_body();
-        self.hold_field(None);
+        if self.core.borrow().order().is_none() {
+            self.release_body();
+        }
+        self.end_replaced_order(None);
+    }
+
+    /// `field` is that of the new order. Runs scripts.
+    pub(super) fn end_replaced_order(&self, field: Option<Shared<FlowField>>) {
+        let old = self.field.replace(field).map(|old| old.to_variant());
+        self.tell_result();
+        if let Some(old) = old {
+            engine::drop_values(vec![old]);
+        }
     }
 
     pub(super) fn target(&self) -> Option<Gd<D::Node>> {

@@ -4,11 +4,9 @@ use std::cell::{LazyCell, RefCell};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use godot::classes::object::ConnectFlags;
-use godot::obj::EngineBitfield;
 use godot::prelude::*;
 use wits_core::movement::{
-    self, Action, Assigned, Crowd, Event, GridState, GroundKind, Grounds, Motion, SearchBudget,
+    self, Action, Assigned, Crowd, GridState, GroundKind, Grounds, Motion, SearchBudget,
     Surroundings, Targets,
 };
 
@@ -90,7 +88,7 @@ impl Batch {
                 .map(Body::prefetch)
         };
         let anyone_walks =
-            (movers.iter()).any(|it| it.has_body_work.get() || it.core.borrow().order().is_some());
+            (movers.iter()).any(|it| it.has_body_work.get() || it.core.borrow().has_work());
         for (index, mover) in movers.iter().enumerate() {
             prefetch_body(index);
             if mover.begin_tick(world, delta) && anyone_walks {
@@ -156,7 +154,7 @@ impl<D: Dimension> Mover<D> {
         }
         let activity = self.base.activity();
         if activity == Activity::Running {
-            (self.core.borrow_mut()).begin_tick(delta, |event| self.is_awaited(event));
+            (self.core.borrow_mut()).begin_tick(delta, |event| self.is_event_awaited(event));
         }
         activity.is_present() && self.has_stayed()
     }
@@ -276,36 +274,6 @@ impl<D: Dimension> Mover<D> {
             let cell = Vector2i::new(cell.x, cell.y);
             self.base.emit("cell_reached", &[cell.to_variant()]);
         }
-        let signal = self
-            .has_stayed()
-            .then(|| self.core.borrow_mut().begin_signal());
-        if let Some(signal) = signal.flatten() {
-            let cell = (signal.event == Event::Blocked).then(|| self.blocking_cell().to_variant());
-            self.base.emit(signal_name(signal.event), cell.as_slice());
-            self.core.borrow_mut().end_signal(signal);
-        }
-    }
-
-    /// An `await` is a connection for one shot.
-    #[cold]
-    fn is_awaited(&self, event: Event) -> bool {
-        let is_one_shot = |connection: VarDictionary| {
-            let flags = connection.get_or_nil("flags").try_to::<ConnectFlags>();
-            flags.is_ok_and(|flags| flags.is_set(ConnectFlags::ONE_SHOT))
-        };
-        self.base.node().is_some_and(|node| {
-            let connections = node.get_signal_connection_list(signal_name(event));
-            connections.iter_shared().any(is_one_shot)
-        })
-    }
-}
-
-fn signal_name(event: Event) -> &'static str {
-    match event {
-        Event::Arrived => "arrived",
-        Event::NoPath => "path_failed",
-        Event::Blocked => "path_blocked",
-        Event::Stuck => "stuck",
-        Event::TargetLost => "target_lost",
+        self.tell_event();
     }
 }

@@ -19,7 +19,7 @@ impl<D: Dimension> Mover<D> {
             let fix = "Turn move_parent off, and apply get_velocity() yourself.";
             warnings.push(format!("Physics moves a rigid body. {fix}"));
         }
-        if self.core.borrow().motor.settings.speed == 0.0 {
+        if self.speed() == 0.0 {
             warnings.push("Its speed is 0, so it will not move.".to_owned());
         }
         let shape = parent_of("CharacterBody").and_then(shape_radius);
