@@ -114,3 +114,43 @@ func test_an_agent_does_not_hear_its_own_part_that_is_freed_at_once():
 		flash.free()
 		await ticks(2)
 		check_equal(heard, [])
+
+
+func test_tags_choose_what_is_heard():
+	for s in stages():
+		var lists := []
+		for filter in [{}, {heard_tags = ["shot", "door"]}, {ignored_tags = ["step"]}]:
+			lists.append(record_signal(s.sensor("Hearing", filter).noise_heard))
+		for tag in ["step", "shot", ""]:
+			s.call_static("Hearing", "make_noise", s.level, s.at(1), 5 * s.unit, tag)
+		await ticks()
+		var tags := lists.map(func(heard): return heard.map(func(noise): return noise[3]))
+		check_equal(tags, [[&"step", &"shot", &""], [&"shot"], [&"shot", &""]])
+		var torn = s.sensor("Hearing", {heard_tags = ["step"], ignored_tags = ["step"]})
+		check_equal(torn._get_warnings().size(), 1)
+
+
+func test_the_machine_is_told_of_the_strongest_noise_of_a_tick():
+	for s in stages():
+		var brain := CustomStateMachine.new()
+		for title in ["Idle", "Look"]:
+			add(Node.new(), brain).name = title
+		var transition = add(WitsTransition.new(), brain.get_node("Idle"))
+		transition.event = &"heard"
+		transition.to = transition.get_path_to(brain.get_node("Look"))
+		add(brain, s.level)
+		var wiring := {
+			state_machine = brain, tag_key = "tag", strength_key = "strength", heard_event = "heard"
+		}
+		var heard := record_signal(s.sensor("Hearing", wiring).noise_heard)
+		s.sensor("Hearing", wiring.merged({sensitivity = 0.9}))
+		await ticks()
+		for noise in [[-4, 5, "step"], [5, 20, "shot"], [1, 2, "drip"]]:
+			s.call_static(
+				"Hearing", "make_noise", s.level, s.at(noise[0]), noise[1] * s.unit, noise[2]
+			)
+		await ticks()
+		check_equal(heard.size(), 3)
+		check_equal(brain.get_value("noise_position"), s.at(5))
+		check_equal([brain.get_value("tag"), brain.get_value("strength")], [&"shot", 0.75])
+		check_equal(brain.payload, s.at(5))

@@ -7,19 +7,16 @@ use crate::nav::level::{Kind, NavMap};
 
 /// The candidate with the shortest walk, up to `max_walk`.
 ///
-/// Each comes with its straight distance. `walk` gives its walking distance, or `None` when it is
-/// no good. A walk is never shorter than the straight line, so few candidates cost a search.
+/// `next` gives the candidates with their straight distances, nearest first, up to the distance that
+/// it is passed. `walk` gives one's walking distance, or `None` when it is no good. A walk is never
+/// shorter than the straight line, so few candidates cost a search.
 pub fn nearest<T>(
-    mut candidates: Vec<(f32, T)>,
+    mut next: impl FnMut(f32) -> Option<(f32, T)>,
     max_walk: f32,
     mut walk: impl FnMut(&T) -> Option<f32>,
 ) -> Option<T> {
-    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut best, mut shortest) = (None, max_walk);
-    for (straight, candidate) in candidates {
-        if straight > shortest {
-            break;
-        }
+    while let Some((straight, candidate)) = next(shortest) {
         if let Some(length) = walk(&candidate).map(|length| length.max(straight))
             && (length < shortest || (best.is_none() && length == shortest))
         {
@@ -85,10 +82,12 @@ mod tests {
                     random.bool().then(|| straight * (1.0 + random.f32())),
                 )
             };
-            let points: Vec<_> = (0..12).map(&mut point).collect();
+            let mut points: Vec<_> = (0..12).map(&mut point).collect();
             let walks = points.iter().filter_map(|point| point.1);
             let shortest = walks.filter(|&walk| walk <= 9.0).min_by(f32::total_cmp);
-            assert_eq!(nearest(points, 9.0, |&walk| walk).flatten(), shortest);
+            points.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let next = |limit| points.pop_if(|point| point.0 <= limit);
+            assert_eq!(nearest(next, 9.0, |&walk| walk).flatten(), shortest);
         }
     }
 

@@ -3,11 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::system::make_noise;
+use super::system::{forget_keenest, make_noise};
 use crate::scene::agent::Agent;
-use crate::scene::{Base, Class, Declaration, Dimension, Link, rule};
+use crate::scene::{Base, Class, Declaration, Dimension, Link, Place, Placed, rule};
 use crate::senses::settings::{groups_rule, placement_warning};
 use crate::senses::wiring::{self, Name, Wiring};
 
@@ -19,12 +20,23 @@ pub struct HearingSensor<D> {
     pub(super) occlusion_mask: Cell<u32>,
     pub(super) enabled: Cell<bool>,
     pub(super) ignored_groups: RefCell<PackedStringArray>,
+    pub(super) heard_tags: RefCell<PackedStringArray>,
+    pub(super) ignored_tags: RefCell<PackedStringArray>,
     chosen_agent: Cell<Link<Node>>,
     pub(super) agent: Cell<Agent>,
     pub(super) wiring: Wiring,
     pub(super) position_key: Name,
     pub(super) heard_event: Name,
+    pub(super) tag_key: Name,
+    pub(super) strength_key: Name,
+    place: Place,
     dimension: PhantomData<D>,
+}
+
+impl<D: Dimension> Placed for HearingSensor<D> {
+    fn place(&self) -> &Place {
+        &self.place
+    }
 }
 
 impl<D: Dimension> Class for HearingSensor<D> {
@@ -66,6 +78,12 @@ impl<D: Dimension> Class for HearingSensor<D> {
         class.help("Noises from a source in any of these groups are not heard.");
         class.setting("ignored_groups", |it| &it.ignored_groups, groups_rule());
 
+        class.help("It hears only the noises with one of these tags. When empty, it hears any.");
+        class.setting("heard_tags", |it| &it.heard_tags, rule::any());
+
+        class.help("Noises with any of these tags are not heard.");
+        class.setting("ignored_tags", |it| &it.ignored_tags, rule::any());
+
         class.help(
             "The character that this sensor belongs to, whose own noises are not heard. When \
              empty, it is the character or rigid body above the sensor, or the parent.",
@@ -73,14 +91,20 @@ impl<D: Dimension> Class for HearingSensor<D> {
         class.setting("agent", |it| &it.chosen_agent, rule::link());
 
         wiring::declare(class, |it| &it.wiring.0);
-        class.help("The machine's value that gets the position of each noise.");
+        class.help("The machine's value that gets the position of each tick's strongest noise.");
         class.setting(
             "position_key",
             |it| &it.position_key,
             rule::name("noise_position"),
         );
 
-        class.help("The event sent for each noise, with its position as the payload.");
+        class.help("The machine's value that gets the tag of that noise.");
+        class.setting("tag_key", |it| &it.tag_key, rule::any());
+
+        class.help("The machine's value that gets the strength of that noise, from 0 to 1.");
+        class.setting("strength_key", |it| &it.strength_key, rule::any());
+
+        class.help("The event sent for that noise, with its position as the payload.");
         class.setting("heard_event", |it| &it.heard_event, rule::any());
 
         class.help(
@@ -105,21 +129,37 @@ impl<D: Dimension> Class for HearingSensor<D> {
     fn on_changed(&self, name: &str) {
         if name == "agent" {
             self.on_enter_tree();
+        } else if name == "sensitivity" {
+            forget_keenest::<D>();
         }
     }
 
+    fn on_notification(&self, what: NodeNotification) {
+        Place::notice(self, what);
+    }
+
     fn on_enter_tree(&self) {
+        forget_keenest::<D>();
         if let Some(node) = self.base.node() {
             self.agent
                 .set(Agent::of::<D>(&node, self.chosen_agent.get().id()));
         }
     }
 
+    fn on_exit_tree(&self) {
+        forget_keenest::<D>();
+    }
+
     fn warnings(&self) -> Vec<String> {
         let is_deaf = self.sensitivity.get() == 0.0;
         let deaf = is_deaf.then(|| "Sensitivity is 0, so nothing is heard. Raise it.".into());
         let unwired = self.wiring.warning(&[&self.heard_event]);
-        let warnings = [deaf, unwired, placement_warning::<D>(&self.base)];
+        let (heard, ignored) = (self.heard_tags.borrow(), self.ignored_tags.borrow());
+        let both = heard.as_slice().iter().find(|&tag| ignored.contains(tag));
+        let both = both.map(|tag| {
+            format!("\"{tag}\" is in Heard Tags and in Ignored Tags. Remove it from one of them.")
+        });
+        let warnings = [deaf, both, unwired, placement_warning::<D>(&self.base)];
         warnings.into_iter().flatten().collect()
     }
 }

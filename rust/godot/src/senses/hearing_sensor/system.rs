@@ -1,17 +1,19 @@
 //! Carries the noises of one tick to the hearing sensors.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use glam::Vec3;
 use godot::prelude::*;
-use wits_core::base::Index;
+use rustc_hash::FxHashMap;
 use wits_core::senses::{Ears, Id, Noise};
 
 use super::HearingSensor;
 use crate::engine;
-use crate::scene::{self, Dimension, Physics, Result, World, agent, check};
+use crate::scene::{self, Dimension, Nearby, Physics, Result, World, agent, check};
 use crate::senses::line_of_sight::{Direction, Line, LineOfSight};
+use crate::senses::wiring::Name;
 
 const MAX_NOISES: usize = 4096;
 
@@ -24,6 +26,7 @@ struct Sound {
     body: Id,
     world: World,
     tag: StringName,
+    tag_text: GString,
 }
 
 #[derive(Default)]
@@ -58,6 +61,7 @@ pub fn make_noise<D: Dimension>(
             groups: node.get_groups(),
             body: agent::body_id::<D>(&node),
             world,
+            tag_text: GString::from(&tag),
             tag,
         });
         scene::wake();
@@ -65,77 +69,148 @@ pub fn make_noise<D: Dimension>(
     Ok(())
 }
 
+/// The highest sensitivity of any sensor, which says how far around a noise to look.
+#[derive(Default)]
+struct Keenest<D>(Cell<Option<f32>>, PhantomData<D>);
+
+pub fn forget_keenest<D: Dimension>() {
+    engine::global::<Keenest<D>>().0.set(None);
+}
+
+fn keenest<D: Dimension>() -> f32 {
+    let known = engine::global::<Keenest<D>>();
+    let keenest = known.0.get().unwrap_or_else(|| {
+        let sensors = scene::nodes::<HearingSensor<D>>();
+        (sensors.iter()).fold(0.0, |most, it| (it.sensitivity.get() as f32).max(most))
+    });
+    known.0.set(Some(keenest));
+    keenest
+}
+
+/// A noise that has reached a sensor.
+struct Heard<'a, D> {
+    sensor: Rc<HearingSensor<D>>,
+    sound: &'a Sound,
+    strength: f32,
+}
+
 pub fn tick<D: Dimension>() {
     let sounds = engine::global::<Sounds<D>>().0.take();
     if sounds.is_empty() {
         return;
     }
-    let worlds = scene::nodes_by_world::<HearingSensor<D>, D>();
-    let mut heard = Vec::new();
-    for (world, sensors) in &worlds {
-        let here: Vec<_> = sounds.iter().filter(|it| it.world == *world).collect();
-        carry(&here, sensors, &mut heard);
+    let heard = carry::<D>(&sounds);
+    // Machines go first, so that a signal's handler finds their values up to date.
+    for noise in strongest(&heard) {
+        noise.tell_machine();
     }
-    for (sensor, sound, strength) in heard.into_iter().filter(|it| it.0.base.is_in_tree()) {
-        let position = D::from_core(sound.noise.position).to_variant();
-        sensor
-            .wiring
-            .set_value(&sensor.position_key, position.clone());
-        sensor
-            .wiring
-            .send_event(&sensor.heard_event, position.clone());
-        let (strength, source) = (f64::from(strength), scene::node_or_null(sound.source));
-        (sensor.base).emit(
+    for noise in heard.iter().filter(|it| it.sensor.base.is_in_tree()) {
+        let (sound, strength) = (noise.sound, f64::from(noise.strength));
+        let (position, source) = (
+            D::from_core(sound.noise.position),
+            scene::node_or_null(sound.source),
+        );
+        (noise.sensor.base).emit(
             "noise_heard",
             vslice![position, strength, source, sound.tag],
         );
     }
 }
 
-/// Adds who hears what in one world, and how strongly, in the order in which the noises were made.
-fn carry<'a, D: Dimension>(
-    sounds: &[&'a Sound],
-    sensors: &'a [Rc<HearingSensor<D>>],
-    heard: &mut Vec<(&'a HearingSensor<D>, &'a Sound, f32)>,
-) {
-    if sounds.is_empty() {
-        return;
+/// Who hears what, in the order in which the noises were made.
+fn carry<D: Dimension>(sounds: &[Sound]) -> Vec<Heard<'_, D>> {
+    let (mut worlds, keenest) = (FxHashMap::default(), keenest::<D>());
+    let (mut heard, mut near) = (Vec::new(), Vec::new());
+    for sound in sounds {
+        let find = || Nearby::<HearingSensor<D>>::of::<D>(sound.world);
+        let Some(sensors) = worlds.entry(sound.world).or_insert_with(find) else {
+            continue;
+        };
+        let (centre, reach) = (sound.noise.position, sound.noise.loudness * keenest);
+        sensors.within(centre, reach, |at, position| near.push((at, position)));
+        near.sort_unstable_by_key(|&(at, _)| at);
+        for (at, position) in near.drain(..) {
+            let sensor = &sensors.nodes()[at];
+            let strength = sensor.hear(position, sound);
+            if strength > 0.0 {
+                let sensor = sensor.clone();
+                heard.push(Heard {
+                    sensor,
+                    sound,
+                    strength,
+                });
+            }
+        }
     }
-    let listening = sensors
-        .iter()
-        .filter(|it| it.enabled.get() && it.base.is_running());
-    let listening: Vec<_> = listening.map(|it| (&**it, it.ears())).collect();
-    let keenest = listening
-        .iter()
-        .map(|(_, ears)| ears.sensitivity)
-        .fold(0.0, f32::max);
-    let loudness: f32 = sounds.iter().map(|sound| sound.noise.loudness).sum();
-    let (mut index, usual_reach) = (Index::default(), loudness / sounds.len() as f32 * keenest);
-    index.rebuild(listening.iter().map(|(_, ears)| ears.position), usual_reach);
-    for &sound in sounds {
-        index.within(
-            sound.noise.position,
-            sound.noise.loudness * keenest,
-            |place| {
-                let (sensor, ears) = &listening[place];
-                let strength = sensor.hear(ears, sound);
-                heard.extend((strength > 0.0).then_some((*sensor, sound, strength)));
-            },
-        );
+    heard
+}
+
+/// The strongest noise for each machine, and the latest of equals. Sensors that tell one machine
+/// under the same names count as one.
+fn strongest<'a, D: Dimension>(heard: &'a [Heard<'a, D>]) -> Vec<&'a Heard<'a, D>> {
+    let mut winners = Vec::<&Heard<D>>::new();
+    let mut by_machine = FxHashMap::<_, Vec<usize>>::default();
+    for noise in heard {
+        let Some(machine) = noise.sensor.wiring.0.get().id() else {
+            continue;
+        };
+        let rivals = by_machine.entry(machine).or_default();
+        match rivals
+            .iter()
+            .find(|&&at| winners[at].sensor.names() == noise.sensor.names())
+        {
+            Some(&at) if noise.strength >= winners[at].strength => winners[at] = noise,
+            Some(_) => {}
+            None => {
+                rivals.push(winners.len());
+                winners.push(noise);
+            }
+        }
+    }
+    // Sensors that share only some of their names leave the strongest in those.
+    winners.sort_by(|a, b| a.strength.total_cmp(&b.strength));
+    winners
+}
+
+impl<D: Dimension> Heard<'_, D> {
+    fn tell_machine(&self) {
+        let (sensor, wiring) = (&self.sensor, &self.sensor.wiring);
+        if sensor.base.is_in_tree() {
+            let position = D::from_core(self.sound.noise.position).to_variant();
+            wiring.set_value(&sensor.position_key, position.clone());
+            wiring.set_value(&sensor.tag_key, self.sound.tag.to_variant());
+            wiring.set_value(&sensor.strength_key, f64::from(self.strength).to_variant());
+            wiring.send_event(&sensor.heard_event, position);
+        }
     }
 }
 
 impl<D: Dimension> HearingSensor<D> {
-    fn ears(&self) -> Ears {
-        Ears {
-            position: self.base.position::<D>(),
-            sensitivity: self.sensitivity.get() as f32,
-            wall_damping: self.wall_damping.get() as f32,
-        }
+    fn names(&self) -> [&Name; 4] {
+        [
+            &self.position_key,
+            &self.tag_key,
+            &self.strength_key,
+            &self.heard_event,
+        ]
     }
 
-    fn hear(&self, ears: &Ears, sound: &Sound) -> f32 {
-        if self.ignores(sound) {
+    fn listens_for(&self, sound: &Sound) -> bool {
+        let (heard, ignored) = (self.heard_tags.borrow(), self.ignored_tags.borrow());
+        (heard.is_empty() || heard.as_slice().contains(&sound.tag_text))
+            && !ignored.as_slice().contains(&sound.tag_text)
+    }
+
+    fn hear(&self, position: Vec3, sound: &Sound) -> f32 {
+        let ears = Ears {
+            position,
+            sensitivity: self.sensitivity.get() as f32,
+            wall_damping: self.wall_damping.get() as f32,
+        };
+        let could_hear = ears.strength(&sound.noise, || true) > 0.0
+            && self.enabled.get()
+            && self.base.is_running();
+        if !could_hear || !self.listens_for(sound) || self.ignores(sound) {
             return 0.0;
         }
         ears.strength(&sound.noise, || {

@@ -3,9 +3,10 @@
 use std::cell::Cell;
 use std::marker::PhantomData;
 
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use crate::scene::{Base, Class, Declaration, Dimension, Link, Result, check, rule};
+use crate::scene::{Base, Class, Declaration, Dimension, Link, Place, Placed, Result, check, rule};
 use crate::tactics::{MAX_DISTANCE, end_claims_on_exit};
 
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub struct CoverPoint<D> {
     pub(super) agent_radius: Cell<f64>,
     /// Always 0 in 2D.
     pub(super) height: Cell<f64>,
+    place: Place,
     dimension: PhantomData<D>,
 }
 
@@ -54,11 +56,21 @@ impl<D: Dimension> Class for CoverPoint<D> {
         end_claims_on_exit(&self.base);
     }
 
+    fn on_notification(&self, what: NodeNotification) {
+        Place::notice(self, what);
+    }
+
     fn warnings(&self) -> Vec<String> {
         let warning = "No layer blocks the view, so it hides nobody. Tick the walls' layer in \
                        occlusion_mask.";
         let is_blind = self.occlusion_mask.get() == 0 && !self.use_nav_grid.get();
         Vec::from_iter(is_blind.then(|| warning.into()))
+    }
+}
+
+impl<D: Dimension> Placed for CoverPoint<D> {
+    fn place(&self) -> &Place {
+        &self.place
     }
 }
 
@@ -91,7 +103,8 @@ impl<D: Dimension> CoverPoint<D> {
 
         if D::IS_3D {
             class.help(
-                "How far above the point, and above the threat's origin, the view is tested.",
+                "How far above the point the view is tested: the top of the one who hides. It is \
+                 also the eye height of a threat that has no other.",
             );
             let height = rule::number(0.8, 0.0..=MAX_DISTANCE);
             class.setting(
@@ -103,12 +116,27 @@ impl<D: Dimension> CoverPoint<D> {
     }
 
     fn declare_methods(class: &mut Declaration<Self>) {
-        class.help(
+        let eyes = D::pick(
+            "",
+            "\nThe threat looks from `eye_height` above its origin. When that is left out, it looks \
+             from its sight sensor, or without one from [member height].",
+        );
+        class.help(&format!(
             "The free point with the shortest walk for the node `agent` that hides it from \
              `threat`, a node or a global position. Null when none is within `max_distance`. Walks \
-             are measured on the world's nav grid, else on its navmesh, else straight.",
-        );
-        class.static_method("find(agent, threat, max_distance = inf)", Self::find);
+             are measured on the world's nav grid, else on its navmesh, else straight.{eyes}",
+        ));
+        if D::IS_3D {
+            let signature = "find(agent, threat, max_distance = inf, eye_height = -1.0)";
+            class.static_method(signature, Self::find);
+        } else {
+            class.static_method(
+                "find(agent, threat, max_distance = inf)",
+                |agent: Variant, threat: Variant, within: f64| {
+                    Self::find(agent, threat, within, 0.0)
+                },
+            );
+        }
 
         class.help(
             "Adds points beside every wall of the baked `nav_grid`, as its children, and returns \
@@ -123,12 +151,19 @@ impl<D: Dimension> CoverPoint<D> {
             Ok(Link::to(point.as_deref()))
         });
 
-        class.help(
+        class.help(&format!(
             "Reserves the point for the node `agent`, and watches whether it hides from `threat`, \
              a node or a global position. The agent's former claim ends. Returns false when the \
-             point is taken, or when it or the agent is disabled.",
-        );
-        class.method("claim(agent, threat)", Self::claim);
+             point is taken, or when it or the agent is disabled.{eyes}",
+        ));
+        if D::IS_3D {
+            class.method("claim(agent, threat, eye_height = -1.0)", Self::claim);
+        } else {
+            class.method(
+                "claim(agent, threat)",
+                |it: &Self, agent: Variant, threat: Variant| it.claim(agent, threat, 0.0),
+            );
+        }
 
         class.help("Ends the claim of the node `agent`. Another agent's claim stays.");
         class.method("release(agent)", Self::release_for);
@@ -141,9 +176,19 @@ impl<D: Dimension> CoverPoint<D> {
         class.help("Whether the point is claimed and, at the last look, did not hide its agent.");
         class.method("is_exposed()", Self::is_exposed);
 
-        class
-            .help("Whether the point hides from `threat`, a node or a global position, right now.");
-        class.method("is_hidden_from(threat)", Self::is_hidden_from);
+        class.help(&format!(
+            "Whether the point hides from `threat`, a node or a global position, right now.{eyes}"
+        ));
+        if D::IS_3D {
+            class.method(
+                "is_hidden_from(threat, eye_height = -1.0)",
+                Self::is_hidden_from,
+            );
+        } else {
+            class.method("is_hidden_from(threat)", |it: &Self, threat: Variant| {
+                it.is_hidden_from(threat, 0.0)
+            });
+        }
 
         class.method("_end_claims()", Self::release);
     }

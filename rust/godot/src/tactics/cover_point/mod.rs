@@ -3,6 +3,7 @@
 mod class;
 mod generate;
 mod system;
+mod threat;
 
 pub use class::CoverPoint;
 pub use system::tick;

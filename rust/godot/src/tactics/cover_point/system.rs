@@ -10,17 +10,13 @@ use wits_core::tactics::claims::Claims;
 use wits_core::tactics::cover;
 
 use super::CoverPoint;
+use super::threat::{Eyes, Threat};
 use crate::movement::Mover;
-use crate::scene::check::{self, NodeOrPoint};
-use crate::scene::{self, Activity, Dimension, Link, Physics, Ray, Result, World, agent};
+use crate::scene::{
+    self, Activity, Dimension, Link, Nearby, Physics, Ray, Result, World, agent, check,
+};
 use crate::tactics::{is_on_offer, may_hold};
 use crate::{engine, nav};
-
-#[derive(Clone, Copy)]
-enum Threat {
-    Node(InstanceId),
-    Place(Vec3),
-}
 
 #[derive(Default)]
 struct AllClaims<D>(RefCell<Claims<InstanceId, Threat>>, PhantomData<D>);
@@ -39,9 +35,14 @@ pub fn tick<D: Dimension>(delta: f64) {
 }
 
 impl<D: Dimension> CoverPoint<D> {
-    pub(super) fn find(agent: Variant, threat: Variant, within: f64) -> Result<Link<Self>> {
+    pub fn find(
+        agent: Variant,
+        threat: Variant,
+        within: f64,
+        eye_height: f64,
+    ) -> Result<Link<Self>> {
         let agent = check::node_in_tree::<D::Node>("agent", &agent)?;
-        let threat = read_threat::<D>(&threat)?;
+        let threat = Threat::read::<D>(&threat, eye_height)?;
         let within = check::number("max_distance", within, check::ZERO_TO_INF)? as f32;
         let Some(world) = World::of::<D>(&agent) else {
             return Ok(Link::default());
@@ -52,28 +53,26 @@ impl<D: Dimension> CoverPoint<D> {
             Activity::of(&agent),
         );
         let own_radius = agent::part_of::<Mover<D>>(&agent.upcast()).map(|mover| mover.radius());
-        let points = scene::nodes_in::<Self, D>(world);
-        let candidates = points.iter().filter_map(|point| {
-            let place = point.base.position::<D>();
-            let fits = from.distance(place) <= within
-                && activity.may_hold_from(point.base.activity())
-                && point.is_free_for(id);
-            fits.then(|| (from.distance(place), (point, place)))
-        });
-        let mut outcome = Ok(());
-        let nearest = cover::nearest(candidates.collect(), within, |&(point, place)| {
-            let hides = point.hides(threat, Some(id));
+        let Some(points) = Nearby::<Self>::of::<D>(world) else {
+            return Ok(Link::default());
+        };
+        let (eyes, mut outcome) = (threat.eyes::<D>(), Ok(()));
+        let nearest = cover::nearest(points.nearest_first(from), within, |point| {
+            if !activity.may_hold_from(point.base.activity()) || !point.is_free_for(id) {
+                return None;
+            }
+            let (hides, place) = (point.hides(eyes, Some(id)), point.base.position::<D>());
             let radius = own_radius.unwrap_or(point.agent_radius.get() as f32);
             let hides = hides.map_err(|mistake| outcome = Err(mistake)).ok()?;
             hides.then(|| nav::walking_distance::<D>(world, from, place, radius))?
         });
-        outcome.map(|()| Link::to(nearest.map(|(point, _)| &**point)))
+        outcome.map(|()| Link::to(nearest.map(|point| &**point)))
     }
 
-    pub(super) fn claim(&self, agent: Variant, threat: Variant) -> Result<bool> {
+    pub fn claim(&self, agent: Variant, threat: Variant, eye_height: f64) -> Result<bool> {
         check::in_tree("the point", self.base.is_in_tree())?;
         let agent = check::node_in_tree::<D::Node>("agent", &agent)?.instance_id();
-        let threat = read_threat::<D>(&threat)?;
+        let threat = Threat::read::<D>(&threat, eye_height)?;
         if !may_hold(agent, &self.base) || !self.is_free_for(agent) {
             return Ok(false);
         }
@@ -92,7 +91,7 @@ impl<D: Dimension> CoverPoint<D> {
         Ok(())
     }
 
-    pub(super) fn release(&self) {
+    pub fn release(&self) {
         if let Some(agent) = with_claims::<D, _>(|claims| claims.release(self.base.id())) {
             self.base.emit("released", &[scene::node_or_null(agent)]);
         }
@@ -104,19 +103,20 @@ impl<D: Dimension> CoverPoint<D> {
     }
 
     /// The agent with the claim. One that is gone counts as none, even before the next tick.
-    pub(super) fn occupant(&self) -> Option<InstanceId> {
+    pub fn occupant(&self) -> Option<InstanceId> {
         let claim = with_claims::<D, _>(|claims| claims.on(self.base.id()))?;
         may_hold(claim.agent, &self.base).then_some(claim.agent)
     }
 
-    pub(super) fn is_exposed(&self) -> bool {
+    pub fn is_exposed(&self) -> bool {
         let claim = with_claims::<D, _>(|claims| claims.on(self.base.id()));
         claim.is_some_and(|claim| claim.is_exposed)
     }
 
-    pub(super) fn is_hidden_from(&self, threat: Variant) -> Result<bool> {
+    pub(super) fn is_hidden_from(&self, threat: Variant, eye_height: f64) -> Result<bool> {
         check::in_tree("the point", self.base.is_in_tree())?;
-        self.hides(read_threat::<D>(&threat)?, self.occupant())
+        let threat = Threat::read::<D>(&threat, eye_height)?;
+        self.hides(threat.eyes::<D>(), self.occupant())
     }
 
     fn tick(&self, delta: f64) {
@@ -128,7 +128,7 @@ impl<D: Dimension> CoverPoint<D> {
             return self.release();
         }
         if self.base.is_running() && with_claims::<D, _>(|claims| claims.is_look_due(id, delta)) {
-            let hides = self.hides(claim.threat, Some(claim.agent)) != Ok(false);
+            let hides = self.hides(claim.threat.eyes::<D>(), Some(claim.agent)) != Ok(false);
             if with_claims::<D, _>(|claims| claims.record_look(id, hides)) {
                 self.base
                     .emit("exposed", &[scene::node_or_null(claim.agent)]);
@@ -142,17 +142,12 @@ impl<D: Dimension> CoverPoint<D> {
             && self.occupant().is_none_or(|id| id == agent)
     }
 
-    fn hides(&self, threat: Threat, agent: Option<InstanceId>) -> Result<bool> {
-        let (eye, enemy) = match threat {
-            Threat::Place(place) => (place, None),
-            Threat::Node(id) => match scene::live(id).filter(|it| Activity::of(it).is_present()) {
-                Some(node) => (D::position(&node), Some(id)),
-                // A threat that is gone sees nobody.
-                None => return Ok(true),
-            },
-        };
-        let (world, up) = (self.base.world::<D>(), Vec3::Y * self.height.get() as f32);
-        let (eye, place) = (eye + up, self.base.position::<D>());
+    fn hides(&self, eyes: Option<Eyes>, agent: Option<InstanceId>) -> Result<bool> {
+        // A threat that is gone sees nobody.
+        let Some(eyes) = eyes else { return Ok(true) };
+        let (world, height) = (self.base.world::<D>(), self.height.get() as f32);
+        let (up, enemy) = (Vec3::Y * height, eyes.node);
+        let (eye, place) = (eyes.position(height), self.base.position::<D>());
         let mut parts = cover::outline(place + up, self.agent_radius.get() as f32, eye).into_iter();
         if self.use_nav_grid.get() {
             let map = world.and_then(|world| nav::grid_under::<D>(world, place)?.map());
@@ -175,14 +170,4 @@ impl<D: Dimension> CoverPoint<D> {
             is_line && ray.trace(&mut physics, [eye, part], passes).is_some()
         }))
     }
-}
-
-fn read_threat<D: Dimension>(threat: &Variant) -> Result<Threat> {
-    Ok(match check::node_or_point::<D>("threat", threat)? {
-        NodeOrPoint::Point(place) => Threat::Place(place),
-        NodeOrPoint::Node(node) => {
-            check::in_tree("threat", engine::status(&node).is_some())?;
-            Threat::Node(node.instance_id())
-        }
-    })
 }

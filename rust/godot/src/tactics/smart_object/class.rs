@@ -7,7 +7,9 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wits_core::tactics::slots::Slots;
 
-use crate::scene::{Base, Class, Declaration, Dimension, Link, List, Result, check, rule};
+use crate::scene::{
+    Base, Class, Declaration, Dimension, Link, List, Place, Placed, Result, check, rule,
+};
 use crate::tactics::{MAX_SECONDS, end_claims_on_exit, may_hold, node_array};
 
 #[derive(Default)]
@@ -20,6 +22,9 @@ pub struct SmartObject<D> {
     pub(super) cooldown: Cell<f64>,
     pub(super) score: Cell<f64>,
     pub(super) claims: RefCell<Slots<InstanceId>>,
+    /// Whether it is among those that are ticked.
+    pub(super) is_busy: Cell<bool>,
+    place: Place,
     dimension: PhantomData<D>,
 }
 
@@ -57,9 +62,11 @@ impl<D: Dimension> Class for SmartObject<D> {
 
     fn on_enter_tree(&self) {
         end_claims_on_exit(&self.base);
+        self.wake();
     }
 
     fn on_notification(&self, what: NodeNotification) {
+        Place::notice(self, what);
         if what == NodeNotification::CHILD_ORDER_CHANGED {
             self.base.refresh_editor();
         }
@@ -72,6 +79,12 @@ impl<D: Dimension> Class for SmartObject<D> {
              place. Add one for each slot."
         );
         Vec::from_iter((slots as usize > markers.max(1)).then_some(warning))
+    }
+}
+
+impl<D: Dimension> Placed for SmartObject<D> {
+    fn place(&self) -> &Place {
+        &self.place
     }
 }
 

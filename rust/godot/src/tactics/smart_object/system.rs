@@ -1,5 +1,6 @@
 //! What a smart object does.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -7,20 +8,29 @@ use godot::prelude::*;
 
 use super::SmartObject;
 use crate::engine;
-use crate::scene::{self, Activity, Dimension, Link, Result, World, check, node_or_null, report};
+use crate::scene::{
+    self, Activity, Dimension, Link, Nearby, Result, World, check, node_or_null, report,
+};
 use crate::tactics::{is_on_offer, may_hold};
 
+/// The objects that have a claim or a cooldown. The others cost nothing on a tick.
+#[derive(Default)]
+struct Busy<D>(RefCell<Vec<Rc<SmartObject<D>>>>);
+
 pub fn tick<D: Dimension>(delta: f64) {
-    for object in scene::nodes::<SmartObject<D>>().iter() {
-        if object.claims.borrow().is_idle() {
-            continue;
-        }
+    let busy = engine::global::<Busy<D>>();
+    let objects = busy.0.borrow().clone();
+    for object in objects {
         match object.base.activity() {
             Activity::Running => object.tick(delta),
             Activity::Paused => {}
             Activity::Absent => object.release_all(),
         }
     }
+    busy.0.borrow_mut().retain(|object| {
+        (object.is_busy).set(object.base.is_in_tree() && !object.claims.borrow().is_idle());
+        object.is_busy.get()
+    });
 }
 
 impl<D: Dimension> SmartObject<D> {
@@ -29,18 +39,31 @@ impl<D: Dimension> SmartObject<D> {
         let user = check::node_in_tree::<D::Node>("user", user)?;
         let within = check::number("max_distance", within, check::ZERO_TO_INF)? as f32;
         let (from, activity) = (D::position(&user), Activity::of(&user));
-        let objects = World::of::<D>(&user).map(scene::nodes_in::<Self, D>);
-        let objects = objects.unwrap_or_default();
-        let found = objects.iter().filter_map(|object| {
-            let fits = (tag.is_empty() || object.tags.borrow().as_slice().contains(tag))
+        let Some(objects) = World::of::<D>(&user).and_then(Nearby::<Self>::of::<D>) else {
+            return Ok(Vec::new());
+        };
+        let mut found = Vec::new();
+        // The index compares squares, which round differently.
+        objects.within(from, within * 1.001, |at, position| {
+            let (object, distance) = (&objects.nodes()[at], from.distance(position));
+            let fits = distance <= within
+                && (tag.is_empty() || object.tags.borrow().as_slice().contains(tag))
                 && activity.may_hold_from(object.base.activity())
                 && (object.is_claimed_by(user.instance_id()) || object.is_available());
-            let distance = fits.then(|| from.distance(object.position()))?;
-            (distance <= within).then(|| (distance, object.clone()))
+            found.extend(fits.then_some((distance, at)));
         });
-        let mut found: Vec<_> = found.collect();
-        found.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(found.into_iter().map(|(_, object)| object).collect())
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        Ok(Vec::from_iter(
+            found.iter().map(|&(_, at)| objects.nodes()[at].clone()),
+        ))
+    }
+
+    /// Has it ticked for as long as it has a claim or a cooldown.
+    pub(super) fn wake(&self) {
+        if !self.claims.borrow().is_idle() && !self.is_busy.replace(true) {
+            let own = scene::instance(self.base.id());
+            engine::global::<Busy<D>>().0.borrow_mut().extend(own);
+        }
     }
 
     pub(super) fn find_best(user: Variant, tag: GString, within: f64) -> Result<Link<Self>> {
@@ -68,6 +91,7 @@ impl<D: Dimension> SmartObject<D> {
         if self.is_available() {
             let (count, place) = (self.slots.get() as usize, self.slot_places());
             (self.claims.borrow_mut()).claim(id, count, |slot| from.distance(place(slot)));
+            self.wake();
         }
         Ok(self.is_claimed_by(id).then_some(id))
     }
