@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::flow::{FlowField, Job, Repair};
+use super::flow::{FlowField, Job, Repair, is_off_the_map};
 use super::level::{NavMap, Placement, WalkableArea};
 use crate::base::pool;
 
@@ -160,7 +160,15 @@ impl FlowGoals {
 
     fn field(&mut self, map: &NavMap, area: &Arc<WalkableArea>, may_lag: bool) -> &FlowField {
         self.attach_to(map);
-        let points = || Vec::from_iter(self.goals.iter().map(|goal| goal.on(map, &self.placement)));
+        let points = || {
+            let mut points = Vec::from_iter(self.goals.iter().map(|it| it.on(map, &self.placement)));
+            // A goal that nobody can get to must not draw anyone away from the others.
+            let is_on_the_map = |point: &Vec2| !is_off_the_map(map.cells(), *point);
+            if !self.flees && points.iter().any(is_on_the_map) {
+                points.retain(is_on_the_map);
+            }
+            points
+        };
         let is_wanted = |kept: &Kept| kept.field.walkable_area().family() == area.family();
         if let Some(index) = self.fields.iter().position(is_wanted) {
             let kept = &mut self.fields[index];

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
-use super::level::{STEPS, WalkableArea, next_version};
+use super::level::{Block, Cells, Kind, STEPS, WalkableArea, next_version};
 use flood::{Flood, Mark};
 pub(super) use job::Job;
 pub use repair::Repair;
@@ -119,6 +119,21 @@ impl FlowField {
         self.goals.first().map(|goal| goal.1)
     }
 
+    /// Each goal, with the place to stand that stands for it.
+    pub fn goals(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        (self.goals.iter()).map(|(node, goal)| (*goal, self.walkable_area.position(*node)))
+    }
+
+    /// The length of the way from `node` to its end, whatever it costs.
+    pub fn length_from(&self, node: IVec2) -> f32 {
+        let (nodes, cost) = (self.walkable_area.nodes(), self.cost(node));
+        if cost.is_infinite() || !(nodes.is_weighted() || self.is_fleeing()) {
+            return cost * nodes.lattice().cell_width();
+        }
+        let way = (self.way_from(node)).map(|node| self.walkable_area.position(node));
+        way.clone().zip(way.skip(1)).map(|(a, b)| a.distance(b)).sum()
+    }
+
     /// The nodes from `node` to the end of its way.
     pub fn way_from(&self, node: IVec2) -> impl Iterator<Item = IVec2> + Clone {
         std::iter::successors(Some(node), |node| self.next(*node))
@@ -155,6 +170,13 @@ impl FlowField {
         // The next node is a safe aim only from the floor; a body slides around its corners.
         way[if cells.is_floor_at(point) { last } else { 0 }]
     }
+}
+
+/// Whether there is neither floor nor wall at `point` or right beside it.
+pub fn is_off_the_map(cells: &Cells, point: Vec2) -> bool {
+    let own = cells.lattice().cell_at(point);
+    let is_pit = |cell| cells.kind(cell) == Kind::Pit;
+    is_pit(own) && Block::around([own]).grown(1).cells().all(is_pit)
 }
 
 fn locate(walkable_area: &WalkableArea, goals: &[Vec2]) -> Vec<(IVec2, Vec2)> {
