@@ -161,7 +161,8 @@ impl FlowGoals {
     fn field(&mut self, map: &NavMap, area: &Arc<WalkableArea>, may_lag: bool) -> &FlowField {
         self.attach_to(map);
         let points = || {
-            let mut points = Vec::from_iter(self.goals.iter().map(|it| it.on(map, &self.placement)));
+            let mut points =
+                Vec::from_iter(self.goals.iter().map(|it| it.on(map, &self.placement)));
             // A goal that nobody can get to must not draw anyone away from the others.
             let is_on_the_map = |point: &Vec2| !is_off_the_map(map.cells(), *point);
             if !self.flees && points.iter().any(is_on_the_map) {

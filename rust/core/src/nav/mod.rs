@@ -4,5 +4,7 @@ pub mod flow;
 pub mod flow_goals;
 pub mod graph;
 pub mod grid;
+pub mod ground;
 pub mod jumper;
 pub mod level;
+pub mod mesh;

@@ -8,6 +8,9 @@ pub use mover::{AnyMover, Destination, Mover, mover_of, mover_with};
 use crate::scene::{self, Dim2, Dim3};
 
 pub fn register() {
+    crate::nav::set_walker_finder(|agent| {
+        Mover::<Dim3>::walker_of(agent).or_else(|| Mover::<Dim2>::walker_of(agent))
+    });
     scene::register::<Mover<Dim2>>();
     scene::register::<Mover<Dim3>>();
 }

@@ -1,14 +1,13 @@
-//! Finding the ground that an agent walks on.
+//! Finding the grids of a world.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::movement::Navmesh as _;
 use wits_core::nav::level::{self, NavMap};
 
-use super::{GridPathfinder, NavGrid, Navmesh};
+use super::{GridPathfinder, NavGrid};
 use crate::scene::{self, Class, Dim2, Dim3, Dimension, Shared, World, check};
 
 /// The nav grids of a world, baked or not, without the disabled ones.
@@ -34,36 +33,6 @@ pub fn map_of(id: InstanceId) -> Option<Arc<NavMap>> {
         Some(grid) => grid.placed_map(),
         None => scene::instance::<NavGrid<Dim2>>(id)?.placed_map(),
     }
-}
-
-/// How far a body of `radius` must walk, or `None` when it cannot get there.
-///
-/// It asks the world's nav grid, else its navmesh. With neither, the walk is a straight line.
-/// Nothing can be reached on a grid that is not baked yet.
-pub fn walking_distance<D: Dimension>(
-    world: World,
-    from: Vec3,
-    to: Vec3,
-    radius: f32,
-) -> Option<f32> {
-    if let Some(grid) = grid_under::<D>(world, from) {
-        let map = grid.map()?;
-        let [from, to] = [from, to].map(|point| map.placement().to_map(point));
-        return map
-            .is_walkable(to)
-            .then(|| map.walking_distance(from, to, radius))?;
-    }
-    let Some(mesh) = Navmesh::<D>::of(world).filter(|mesh| mesh.iteration() > 0) else {
-        return Some(from.distance(to));
-    };
-    let path = mesh.path(from, to);
-    // The engine's path ends as near as it can get, and a navmesh keeps clear of walls and floor.
-    let typical_radius = D::pick(8.0, 0.3);
-    let arrives = path.last()?.end().distance(to) <= 3.0 * typical_radius;
-    let lengths = path
-        .windows(2)
-        .map(|pair| pair[0].end().distance(pair[1].end()));
-    arrives.then(|| lengths.sum())
 }
 
 /// A grid that a script has named.

@@ -1,5 +1,7 @@
 //! Pathfinders, flow fields, grids that are baked from a level, and the engine's navmesh.
 
+#[allow(dead_code, reason = "expressions and queries use it")]
+mod agent_ground;
 mod cell;
 mod flow_field;
 mod graph_pathfinder;
@@ -9,12 +11,16 @@ mod nav_grid;
 mod navmesh;
 mod turns;
 
+#[allow(unused_imports, reason = "expressions and queries use it")]
+pub use agent_ground::{
+    AgentGround, Walker, ground_at, ground_of, set_walker_finder, walking_distance,
+};
 pub use flow_field::FlowField;
 pub use graph_pathfinder::GraphPathfinder;
 pub use grid_pathfinder::{
     GridPathfinder, deliver_requests as frame_tick, drop_requests as on_quit,
 };
-pub use ground::{GridSource, grid_under, grids_in, map_of, walking_distance};
+pub use ground::{GridSource, grid_under, grids_in, map_of};
 pub use nav_grid::NavGrid;
 pub use navmesh::Navmesh;
 pub use turns::TurnGrid;

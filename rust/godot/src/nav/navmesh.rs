@@ -9,6 +9,7 @@ use godot::classes::navigation_path_query_result_3d::PathSegmentType;
 use godot::classes::{ClassDb, NavigationServer2D, NavigationServer3D, World2D, World3D};
 use godot::prelude::*;
 use wits_core::movement::{self, Step};
+use wits_core::nav::mesh::{MeshQueries, Waypoint};
 
 use crate::engine;
 use crate::scene::{Dimension, World, live};
@@ -73,6 +74,17 @@ impl<D: Dimension> movement::Navmesh for Navmesh<D> {
     fn closest_point(&self, point: Vec3) -> Vec3 {
         let arguments = [self.map.to_variant(), D::from_core(point).to_variant()];
         D::to_core(server::<D>().call("map_get_closest_point", &arguments).to())
+    }
+}
+
+impl<D: Dimension> MeshQueries for Navmesh<D> {
+    fn waypoints(&self, from: Vec3, to: Vec3) -> Vec<Waypoint> {
+        let steps = movement::Navmesh::path(self, from, to);
+        steps.iter().map(|step| (step.end(), None)).collect()
+    }
+
+    fn nearest_point(&self, point: Vec3) -> Option<Vec3> {
+        Some(self.waypoints(point, point).first()?.0)
     }
 }
 

@@ -131,7 +131,10 @@ impl FlowField {
             return cost * nodes.lattice().cell_width();
         }
         let way = (self.way_from(node)).map(|node| self.walkable_area.position(node));
-        way.clone().zip(way.skip(1)).map(|(a, b)| a.distance(b)).sum()
+        way.clone()
+            .zip(way.skip(1))
+            .map(|(a, b)| a.distance(b))
+            .sum()
     }
 
     /// The nodes from `node` to the end of its way.

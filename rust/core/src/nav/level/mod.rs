@@ -6,6 +6,7 @@ mod breach;
 mod cells;
 mod choice;
 mod chunks;
+mod distances;
 mod edits;
 mod footprint;
 mod lattice;

@@ -264,6 +264,12 @@ impl WalkableArea {
             && (!self.cells.is_weighted() || self.cells.cost_along(from, to) <= cost() * 1.001)
     }
 
+    /// Whether [`Self::route`] would get to `to`. It makes no search.
+    pub fn joins(&self, from: Vec2, to: Vec2) -> bool {
+        let nodes = self.nearest_node(from).zip(self.node_at(to));
+        nodes.is_some_and(|(from, to)| self.with_search(|search| search.is_reachable(from, to)))
+    }
+
     /// See [`super::NavMap::route`].
     pub fn route(&self, from: Vec2, to: Vec2, radius: f32, partial: bool) -> Option<FloorPath> {
         let last_place = self.standing_place(to, radius);
@@ -294,7 +300,7 @@ impl WalkableArea {
         Some(FloorPath { points, complete })
     }
 
-    fn smooth(&self, points: &[Vec2], radius: f32) -> Vec<Vec2> {
+    pub(super) fn smooth(&self, points: &[Vec2], radius: f32) -> Vec<Vec2> {
         let mut costs = vec![0.0_f64];
         for leg in points.windows(2).filter(|_| self.cells.is_weighted()) {
             costs.push(costs[costs.len() - 1] + f64::from(self.cells.cost_along(leg[0], leg[1])));

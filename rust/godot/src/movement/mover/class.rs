@@ -89,6 +89,7 @@ impl<D: Dimension> Class for Mover<D> {
         declare_path_settings(class);
         declare_methods(class);
         super::orders::declare(class);
+        super::queries::declare(class);
         declare_signals(class);
         super::signals::declare(class);
         declare_constants(class);

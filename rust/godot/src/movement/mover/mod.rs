@@ -8,6 +8,7 @@ mod cells;
 mod class;
 mod drive;
 mod orders;
+mod queries;
 mod signals;
 mod system;
 mod warnings;

@@ -1,0 +1,251 @@
+//! Questions about the ground of one agent, be that a grid, a navigation mesh or both.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::level::NavMap;
+use super::mesh::{MeshQueries, is_beside, length_of};
+
+/// A mesh lies up to half a metre above the floor. A place that is higher or lower than this, from
+/// a grid's floor, is on another one.
+const FLOOR_THICKNESS: f32 = 0.75;
+
+/// Gives the world's navigation mesh, if it has one. It is called only when the answer matters.
+pub type MeshSource = Rc<dyn Fn() -> Option<Rc<dyn MeshQueries>>>;
+
+/// What a body of one size walks on, in global coordinates. Get a new one for each tick.
+#[derive(Clone)]
+pub struct AgentGround {
+    kind: Kind,
+    radius: f32,
+    /// A point this near to a mesh counts as on it, since a mesh keeps away from walls.
+    margin: f32,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Unbaked,
+    Open,
+    Grid(Arc<NavMap>),
+    Mesh(Rc<dyn MeshQueries>),
+    GridOrMesh(Arc<NavMap>, MeshSource),
+}
+
+impl AgentGround {
+    /// Nothing can be reached on it.
+    pub fn unbaked(radius: f32) -> Self {
+        Self::new(Kind::Unbaked, radius)
+    }
+
+    /// Every walk on it is a straight line.
+    pub fn open(radius: f32) -> Self {
+        Self::new(Kind::Open, radius)
+    }
+
+    pub fn on_grid(map: Arc<NavMap>, radius: f32) -> Self {
+        Self::new(Kind::Grid(map), radius)
+    }
+
+    pub fn on_mesh(mesh: Rc<dyn MeshQueries>, radius: f32) -> Self {
+        Self::new(Kind::Mesh(mesh), radius)
+    }
+
+    /// Each question goes to the grid, unless it [`needs_mesh`].
+    pub fn on_grid_or_mesh(map: Arc<NavMap>, mesh: MeshSource, radius: f32) -> Self {
+        Self::new(Kind::GridOrMesh(map, mesh), radius)
+    }
+
+    fn new(kind: Kind, radius: f32) -> Self {
+        let margin = radius * 1.5;
+        Self {
+            kind,
+            radius,
+            margin,
+        }
+    }
+
+    /// Lets a goal lie at least this far beside a mesh.
+    pub fn with_margin(mut self, margin: f32) -> Self {
+        self.margin = self.margin.max(margin);
+        self
+    }
+
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    pub fn is_ready(&self) -> bool {
+        !matches!(self.kind, Kind::Unbaked)
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.kind, Kind::Open)
+    }
+
+    /// How far it must walk, or `None` when it cannot get there.
+    pub fn walking_distance(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        match self.kind_for(from, to) {
+            Kind::Unbaked => None,
+            Kind::Open => Some(from.distance(to)),
+            Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
+                let [from, to] = [from, to].map(|point| map.placement().to_map(point));
+                has_floor(&map, to).then(|| map.walking_distance(from, to, self.radius))?
+            }
+            Kind::Mesh(mesh) => {
+                let way = mesh.whole_way(from, to)?;
+                is_beside(way.last()?.0, to, self.margin).then(|| length_of(&way))
+            }
+        }
+    }
+
+    /// The points of the way, on the floor, or `None` when it cannot get there.
+    pub fn path(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
+        match self.kind_for(from, to) {
+            Kind::Unbaked => None,
+            Kind::Open => Some(vec![from, to]),
+            Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
+                let placement = map.placement();
+                let [from, to] = [from, to].map(|point| placement.to_map(point));
+                let route =
+                    has_floor(&map, to).then(|| map.route(from, to, self.radius, false))??;
+                let points = route.points.into_iter();
+                Some(points.map(|at| placement.to_world(map.lift(at))).collect())
+            }
+            Kind::Mesh(mesh) => {
+                let way = mesh.whole_way(from, to)?;
+                is_beside(way.last()?.0, to, self.margin)
+                    .then(|| way.into_iter().map(|point| point.0).collect())
+            }
+        }
+    }
+
+    /// The walking distance to each of `places`, or `None` where that is more than `limit`.
+    pub fn walking_distances(&self, from: Vec3, places: &[Vec3], limit: f32) -> Vec<Option<f32>> {
+        match &self.kind {
+            Kind::Unbaked => vec![None; places.len()],
+            Kind::Open => (places.iter())
+                .map(|to| Some(from.distance(*to)).filter(|length| *length <= limit))
+                .collect(),
+            Kind::Grid(map) => {
+                let placement = map.placement();
+                let places = Vec::from_iter(places.iter().map(|at| placement.to_map(*at)));
+                map.walking_distances(placement.to_map(from), &places, self.radius, limit)
+            }
+            Kind::Mesh(mesh) => {
+                let mut lengths = mesh.distances(from, places, limit);
+                for (length, to) in lengths.iter_mut().zip(places) {
+                    *length = length.filter(|_| {
+                        (mesh.nearest_point(*to)).is_some_and(|at| is_beside(at, *to, self.margin))
+                    });
+                }
+                lengths
+            }
+            Kind::GridOrMesh(..) => self.distances_on_both(from, places, limit),
+        }
+    }
+
+    fn distances_on_both(&self, from: Vec3, places: &[Vec3], limit: f32) -> Vec<Option<f32>> {
+        let mut groups: [Option<(Kind, Vec<usize>)>; 2] = [None, None];
+        for (index, to) in places.iter().enumerate() {
+            let kind = self.kind_for(from, *to);
+            let group = &mut groups[usize::from(matches!(kind, Kind::Mesh(_)))];
+            group.get_or_insert((kind, Vec::new())).1.push(index);
+        }
+        let mut lengths = vec![None; places.len()];
+        for (kind, indices) in groups.into_iter().flatten() {
+            let places = Vec::from_iter(indices.iter().map(|index| places[*index]));
+            let found = Self { kind, ..*self }.walking_distances(from, &places, limit);
+            (indices.into_iter().zip(found)).for_each(|(index, it)| lengths[index] = it);
+        }
+        lengths
+    }
+
+    /// The nearest place on the floor where it fits, whether or not it can get there.
+    pub fn nearest_standable(&self, point: Vec3) -> Option<Vec3> {
+        match self.kind_for(point, point) {
+            Kind::Unbaked => None,
+            Kind::Open => Some(point),
+            Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
+                let placement = map.placement();
+                let place = map.nearest_walkable(placement.to_map(point), self.radius)?;
+                Some(placement.to_world(place))
+            }
+            Kind::Mesh(mesh) => mesh.nearest_point(point),
+        }
+    }
+
+    pub fn can_stand_at(&self, point: Vec3) -> bool {
+        self.is_clear(point, point)
+    }
+
+    /// Whether it can walk from one point to the other in a straight line.
+    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        match self.kind_for(from, to) {
+            Kind::Unbaked => false,
+            Kind::Open => true,
+            Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
+                let [from, to] = [from, to].map(|point| map.placement().to_map(point).xz());
+                (map.cells()).fits_along(from, to, map.fit(self.radius) * 0.95)
+            }
+            Kind::Mesh(mesh) => {
+                let end = mesh.nearest_point(to);
+                end.is_some_and(|end| is_beside(end, to, self.radius * 0.1))
+                    && mesh.is_clear(from, to)
+            }
+        }
+    }
+
+    fn kind_for(&self, from: Vec3, to: Vec3) -> Kind {
+        match &self.kind {
+            Kind::GridOrMesh(map, mesh) => needs_mesh(map, &**mesh, [from, to], self.radius)
+                .map_or_else(|| Kind::Grid(Arc::clone(map)), Kind::Mesh),
+            kind => kind.clone(),
+        }
+    }
+}
+
+fn has_floor(map: &NavMap, point: Vec3) -> bool {
+    map.cells().is_floor_at(map.onto_floor(point.xz()))
+}
+
+/// The mesh, if a trip between these global points leaves the floor of the grid.
+///
+/// On its own floor the grid decides, since it also knows of doors that have shut since the mesh
+/// was baked.
+pub fn needs_mesh(
+    map: &NavMap,
+    mesh: &dyn Fn() -> Option<Rc<dyn MeshQueries>>,
+    ends: [Vec3; 2],
+    radius: f32,
+) -> Option<Rc<dyn MeshQueries>> {
+    let placement = map.placement();
+    let is_off_floor = |point: Vec3| {
+        let point = placement.to_map(point);
+        (point.y - map.style().height).abs() > FLOOR_THICKNESS || !map.contains(point)
+    };
+    let [from, to] = ends.map(|point| placement.to_map(point));
+    let is_joined = || {
+        from == to
+            || map
+                .walkable_area(radius)
+                .joins(from.xz(), map.onto_floor(to.xz()))
+    };
+    if !ends.into_iter().any(is_off_floor) && is_joined() {
+        return None;
+    }
+    let mesh = mesh()?;
+    // The mesh tells the floor under a point, which may be the middle of a body or the top of a jump.
+    let floors = [mesh.nearest_point(ends[0])?, mesh.nearest_point(ends[1])?];
+    let is_on_mesh = |end: usize| is_beside(floors[end], ends[end], radius * 4.0);
+    if !is_on_mesh(0) {
+        return None;
+    }
+    let is_elsewhere = (0..2).any(|end| is_on_mesh(end) && is_off_floor(floors[end]));
+    let goes_round = || {
+        let way = mesh.whole_way(ends[0], ends[1]).unwrap_or_default();
+        (way.iter()).any(|&(point, link)| link.is_some() || is_off_floor(point))
+    };
+    (is_elsewhere || (is_on_mesh(1) && !is_joined() && goes_round())).then_some(mesh)
+}
