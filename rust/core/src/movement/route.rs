@@ -50,11 +50,24 @@ impl Step {
     }
 }
 
+/// What lies between the end of a route and its goal.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Beyond {
+    #[default]
+    Nothing,
+    /// The route is a stretch of a flow field, which goes on for this length.
+    Length(f32),
+    /// The same, but measuring it would take a search.
+    Unmeasured,
+    NoWay,
+}
+
 /// The steps to a goal, and how many of them are done.
 #[derive(Clone, Debug, Default)]
 pub struct Route {
     steps: Vec<Step>,
     done: usize,
+    beyond: Beyond,
 }
 
 impl Route {
@@ -76,6 +89,19 @@ impl Route {
         }
     }
 
+    /// Whether it ends short of the goal, because no way leads there.
+    pub fn is_partial(&self) -> bool {
+        self.beyond == Beyond::NoWay
+    }
+
+    pub(super) fn beyond(&self) -> Beyond {
+        self.beyond
+    }
+
+    pub(super) fn set_beyond(&mut self, beyond: Beyond) {
+        self.beyond = beyond;
+    }
+
     pub(super) fn last_passed(&self) -> Option<Vec3> {
         self.steps[..self.done].last().map(Step::end)
     }
@@ -94,6 +120,6 @@ impl Route {
     pub(super) fn replace(&mut self, steps: impl IntoIterator<Item = Step>) {
         self.steps.clear();
         self.steps.extend(steps);
-        self.done = 0;
+        (self.done, self.beyond) = (0, Beyond::Nothing);
     }
 }

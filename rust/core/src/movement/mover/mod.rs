@@ -1,7 +1,9 @@
 //! A mover's orders, and the signals that answer them.
 
+mod distance;
 mod news;
 mod orders;
+mod outcome;
 mod overrides;
 
 use std::collections::VecDeque;
@@ -78,7 +80,14 @@ pub struct Mover<F> {
     pub navigation: Navigation,
     pub turning: Turning,
     pub shape: Shape,
+    /// The body falls, so it is only ever on the floor that it stands on.
+    pub is_under_gravity: bool,
+    /// The host wants to look at it after every tick.
+    pub is_watched: bool,
     order: Option<Order<F>>,
+    outcome: outcome::Outcome,
+    /// Its last route was on a navmesh or a graph.
+    has_route_heights: bool,
     /// The order came from a script or a task, and was not stopped.
     is_own: bool,
     results: orders::Results,
@@ -128,7 +137,11 @@ impl<F: Clone + PartialEq> Mover<F> {
             navigation: Navigation::Auto,
             turning,
             shape: Shape::default(),
+            is_under_gravity: false,
+            is_watched: false,
             order: None,
+            outcome: outcome::Outcome::default(),
+            has_route_heights: false,
             is_own: false,
             results: orders::Results::default(),
             waypoints: None,
@@ -315,25 +328,60 @@ impl<F: Clone + PartialEq> Mover<F> {
     }
 
     /// Works out this tick's motion. `exists` tells whether a target that is missing may return.
-    pub fn step(&mut self, around: Surroundings, exists: impl FnOnce(i64) -> bool) -> Action {
+    pub fn step(&mut self, mut around: Surroundings, exists: impl FnOnce(i64) -> bool) -> Action {
         let (Some(kind), Some(order)) = (self.ground.take(), &self.order) else {
             return Action::Nothing;
         };
         if *order == Order::Hold || self.stands_still() {
             return self.stand(around.delta);
         }
+        let is_to_point = matches!(order, Order::Point(_));
+        let lacks_goals = matches!(order, Order::Flow(_))
+            && (around.flow.as_ref()).is_none_or(|flow| flow.goals().is_empty());
+        self.motor.passes_goal = self.waypoints.as_ref().is_some_and(|it| !it.is_empty());
+        let Some(event) = self.run_motor(kind, &mut around) else {
+            let may_return = matches!(self.order, Some(Order::Follow(target)) if exists(target));
+            return self.lose_target(may_return);
+        };
+        let mut event = self.judge(event, kind, around.in_air, around.delta);
+        if event == Some(Event::Arrived) && self.waypoints.is_some() {
+            event = self.pass_waypoint(kind, &mut around);
+        }
+        if let Some(event) = event {
+            self.announce(event);
+        }
+        let status = self.status();
+        let lacks_ground = status == Status::Waiting
+            && matches!(kind, GroundKind::Pending | GroundKind::Navmesh)
+            && !lacks_goals;
+        self.long_wait = self.wait.tick(lacks_ground, Instant::now).then_some(kind);
+        let has_arrived = event == Some(Event::Arrived) || status == Status::Arrived;
+        // A piece on a board must not go on by itself, in another's turn.
+        let gives_up = status == Status::NoPath && self.motor.cell_walk.is_some();
+        if (has_arrived || gives_up) && is_to_point {
+            (self.order, self.waypoints) = (None, None);
+            self.motor.finish();
+            return Action::Release;
+        }
+        Action::Move(
+            self.turning
+                .motion(self.motor.velocity(), self.motor.facing(), around.delta),
+        )
+    }
+
+    /// Returns the motor's event, or `None` when its target is missing.
+    #[inline]
+    fn run_motor(&mut self, kind: GroundKind, around: &mut Surroundings) -> Option<Option<Event>> {
         let grid = self.choice.grid();
-        let mut lacks_goals = false;
-        let goal = match *order {
+        let goal = match *self.order.as_ref()? {
             Order::Point(point) => Some(Goal::Point(point)),
             Order::Hold => None,
-            Order::Follow(target) => match around.targets.goal(self.target_place, grid) {
-                None => return self.lose_target(exists(target)),
-                goal => goal,
-            },
+            Order::Follow(_) => Some(around.targets.goal(self.target_place, grid)?),
             Order::Flow(_) => {
-                let flow = around.flow.filter(|flow| !flow.goals().is_empty());
-                lacks_goals = flow.is_none();
+                let flow = around
+                    .flow
+                    .as_deref_mut()
+                    .filter(|flow| !flow.goals().is_empty());
                 flow.zip(grid).map(|(flow, grid)| {
                     Goal::Field(flow.field_to_walk(&grid.map, &grid.walkable_area))
                 })
@@ -370,46 +418,28 @@ impl<F: Clone + PartialEq> Mover<F> {
             searches: around.searches,
         };
         let goal = goal.unwrap_or(Goal::Point(self.position));
-        let is_to_point = matches!(order, Order::Point(_));
-        self.motor.passes_goal = self.waypoints.as_ref().is_some_and(|it| !it.is_empty());
-        let mut event = self.motor.step(goal.on_map(&placement), &mut tick);
+        let event = self.motor.step(goal.on_map(&placement), &mut tick);
         self.goal = goal.global_place(&placement).unwrap_or(self.goal);
-        if event == Some(Event::Arrived)
-            && let Some(waypoints) = &mut self.waypoints
-        {
-            self.has_passed_waypoint = true;
-            if let Some(next) = waypoints.pop_front() {
-                (self.order, self.goal, self.goal_on_map) = (Some(Order::Point(next)), next, None);
-                self.motor.start();
-                // It walks on in this tick, and can reach the next point no sooner than the next.
-                self.motor.passes_goal = true;
-                let goal = Goal::Point(next).on_map(&placement);
-                event = (self.motor.step(goal, &mut tick)).filter(|it| *it != Event::Arrived);
-                if matches!(self.motor.status(), Status::Arrived | Status::Crowded) {
-                    self.motor.start();
-                }
-            }
+        self.has_route_heights = matches!(kind, GroundKind::Navmesh | GroundKind::Graph);
+        Some(event)
+    }
+
+    /// Walks on to the next waypoint in this tick, if there is one. Returns the event to tell.
+    #[cold]
+    fn pass_waypoint(&mut self, kind: GroundKind, around: &mut Surroundings) -> Option<Event> {
+        self.has_passed_waypoint = true;
+        let Some(next) = self.waypoints.as_mut().and_then(|it| it.pop_front()) else {
+            return Some(Event::Arrived);
+        };
+        (self.order, self.goal, self.goal_on_map) = (Some(Order::Point(next)), next, None);
+        self.outcome.restart();
+        self.motor.start();
+        self.motor.passes_goal = true;
+        // What comes of the next point is found, and told, in the next tick.
+        if self.run_motor(kind, around).flatten().is_some() {
+            self.motor.start();
         }
-        if let Some(event) = event {
-            self.announce(event);
-        }
-        let status = self.motor.status();
-        let lacks_ground = status == Status::Waiting
-            && matches!(kind, GroundKind::Pending | GroundKind::Navmesh)
-            && !lacks_goals;
-        self.long_wait = self.wait.tick(lacks_ground, Instant::now).then_some(kind);
-        let has_arrived = event == Some(Event::Arrived) || status == Status::Arrived;
-        // A piece on a board must not go on by itself, in another's turn.
-        let gives_up = status == Status::NoPath && self.motor.cell_walk.is_some();
-        if (has_arrived || gives_up) && is_to_point {
-            (self.order, self.waypoints) = (None, None);
-            self.motor.finish();
-            return Action::Release;
-        }
-        Action::Move(
-            self.turning
-                .motion(self.motor.velocity(), self.motor.facing(), around.delta),
-        )
+        None
     }
 
     fn stand(&mut self, delta: f32) -> Action {
@@ -419,6 +449,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             return Action::Release;
         }
         if self.motor.status() != Status::Holding {
+            self.outcome.restart();
             self.motor.stop(Status::Holding);
         }
         Action::Move(self.turning.motion(Vec3::ZERO, Vec2::ZERO, delta))
@@ -435,6 +466,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             self.announce(Event::TargetLost);
         }
         self.motor.stop(Status::TargetLost);
+        self.outcome.restart();
         if !may_return {
             (self.order, self.last_order) = (None, None);
         }

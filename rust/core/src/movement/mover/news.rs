@@ -10,6 +10,7 @@ impl<F: Clone + PartialEq> Mover<F> {
     pub fn has_news(&self) -> bool {
         let has_reached = (self.motor.cell_walk.as_ref()).is_some_and(|it| it.reached.is_some());
         self.event.is_some()
+            || self.is_watched
             || self.long_wait.is_some()
             || has_reached
             || self.has_passed_waypoint
@@ -62,7 +63,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             ..
         } = self.motor.settings;
         let is_near = |point: Vec3, distance: f32| point.xz().distance(new.xz()) <= distance;
-        match self.motor.status() {
+        match self.status() {
             Status::Arrived => old == new || is_near(self.position, stop_distance + radius * 0.5),
             Status::NoPath => is_near(*old, radius * 0.5),
             _ => is_near(*old, radius * 4.0),
@@ -75,7 +76,7 @@ impl<F: Clone + PartialEq> Mover<F> {
         if self.order_age < delta * 1.5 || !std::mem::take(&mut self.is_unanswered) {
             return None;
         }
-        match (self.motor.status(), &self.order) {
+        match (self.status(), &self.order) {
             (Status::Arrived, _) | (Status::Crowded, None) => Some(Event::Arrived),
             (Status::NoPath, _) => Some(Event::NoPath),
             (Status::Blocked, _) => Some(Event::Blocked),

@@ -55,9 +55,14 @@ impl Results {
     fn end(&mut self, progress: Progress) {
         if self.progress == Progress::UnderWay {
             self.progress = progress;
-            if !std::mem::replace(&mut self.is_finished, true) {
-                self.untold = Some(progress == Progress::Arrived);
-            }
+            self.tell(progress);
+        }
+    }
+
+    /// Gives scripts the result. A task still sees the order under way.
+    pub fn tell(&mut self, progress: Progress) {
+        if !std::mem::replace(&mut self.is_finished, true) {
+            self.untold = Some(progress == Progress::Arrived);
         }
     }
 
@@ -164,7 +169,8 @@ impl<F: Clone + PartialEq> Mover<F> {
 
     /// Whether its last own order has had its result. It has with no order too.
     pub fn is_finished(&self) -> bool {
-        self.results.progress != Progress::UnderWay
+        let is_to_point = matches!(self.order, Some(Order::Point(_)));
+        self.results.progress != Progress::UnderWay || (self.results.is_finished && !is_to_point)
     }
 
     /// Whether the order that has just ended was a success. It is told once.
@@ -197,13 +203,15 @@ impl<F: Clone + PartialEq> Mover<F> {
         }
         (self.order, self.waypoints) = (Some(order), None);
         self.has_passed_waypoint = false;
+        self.outcome.restart();
         self.apply_overrides();
     }
 
     /// Walks to another point as part of the same order. Returns whether it had to set out anew.
     pub(super) fn redirect(&mut self, point: Vec3) -> bool {
-        let has_ended = self.order.is_none() || self.motor.status() == Status::NoPath;
+        let has_ended = self.order.is_none() || self.status() == Status::NoPath;
         if has_ended {
+            self.outcome.restart();
             self.motor.start();
         }
         self.order = Some(Order::Point(point));
@@ -215,6 +223,7 @@ impl<F: Clone + PartialEq> Mover<F> {
         (self.order, self.last_order, self.waypoints) = (None, None, None);
         (self.is_own, self.has_passed_waypoint) = (false, false);
         self.motor.stop(Status::Idle);
+        self.outcome.restart();
         self.restart_background();
     }
 

@@ -7,6 +7,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::budget::RESERVED_SEARCHES;
 use super::edits::Way;
 use super::planner::FLOOR_HEIGHT;
+use super::route::Beyond;
 use super::{Event, Goal, Ground, Link, Route, Settings, Step, Tick};
 use crate::nav::level::NavMap;
 
@@ -172,7 +173,7 @@ impl Pilot {
     /// Decides whether the edits since the ground's revision `seen` call for a new route, and when.
     #[cold]
     fn notice_edits(&mut self, seen: u64, goal: Goal, me: &Settings, tick: &Tick) {
-        let Ground::Grid(map, _) = tick.ground else {
+        let Ground::Grid(map, area) = tick.ground else {
             return;
         };
         if matches!(goal, Goal::Field(_)) {
@@ -190,7 +191,11 @@ impl Pilot {
             _ => false,
         });
         let is_standing = self.route.steps().is_empty();
-        if (is_touched && !way.begins_clear()) || (may_gain && is_standing) {
+        // Those who wait at a gate must not queue for spare searches once it is open.
+        let is_let_through = may_gain
+            && self.source == Source::Partial
+            && area.joins(tick.position.xz(), map.onto_floor(self.goal.xz()));
+        if (is_touched && !way.begins_clear()) || (may_gain && is_standing) || is_let_through {
             self.outdate();
         } else if may_gain || is_touched {
             (self.replan_in).get_or_insert(self.interval * MOST_REVIEWS_TO_WAIT);
@@ -274,6 +279,9 @@ impl Pilot {
 
     fn set(&mut self, source: Source, steps: impl IntoIterator<Item = Step>) {
         self.route.replace(steps);
+        if source == Source::Partial {
+            self.route.set_beyond(Beyond::NoWay);
+        }
         (self.source, self.is_outdated, self.replan_in) = (source, false, None);
         self.expects_floor = false;
     }

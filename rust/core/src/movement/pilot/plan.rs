@@ -1,10 +1,11 @@
 //! Making a route, and reviewing it as the goal and the body move.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Pilot, Source, is_off_line};
+use crate::movement::route::Beyond;
 use crate::movement::{Chase, Goal, Ground, Plan, Settings, Step, Tick};
-use crate::nav::flow::FlowField;
+use crate::nav::flow::{FlowField, is_off_the_map};
 use crate::nav::level::{NavMap, WalkableArea};
 
 /// A route is kept until its goal has moved by this share of the distance to it.
@@ -17,7 +18,10 @@ impl Pilot {
         self.review_in = self.interval;
         let (place, chase) = match (goal, &tick.ground) {
             (Goal::Field(field), Ground::Grid(map, _)) => {
-                return self.follow_field(field, map, me, tick.position.xz());
+                match self.follow_field(field, map, me, tick.position) {
+                    Some(out_of_reach) => (out_of_reach, None),
+                    None => return,
+                }
             }
             (Goal::Field(_), _) => return self.set(Source::Partial, []),
             (Goal::Point(place), _) => (place, None),
@@ -121,6 +125,11 @@ impl Pilot {
                 let aim = field.aim(from, node, map.fit(me.radius));
                 self.head_for(Source::Flow, map.lift(aim), place);
                 self.expects_floor = field.walkable_area().breach_at(aim).is_none();
+                let nodes = field.walkable_area().nodes();
+                self.route.set_beyond(match nodes.is_weighted() {
+                    true => Beyond::Unmeasured,
+                    false => Beyond::Length(field.length_from(nodes.lattice().cell_at(aim))),
+                });
             }
             None if chase.is_starting() && self.source == Source::Nothing => self.forget(),
             _ => return false,
@@ -128,17 +137,49 @@ impl Pilot {
         true
     }
 
-    fn follow_field(&mut self, field: &FlowField, map: &NavMap, me: &Settings, from: Vec2) {
+    /// Where the field shows no way, it returns the goal that a search should get near to.
+    fn follow_field(
+        &mut self,
+        field: &FlowField,
+        map: &NavMap,
+        me: &Settings,
+        position: Vec3,
+    ) -> Option<Vec3> {
+        let (walkable_area, from) = (field.walkable_area(), position.xz());
+        let node = (walkable_area.nearest_node(from))
+            .filter(|node| field.cost(*node).is_finite() && !leads_off_the_map(field, me));
+        if let Some(node) = node {
+            self.walk_down(field, node, map, me, from);
+            return None;
+        }
+        // A field that is being repaired may yet show a way.
+        if !std::ptr::eq(walkable_area.cells(), map.cells()) && self.source != Source::Partial {
+            self.forget();
+            return None;
+        }
+        let goals = field.goals().map(|(goal, _)| goal);
+        let nearest = goals.min_by(|a, b| from.distance(*a).total_cmp(&from.distance(*b)));
+        let nearest = nearest.filter(|_| me.allow_partial_path && !field.is_fleeing());
+        // The nearest goal changes on the way, and must not send it back and forth.
+        let is_kept = |(goal, _): (Vec2, Vec2)| goal == self.goal.xz();
+        match nearest {
+            None => self.set(Source::Partial, []),
+            Some(_) if self.source != Source::Partial => self.outdate(),
+            Some(_) if field.goals().any(is_kept) => return Some(self.goal),
+            Some(_) => {}
+        }
+        nearest.map(|goal| map.lift(goal))
+    }
+
+    fn walk_down(
+        &mut self,
+        field: &FlowField,
+        node: IVec2,
+        map: &NavMap,
+        me: &Settings,
+        from: Vec2,
+    ) {
         let (walkable_area, radius) = (field.walkable_area(), map.fit(me.radius));
-        let node = walkable_area.nearest_node(from);
-        let Some(node) = node.filter(|node| field.cost(*node).is_finite()) else {
-            // A field that is being repaired may yet show a way.
-            let is_behind = !std::ptr::eq(walkable_area.cells(), map.cells());
-            return match is_behind && self.source != Source::Partial {
-                true => self.forget(),
-                false => self.set(Source::Partial, []),
-            };
-        };
         let nodes_to_stop = ((me.stop_distance / map.cell_width()) as usize).min(64);
         let ahead = field.way_from(node).take(nodes_to_stop + 4).last();
         let end = ahead.filter(|end| field.next(*end).is_none());
@@ -189,6 +230,15 @@ impl Pilot {
         let leg = self.route.last_passed().zip(self.route.points().next());
         leg.is_some_and(|(from, to)| is_off_line(from, to, me, tick))
     }
+}
+
+/// A field has goals off the map only if it has no others.
+fn leads_off_the_map(field: &FlowField, me: &Settings) -> bool {
+    let is_out_of_reach = |(goal, nearest): (Vec2, Vec2)| {
+        is_off_the_map(field.walkable_area().cells(), goal)
+            && goal.distance(nearest) > me.stop_distance
+    };
+    !field.is_fleeing() && field.goals().all(is_out_of_reach)
 }
 
 fn plan_on_grid(map: &NavMap, area: &WalkableArea, me: &Settings, from: Vec3, to: Vec3) -> Plan {

@@ -79,7 +79,7 @@ impl<D: Dimension> AnyMover for Mover<D> {
     }
 
     fn status(&self) -> Status {
-        self.core.borrow().motor.status()
+        self.core.borrow().status()
     }
 
     fn give(&self, destination: Destination) -> Ticket {

@@ -48,6 +48,7 @@ pub struct Mover<D: Dimension> {
     pub(super) drive: Box<Drive>,
     pub(super) body_settings: Box<BodySettings>,
     pub(super) signals: Box<super::signals::Signals>,
+    pub(super) brain: Box<super::brain::Brain>,
     /// A tick reads the core's copy of these, so they are kept out of its way in memory.
     given: Box<GivenSettings>,
 }
@@ -87,6 +88,7 @@ impl<D: Dimension> Class for Mover<D> {
         body_members::declare_facing(class);
         body_members::declare_height(class);
         declare_path_settings(class);
+        super::brain::declare(class);
         declare_methods(class);
         super::orders::declare(class);
         super::queries::declare(class);
@@ -107,6 +109,7 @@ impl<D: Dimension> Class for Mover<D> {
             | "link_mode" => {
                 self.core.borrow_mut().motor.replan();
             }
+            "state_machine" | "moving_key" | "arrived_key" | "distance_key" => self.rewire(),
             "move_parent" => self.release_body(),
             _ => {}
         }
@@ -148,7 +151,7 @@ impl<D: Dimension> Mover<D> {
     }
 
     fn status(&self) -> Status {
-        self.core.borrow().motor.status()
+        self.core.borrow().status()
     }
 
     pub(super) fn blocking_cell(&self) -> Vector2i {
@@ -370,7 +373,7 @@ fn declare_signals<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class
         .help("It has got to its goal, or after [method move_to] as near as a crowd there allows.");
     class.signal::<()>("arrived()");
-    class.help("It has stopped, because no way leads to its goal.");
+    class.help("It has stopped, because no way leads to its goal, or it has fallen off the level.");
     class.signal::<()>("path_failed()");
     class.help("It has made no headway for [member stuck_time].");
     class.signal::<()>("stuck()");

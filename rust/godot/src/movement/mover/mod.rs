@@ -4,6 +4,7 @@
 mod any;
 mod body;
 mod body_members;
+mod brain;
 mod cells;
 mod class;
 mod drive;
@@ -12,6 +13,8 @@ mod queries;
 mod signals;
 mod system;
 mod warnings;
+#[path = "../../senses/wiring.rs"]
+mod wiring;
 
 pub use any::{AnyMover, Destination, mover_of, mover_with};
 pub use class::Mover;

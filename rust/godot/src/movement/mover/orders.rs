@@ -43,6 +43,13 @@ pub(super) fn declare<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.method("is_finished()", |it: &Mover<D>| {
         it.core.borrow().is_finished()
     });
+
+    class.help(
+        "The length of the rest of its way, queued points included. It is 0 without an order or at \
+         the goal, and [constant @GDScript.INF] when no way leads there. Until the order's first \
+         tick, it is the straight distance.",
+    );
+    class.method("get_remaining_distance()", Mover::<D>::remaining_distance);
 }
 
 impl<D: Dimension> Mover<D> {
@@ -63,6 +70,12 @@ impl<D: Dimension> Mover<D> {
         self.core.borrow_mut().queue_move_to(point);
         self.end_replaced_order(None);
         Ok(())
+    }
+
+    pub(super) fn remaining_distance(&self) -> f64 {
+        let field = self.field.borrow();
+        let mut goals = field.as_ref().map(|field| field.flow_for_movers());
+        f64::from(self.core.borrow().remaining_distance(goals.as_deref_mut()))
     }
 
     fn hold(&self) {
@@ -98,6 +111,7 @@ impl<D: Dimension> Mover<D> {
     /// `field` is that of the new order. Runs scripts.
     pub(super) fn end_replaced_order(&self, field: Option<Shared<FlowField>>) {
         let old = self.field.replace(field).map(|old| old.to_variant());
+        self.tell_brain_values();
         self.tell_result();
         if let Some(old) = old {
             engine::drop_values(vec![old]);

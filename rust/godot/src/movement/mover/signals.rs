@@ -44,6 +44,14 @@ impl<D: Dimension> Mover<D> {
         };
         let name = signal_name(signal.event);
         let owed_result = (signal.owed_result).filter(|_| self.is_awaited("finished"));
+        let for_brain =
+            (self.core.borrow().is_watched && !signal.is_owed).then(|| match signal.event {
+                Event::Blocked => self.blocking_cell().to_variant(),
+                _ => D::from_core(self.core.borrow().goal()).to_variant(),
+            });
+        if signal.event == Event::NoPath {
+            self.warn_if_outside_pathfinder();
+        }
         if !signal.is_owed || self.is_awaited(name) {
             let cell = (signal.event == Event::Blocked).then(|| self.blocking_cell().to_variant());
             self.base.emit(name, cell.as_slice());
@@ -52,6 +60,10 @@ impl<D: Dimension> Mover<D> {
             self.base.emit("finished", &[success.to_variant()]);
         }
         self.tell_result();
+        // A state that this event starts may await a signal, and must not get the old order's.
+        if let Some(payload) = for_brain {
+            self.tell_brain_event(signal.event, payload);
+        }
         self.core.borrow_mut().end_signal(signal);
     }
 

@@ -239,11 +239,13 @@ impl<D: Dimension> Mover<D> {
         };
         let field = self.field.borrow();
         let mut goals = field.as_ref().map(|field| field.flow_for_movers());
+        let falls = D::IS_3D && self.move_parent.get() && self.use_gravity.get();
+        core.is_under_gravity = falls && body.is_grounded();
         let around = Surroundings {
             delta,
             grounded: (navmesh.is_none() && graph.is_none()) || body.is_grounded(),
             solid: body.character().is_some(),
-            in_air: self.move_parent.get() && self.use_gravity.get() && body.is_in_air(),
+            in_air: falls && body.is_in_air(),
             crowd,
             targets,
             searches,
@@ -274,6 +276,7 @@ impl<D: Dimension> Mover<D> {
             let cell = Vector2i::new(cell.x, cell.y);
             self.base.emit("cell_reached", &[cell.to_variant()]);
         }
+        self.tell_brain_values();
         self.tell_event();
     }
 }

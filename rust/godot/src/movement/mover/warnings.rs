@@ -5,6 +5,7 @@ use godot::prelude::*;
 use wits_core::movement::GroundKind;
 
 use super::Mover;
+use super::orders::Pathfinder;
 use crate::scene::{Dimension, cast};
 
 impl<D: Dimension> Mover<D> {
@@ -28,7 +29,19 @@ impl<D: Dimension> Mover<D> {
                 "The body is wider than its radius, so it will jam in doors. Set radius to {radius}."
             ));
         }
+        warnings.extend(self.brain.warning());
         warnings
+    }
+
+    /// The usual cause is a pathfinder whose cells are still one unit wide, in a game of pixels.
+    pub(super) fn warn_if_outside_pathfinder(&self) {
+        let has_grid = matches!(*self.pathfinder.borrow(), Some(Pathfinder::Grid(_)));
+        if has_grid && self.core.borrow().is_outside_grid() {
+            self.base.warning(
+                "it has no path, because it stands outside the region of its pathfinder. Check the \
+                 pathfinder's region, cell_size and offset.",
+            );
+        }
     }
 
     pub(super) fn warn_of_long_wait(&self, ground: GroundKind) {
