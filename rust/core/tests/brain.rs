@@ -1,4 +1,4 @@
-//! Properties of conditions, and of random machines whose states call back at random.
+//! Properties of random machines whose states call back at random.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -8,53 +8,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use wits_core::brain::behavior::{Argument, Behavior, Hook, Hooks};
 use wits_core::brain::chart::{Builder, Chart, Key, Kind, StateSpec, TransitionSpec};
-use wits_core::brain::condition::{Condition, Value};
 use wits_core::brain::context::Context;
 use wits_core::brain::machine::{Host, Machine, Notice};
 use wits_core::brain::save;
-
-/// A condition over the bits of a number, and its truth for each number below 8.
-fn formula() -> impl Strategy<Value = (String, u8)> {
-    let leaves = [
-        ("a", 0xaa),
-        ("b == 1", 0xcc),
-        ("c > 0.5", 0xf0),
-        ("true", 0xff),
-    ];
-    let leaf = prop::sample::select(
-        leaves
-            .map(|(text, truth)| (text.to_owned(), truth))
-            .to_vec(),
-    );
-    leaf.prop_recursive(4, 40, 3, |part| {
-        (part.clone(), part.clone(), part)
-            .prop_map(|((a, x), (b, y), (c, z))| (format!("({a} or not {b} and {c})"), x | !y & z))
-    })
-}
-
-proptest! {
-    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), ..Config::default() })]
-
-    #[test]
-    fn any_text_parses_or_has_a_mistake_inside_it(text in "(\\PC|[-()<=!\"' .0-9ae]|and |not ){0,30}") {
-        if let Err(mistake) = Condition::parse(&text) {
-            prop_assert!((1..=text.chars().count() + 1).contains(&mistake.column));
-        }
-    }
-
-    #[test]
-    fn a_condition_agrees_with_its_truth_table((text, truth) in formula(), bits in 0..8_i64) {
-        let condition = Condition::parse(&text).unwrap().unwrap();
-        let bit = |name: usize| bits >> (condition.names()[name].as_bytes()[0] - b'a') & 1;
-        let holds = condition.holds::<()>(&|name| Value::Int(bit(name)));
-        prop_assert_eq!(holds, truth >> bits & 1 == 1);
-    }
-}
-
-#[test]
-fn deep_nesting_is_refused_at_its_column() {
-    assert_eq!(Condition::parse(&"(".repeat(999)).unwrap_err().column, 33);
-}
 
 struct Game {
     machine: Machine<Self>,

@@ -1,9 +1,9 @@
-//! State machines: their structure, their conditions, how they run, and their saves.
+//! State machines: their structure, their expressions, how they run, and their saves.
 
 pub mod behavior;
 pub mod chart;
-pub mod condition;
 pub mod context;
+pub mod expression;
 pub mod history;
 pub mod machine;
 pub mod save;

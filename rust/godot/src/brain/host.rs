@@ -8,7 +8,7 @@ use wits_core::brain::context::Context;
 use wits_core::brain::machine::{Host, Notice};
 use wits_core::brain::save::Value;
 
-use super::condition::Guard;
+use super::expression::{self, Expression};
 use super::payload::Payload;
 use super::runtime::{Runtime, report_on};
 use super::wait::Wait;
@@ -16,7 +16,7 @@ use super::{input, key, machine, save, scan};
 use crate::engine;
 
 impl Host for Runtime {
-    type Guard = Rc<Guard>;
+    type Guard = Rc<Expression>;
     type Payload = Payload;
     /// A dictionary, in the form in which the engine looks up keys.
     type Values = Variant;
@@ -35,8 +35,8 @@ impl Host for Runtime {
     }
 
     #[inline]
-    fn holds(&self, guard: &Rc<Guard>, context: &Context<Self>) -> bool {
-        context.read_values(|db| guard.holds(db))
+    fn holds(&self, guard: &Rc<Expression>, _: &Context<Self>) -> bool {
+        expression::holds(self, guard)
     }
 
     #[inline]

@@ -3,7 +3,8 @@
 //! The nodes hold settings only. All the machines of one nest share a runtime, which outlives
 //! them, so a state may free any of them in the middle of a call.
 
-mod condition;
+#[allow(dead_code, unused_imports, reason = "tasks use the rest")]
+pub mod expression;
 mod host;
 mod input;
 mod key;

@@ -1,13 +1,13 @@
 //! Reads a machine's nodes into a chart. It runs no script.
 
 use godot::prelude::*;
-use wits_core::brain::chart::{Builder, Chart, Kind, MAX_DEPTH, StateSpec};
+use wits_core::brain::chart::{Builder, Chart, Kind, MAX_DEPTH, Problem, StateSpec};
 
 use super::runtime::Runtime;
 use super::script_state::ScriptState;
 use super::state::State;
 use super::transition::Transition;
-use super::{StateMachine, key};
+use super::{StateMachine, expression, key};
 use crate::engine;
 use crate::scene::{self, Class};
 
@@ -30,7 +30,26 @@ pub fn chart(root: InstanceId) -> Chart<Runtime> {
     };
     scan.watch(&root);
     scan.read_children(&root, 0, 0);
-    scan.builder.finish()
+    let mut chart = scan.builder.finish();
+    check_state_names(&mut chart);
+    chart
+}
+
+/// Turns off each transition whose condition asks about a state that does not exist.
+fn check_state_names(chart: &mut Chart<Runtime>) {
+    for at in 0..chart.transitions.len() {
+        let guard = chart.transitions[at].guard();
+        if let Some(mistake) = guard.and_then(|it| expression::unknown_state(chart, it.mentions()))
+        {
+            let (spec, message) = (
+                &mut chart.transitions[at].spec,
+                format!("condition, {mistake}"),
+            );
+            spec.guard = Err(message.clone());
+            let key = spec.key;
+            chart.problems.push(Problem { key, message });
+        }
+    }
 }
 
 /// Whether a machine's child is a state, rather than a helper such as a Timer.

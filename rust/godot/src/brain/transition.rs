@@ -5,9 +5,8 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use wits_core::brain::chart::{Key, TransitionSpec};
-use wits_core::brain::condition::Condition;
 
-use super::condition::Guard;
+use super::expression::{self, Expression, Mistake, Usage};
 use super::runtime::Runtime;
 use super::{StateMachine, key, machine, scan, unset};
 use crate::engine::{self, Inspected};
@@ -50,8 +49,9 @@ impl Class for Transition {
 
         class.help(
             "Fires only while this is true, for example `health < 30 and not fleeing`.\n\
-             Its names are the machine's values. It may hold comparisons, `and`, `or`, `not` and \
-             brackets. Without an `event`, it is checked on every physics tick.",
+             Its names are the machine's values. It may hold arithmetic, comparisons, `and`, `or`, \
+             `not`, properties such as `agent.health`, and functions such as `distance(target)`. \
+             Without an `event`, it is checked on every physics tick.",
         );
         class.setting("condition", |it| &it.condition, rule::any());
 
@@ -115,23 +115,26 @@ impl Class for Transition {
         }
         if is_editor
             && let Some(scene) = self.base.node().and_then(|node| node.get_owner())
-            && let Some(root) = runtime.and_then(|runtime| runtime.root())
-            && let Ok(Some(condition)) = Condition::parse(&self.condition_text())
+            && let Some(root) = runtime.as_ref().and_then(|runtime| runtime.root())
+            && let Ok(Some(condition)) = self.parsed()
         {
-            warnings.extend(unset::warnings(scene, &root, condition.names()));
+            warnings.extend(unset::warnings(scene, &root, condition.keys()));
+            let missing = expression::missing_properties(&root.runtime(), condition.mentions());
+            warnings.extend(missing.iter().map(|it| format!("condition, {it}")));
         }
         warnings
     }
 }
 
 impl Transition {
-    pub fn spec(&self) -> TransitionSpec<Rc<Guard>> {
+    pub fn spec(&self) -> TransitionSpec<Rc<Expression>> {
         let condition = self.condition_text();
         TransitionSpec {
             key: self.key(),
             to: self.to.borrow().to_string().into(),
             event: self.event.borrow().to_string().trim().into(),
-            guard: Guard::parse(&condition).map_err(|mistake| format!("condition, {mistake}")),
+            guard: expression::parse(&condition, Usage::Transition)
+                .map_err(|mistake| format!("condition, {mistake}")),
             condition: condition.into(),
             delay: self.delay.get(),
             delay_max: self.delay_max.get(),
@@ -142,9 +145,20 @@ impl Transition {
         self.condition.borrow().to_string()
     }
 
+    fn parsed(&self) -> Result<Option<Rc<Expression>>, Mistake> {
+        expression::parse(&self.condition_text(), Usage::Transition)
+    }
+
     fn condition_mistake(&self) -> VarDictionary {
-        match Condition::parse(&self.condition_text()) {
-            Ok(_) => VarDictionary::new(),
+        let checked = self.parsed().and_then(|parsed| {
+            let both = parsed.zip(self.runtime());
+            let unknown = both.and_then(|(parsed, runtime)| {
+                expression::unknown_state(&runtime.chart(), parsed.mentions())
+            });
+            unknown.map_or(Ok(()), Err)
+        });
+        match checked {
+            Ok(()) => VarDictionary::new(),
             Err(mistake) => vdict! {
                 "line" => mistake.line as i64,
                 "column" => mistake.column as i64,

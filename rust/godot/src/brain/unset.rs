@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
+use wits_core::brain::expression::Symbol;
 
 use super::StateMachine;
 use crate::engine;
@@ -12,9 +13,9 @@ use crate::scene::check;
 const MOST_NODES: usize = 1000;
 const SENSOR_KEYS: [&str; 3] = ["target_key", "position_key", "attacker_key"];
 
-pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[String]) -> Vec<String> {
+pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[Symbol]) -> Vec<String> {
     let nest = root.nest();
-    let mut unset: Vec<_> = names.iter().collect();
+    let mut unset: Vec<_> = names.iter().map(|it| it.name().to_owned()).collect();
     for machine in &nest {
         let initial = machine.initial_values.borrow().clone();
         unset.retain(|name| !initial.contains_key(name.as_str()));
@@ -25,7 +26,7 @@ pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[String]) -> Vec<S
             let bound = callable
                 .map(|it| it.get_bound_arguments())
                 .unwrap_or_default();
-            unset.retain(|name| !bound.iter_shared().any(|it| it.to_string() == **name));
+            unset.retain(|name| !bound.iter_shared().any(|it| it.to_string() == *name));
         }
     }
     let mut waiting = vec![scene];
@@ -36,7 +37,7 @@ pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[String]) -> Vec<S
             return unset.into_iter().map(warn).collect();
         };
         for key in keys_written_by(&node, &nest) {
-            unset.retain(|name| **name != key);
+            unset.retain(|name| *name != key);
         }
         for script in std::iter::successors(node.get_script(), |it| it.get_base_script()) {
             let source = script.get_source_code().to_string();

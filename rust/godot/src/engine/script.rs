@@ -79,3 +79,27 @@ pub fn call_script(
     );
     fits.then_some(result)
 }
+
+/// A property of an object, or `None` when it has no such property or was freed.
+#[inline]
+pub fn find_property(object: InstanceId, name: &StringName) -> Option<Variant> {
+    find_member(&super::object(object)?.to_variant(), name)
+}
+
+/// `value.name`: an object's property, a dictionary's entry or a part of a built-in type.
+#[inline]
+pub fn find_member(value: &Variant, name: &StringName) -> Option<Variant> {
+    let mut result = MaybeUninit::<Variant>::uninit();
+    let mut is_valid = 0;
+    // SAFETY: the types are those of the call, which constructs `result` even when it fails.
+    let found = with_lock(false, || unsafe {
+        interface_fn!(variant_get_named)(
+            ptr::from_ref(value).cast(),
+            name.string_sys(),
+            result.as_mut_ptr().cast(),
+            &raw mut is_valid,
+        );
+        result.assume_init()
+    });
+    (is_valid != 0).then_some(found)
+}

@@ -18,6 +18,7 @@ pub use sensor::{Sensor, SensorKind};
 use crate::scene::{self, Dim2, Dim3, Dimension};
 
 pub fn register() {
+    crate::brain::expression::set_sensor_reader(sensor::view_of);
     register_in::<Dim2>();
     register_in::<Dim3>();
     scene::register::<ray_budget::Senses>();

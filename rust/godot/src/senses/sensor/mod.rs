@@ -7,7 +7,9 @@ mod scan;
 mod settings;
 mod system;
 mod target_list;
+mod view;
 
 pub use class::{Sensor, SensorKind, register};
 pub use deletions::{lose_queued_targets, watch_deletions};
 pub use system::tick;
+pub use view::view_of;

@@ -1,4 +1,4 @@
-//! Conditions such as `health < 30 and not fleeing`: parsed once, then evaluated over named values.
+//! The first release's conditions, kept as the reference for what each of them means.
 
 mod lexer;
 mod parser;

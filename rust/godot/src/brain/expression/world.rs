@@ -1,0 +1,185 @@
+//! The functions that measure the scene: `distance`, `walk`, `sees`, `behind` and `influence`.
+
+use glam::{Vec3, Vec3Swizzles};
+use godot::prelude::*;
+use wits_core::brain::expression::{Value, WorldFunction};
+
+use super::sight::Sight;
+use super::value::to_variant;
+use super::{influence, parts};
+use crate::brain::key;
+use crate::engine;
+use crate::nav::{self, AgentGround};
+use crate::scene::{self, Dim2, Dim3, Dimension, Result, World, check};
+
+/// A node or a point, where it is now.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Place {
+    pub position: Vec3,
+    pub is_3d: bool,
+    pub node: Option<InstanceId>,
+}
+
+impl Place {
+    /// `None` for null, for a node that is freed or outside the tree, and for a point at infinity.
+    pub fn of(value: &Value) -> Result<Option<Self>> {
+        let (position, is_3d, node) = match value {
+            Value::Null => return Ok(None),
+            Value::Point2(point) => (Vec3::new(point.x, 0.0, point.y), false, None),
+            Value::Point3(point) => (*point, true, None),
+            Value::Node(node) => return key::id(*node).map_or(Ok(None), Self::of_node),
+            _ => {
+                let kind = check::type_name(to_variant(value).get_type());
+                return Err(format!(
+                    "a value of type {kind} is no place. Use a node, a Vector2 or a Vector3."
+                ));
+            }
+        };
+        Ok(check::is_in_bounds(position).then_some(Self {
+            position,
+            is_3d,
+            node,
+        }))
+    }
+
+    pub fn of_node(id: InstanceId) -> Result<Option<Self>> {
+        let Some(node) = engine::node(id).filter(|node| engine::status(node).is_some()) else {
+            return Ok(None);
+        };
+        let (position, is_3d) = match node.try_cast::<Node3D>().map_err(Gd::try_cast::<Node2D>) {
+            Ok(node) => (Dim3::position(&node), true),
+            Err(Ok(node)) => (Dim2::position(&node), false),
+            Err(Err(_)) => {
+                let node = scene::report::describe(id);
+                return Err(format!(
+                    "{node} has no position. Use a Node2D or a Node3D, and for the agent set \
+                     agent_path."
+                ));
+            }
+        };
+        Ok(check::is_in_bounds(position).then_some(Self {
+            position,
+            is_3d,
+            node: Some(id),
+        }))
+    }
+
+    pub fn world(&self) -> Option<World> {
+        let node = engine::node(self.node?)?;
+        match self.is_3d {
+            true => World::of::<Dim3>(&node),
+            false => World::of::<Dim2>(&node),
+        }
+    }
+}
+
+/// What is worth keeping from one question about an agent's world to the next.
+pub struct Surroundings {
+    agent: Option<InstanceId>,
+    ground: Option<AgentGround>,
+    sight_2d: Option<Sight<Dim2>>,
+    sight_3d: Option<Sight<Dim3>>,
+}
+
+impl Surroundings {
+    pub fn of(agent: Option<InstanceId>) -> Self {
+        Self {
+            agent,
+            ground: None,
+            sight_2d: None,
+            sight_3d: None,
+        }
+    }
+
+    pub fn answer(&mut self, function: WorldFunction, arguments: &[Value]) -> Result<Value> {
+        check::main_thread("it")?;
+        let (a, b) = match arguments {
+            [group, at, radius] => return self.influence(group, at, radius),
+            [a, b] => (Place::of(a)?, Place::of(b)?),
+            _ => (None, None),
+        };
+        let Some((a, b)) = a.zip(b) else {
+            return Ok(Value::Null);
+        };
+        if a.is_3d != b.is_3d {
+            return Err("one place is in 2D and the other in 3D. Use two of one kind.".into());
+        }
+        let number = |number: Option<f32>| number.map_or(Value::Null, |it| Value::Float(it.into()));
+        Ok(match function {
+            WorldFunction::Distance => number(Some(a.position.distance(b.position))),
+            WorldFunction::Behind => number(behind(a, b)?),
+            WorldFunction::Walk => number(self.walk(a, b)),
+            WorldFunction::Sees => self.sees(a, b)?.map_or(Value::Null, Value::Bool),
+            WorldFunction::Influence => Value::Null,
+        })
+    }
+
+    /// The agent's ground, or else the ground at `near`, for a machine whose agent has no position.
+    pub fn ground(&mut self, near: Place) -> Option<&AgentGround> {
+        if self.ground.is_none() {
+            let own = (self.agent.and_then(engine::node)).filter(|it| engine::status(it).is_some());
+            self.ground = (own.as_ref().and_then(nav::ground_of))
+                .or_else(|| nav::ground_of(&engine::node(near.node?)?));
+        }
+        self.ground.as_ref()
+    }
+
+    fn walk(&mut self, a: Place, b: Place) -> Option<f32> {
+        let ground = self.ground(if a.node.is_some() { a } else { b })?;
+        let length = ground.walking_distance(a.position, b.position);
+        Some(length.unwrap_or(f32::INFINITY))
+    }
+
+    fn sees(&mut self, a: Place, b: Place) -> Result<Option<bool>> {
+        fn ask<D: Dimension>(
+            kept: &mut Option<Sight<D>>,
+            agent: Option<InstanceId>,
+            ends: [Place; 2],
+        ) -> Result<Option<bool>> {
+            if kept.is_none() {
+                let own = Place {
+                    node: agent,
+                    ..ends[0]
+                };
+                let world = [own, ends[0], ends[1]].iter().find_map(Place::world);
+                *kept = world.map(|world| Sight::new(world, agent)).transpose()?;
+            }
+            Ok(kept.as_mut().map(|sight| sight.is_clear(ends)))
+        }
+        match a.is_3d {
+            true => ask(&mut self.sight_3d, self.agent, [a, b]),
+            false => ask(&mut self.sight_2d, self.agent, [a, b]),
+        }
+    }
+
+    fn influence(&self, group: &Value, at: &Value, radius: &Value) -> Result<Value> {
+        let Value::Text(group) = group else {
+            return Err("its first argument is no text. Give a group's name.".into());
+        };
+        let radius = Some(radius.number() as f32).filter(|radius| !radius.is_nan());
+        let Some((at, radius)) = Place::of(at)?.zip(radius) else {
+            return Ok(Value::Null);
+        };
+        let own = Place {
+            node: self.agent,
+            ..at
+        };
+        let world = at.world().or_else(|| own.world());
+        let sum = world.map(|world| influence::at(group, world, at, radius, self.agent));
+        Ok(sum.map_or(Value::Null, |sum| Value::Float(sum.into())))
+    }
+}
+
+/// The angle along the ground between the front of `a` and the way to `b`, as a share of 180°.
+fn behind(a: Place, b: Place) -> Result<Option<f32>> {
+    let node = (a.node).ok_or("a point has no front. Give a node as the first argument.")?;
+    let front = match a.is_3d {
+        true => parts::front_of::<Dim3>(node),
+        false => parts::front_of::<Dim2>(node),
+    };
+    let way = (b.position - a.position).xz();
+    Ok(front.map(|front| {
+        let angle = front.perp_dot(way).atan2(front.dot(way) + 0.0);
+        angle.abs() / std::f32::consts::PI
+    }))
+}
