@@ -81,6 +81,16 @@ impl FlowGoals {
         &self.goals
     }
 
+    /// Where the goals lie on `map`.
+    pub fn points_on(&self, map: &NavMap) -> Vec<Vec2> {
+        let placement = if self.is_attached {
+            self.placement
+        } else {
+            map.placement()
+        };
+        self.goals.iter().map(|it| it.on(map, &placement)).collect()
+    }
+
     pub fn set_goals(&mut self, goals: Vec<Place>) {
         self.edits += u64::from(self.goals != goals);
         (self.goals, self.is_attached) = (goals, false);

@@ -8,3 +8,4 @@ pub mod ground;
 pub mod jumper;
 pub mod level;
 pub mod mesh;
+pub mod side;

@@ -5,9 +5,10 @@ use godot::prelude::*;
 use wits_core::nav::level::{Block, Kind, NavMap};
 
 use super::probe::Probe;
+use super::side;
 use super::sketch::{ALERT, CALM, Sketch, Style, WARY, faded};
-use crate::nav;
-use crate::scene::{Dim2, Dim3, Dimension};
+use crate::nav::{self, NavGrid};
+use crate::scene::{self, Dim2, Dim3, Dimension};
 
 /// The most cells along each axis: in the game they are drawn anew each frame.
 const GAME_WINDOW: i32 = 96;
@@ -26,6 +27,11 @@ pub fn draw_grid(sketch: &mut Sketch, grid: Probe) {
         walls,
         costly,
     } = Outline::new(&map, eye + ahead * distance, GAME_WINDOW);
+    let side_view = scene::instance::<NavGrid<Dim2>>(grid.0).filter(|it| it.is_side_view());
+    if let Some(grid) = side_view {
+        sketch.mark("wall_cells", Style::Triangles, faded(ALERT, 0.12), walls);
+        return side::draw_side_view(sketch, &grid.side_level(), map.placement());
+    }
     sketch.mark("wall_cells", Style::Triangles, faded(ALERT, 0.25), walls);
     sketch.mark("costly_cells", Style::Triangles, faded(WARY, 0.25), costly);
     sketch.mark("floor_cells", Style::Pairs(0.5), faded(CALM, 0.35), edges);

@@ -13,6 +13,7 @@ mod heads;
 mod overlay;
 mod probe;
 mod senses;
+mod side;
 mod sketch;
 mod tactics;
 mod view;

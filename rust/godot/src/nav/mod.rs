@@ -42,4 +42,4 @@ pub fn physics_tick() {
     nav_grid::tick::<Dim2>();
     nav_grid::tick::<Dim3>();
 }
-pub use nav_grid::{bounds_of, box_corners, rect_corners};
+pub use nav_grid::{bounds_of, box_corners, hulls_of, rect_corners};

@@ -48,6 +48,12 @@ impl NavMap {
         outside.find(|(at, _)| *at == cell).map(|(_, it)| *it)
     }
 
+    /// The overrides inside the map, in lattice coordinates.
+    pub fn overridden_cells(&self) -> impl Iterator<Item = (IVec2, Override)> {
+        let inside = &self.overrides.inside;
+        (inside.changed()).filter_map(|cell| Some((cell, inside.get(cell)??)))
+    }
+
     /// This map with the override of `cell` set or cleared, or `None` when it is so already.
     pub fn with_override(&self, cell: IVec2, wanted: Option<Override>) -> Option<Self> {
         (self.override_at(cell) != wanted).then(|| {

@@ -33,6 +33,8 @@ pub(super) struct Options {
     pub require_navigation: bool,
     pub wall_data: GString,
     pub cost_data: GString,
+    pub side_view: bool,
+    pub ladder_data: GString,
     pub step_height: f64,
     pub agent_height: f64,
     pub wall_items: PackedStringArray,
@@ -56,6 +58,7 @@ pub struct NavGrid<D> {
     pub(super) cells_per_tick: Cell<i64>,
     pub(super) baking: RefCell<Baking>,
     pub(super) turns: super::turns::Turns,
+    pub(super) side: super::side::Side,
     dimension: PhantomData<D>,
 }
 
@@ -257,7 +260,20 @@ impl<D: Dimension> NavGrid<D> {
     }
 
     fn declare_2d_settings(class: &mut Declaration<Self>) {
+        class.help(
+            "The level is seen from the side, as in a platformer. A [WitsMover2D] of a grounded \
+             CharacterBody2D then falls, walks on the level's collision and jumps up to its \
+             [member WitsMover2D.jump_height]. Any other mover flies. None of them rotates.",
+        );
+        Self::option(class, "side_view", |it| &mut it.side_view, rule::any());
+
         class.group("Tiles", "");
+        class.help(
+            "The name of a custom data layer of the TileSet. With [member side_view], tiles where \
+             it is true are ladders.",
+        );
+        Self::option(class, "ladder_data", |it| &mut it.ladder_data, rule::any());
+
         class.help(
             "The name of a custom data layer of the TileSet. Tiles where it is true are walls, \
              like those with collision.",

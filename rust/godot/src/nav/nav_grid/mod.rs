@@ -11,6 +11,8 @@ mod physics_2d;
 mod physics_3d;
 mod queries;
 mod shapes;
+mod side;
+mod side_pieces;
 mod sources;
 mod survey;
 mod system;
@@ -22,4 +24,5 @@ mod whole;
 
 pub use class::NavGrid;
 pub use shapes::{bounds_of, box_corners, rect_corners};
+pub use side_pieces::hulls_of;
 pub use system::tick;

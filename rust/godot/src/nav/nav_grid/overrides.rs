@@ -64,6 +64,7 @@ impl<D: Dimension> NavGrid<D> {
         let map = self.baked()?;
         let cell = cell_in(&map, "cell", cell)?;
         self.serve(map.with_override(cell, Some(Override { kind, cost })));
+        self.outdate_side_level();
         Ok(())
     }
 
@@ -74,6 +75,7 @@ impl<D: Dimension> NavGrid<D> {
             cell_in(&map, "cell", cell)?;
         }
         self.serve(map.with_override(to_cell(cell), None));
+        self.outdate_side_level();
         Ok(())
     }
 

@@ -15,7 +15,7 @@ use super::level::Level;
 use super::obstacles::{Filter, Obstacles};
 use super::sources::Solids;
 use super::tile_layer::{self, TileLayer};
-use super::{grid_map, physics_2d, physics_3d, shapes, tiles};
+use super::{grid_map, physics_2d, physics_3d, shapes, side, tiles};
 use crate::engine;
 use crate::scene::{self, Dimension, Result, World};
 
@@ -95,6 +95,14 @@ impl<'a, D: Dimension> Survey<'a, D> {
         let block = if options.bounds.has_area() {
             let frame = self.frame(self.grid.instance_id()).ok_or_else(no_area)?;
             lattice.block_under(shapes::rect_corners(options.bounds).map(|at| place(frame, at)))
+        } else if options.side_view {
+            let corners =
+                (solids.0.iter()).flat_map(|it| shapes::corners_of(it, options.collision_mask));
+            let tiles = tiles::extent(&self.tiles, &self.placement, lattice);
+            side::with_headroom(
+                tiles.union(self.block_under(lattice, corners)),
+                options.cells_per_tile,
+            )
         } else if self.tiles.is_empty() {
             let corners = (solids.0.iter())
                 .flat_map(|node| shapes::corners_of(node, options.collision_mask))
@@ -128,7 +136,10 @@ impl<'a, D: Dimension> Survey<'a, D> {
 
     /// Whether something that gives the level its size lies in `block`, which is outside the grid.
     pub fn finds_level_in(&self, (lattice, style): (Lattice, Style), block: Block) -> Result<bool> {
-        if !self.tiles.is_empty() {
+        if self.options().side_view {
+            // Tiles and bodies both give it its size, so only measuring the level can tell.
+            return Ok(true);
+        } else if !self.tiles.is_empty() {
             return Ok(tiles::has_tile_in(
                 &self.tiles,
                 &self.placement,
@@ -173,7 +184,8 @@ impl<'a, D: Dimension> Survey<'a, D> {
     /// Also returns the open ground, in cells, that whole tiles have closed.
     pub fn read(&self, (lattice, style): (Lattice, Style), block: Block) -> Result<(Cells, f32)> {
         let options = self.options();
-        let needs_floor = options.require_floor && (D::IS_3D || !self.tiles.is_empty());
+        let needs_floor =
+            options.require_floor && !options.side_view && (D::IS_3D || !self.tiles.is_empty());
         let blank = if needs_floor { Kind::Pit } else { Kind::Floor };
         let mut cells = Cells::filled(lattice, block, blank);
         if block.area() == 0 {
@@ -258,7 +270,7 @@ impl<'a, D: Dimension> Survey<'a, D> {
     }
 
     /// For each of `blocks`, the bodies that may make a wall or a floor in it.
-    fn bodies_in(
+    pub fn bodies_in(
         &self,
         (lattice, style): (Lattice, Style),
         blocks: &[Block],
@@ -298,7 +310,7 @@ impl<'a, D: Dimension> Survey<'a, D> {
     }
 
     /// A node's transform in the map's coordinates.
-    fn frame(&self, node: InstanceId) -> Option<Affine3A> {
+    pub fn frame(&self, node: InstanceId) -> Option<Affine3A> {
         Some(self.placement.transform_to_map(&transform_of::<D>(node)?))
     }
 

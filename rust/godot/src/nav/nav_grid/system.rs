@@ -260,6 +260,9 @@ impl<D: Dimension> NavGrid<D> {
             has_grown = has_grown || outside.any(|it| it.area() > 0 && has_grown_into(it));
             let (cells, _) = survey.read(layout, under.grown(1).intersection(whole))?;
             self.serve(self.map().and_then(|map| map.patched(&cells)));
+            if cells.block().area() > 0 {
+                self.read_terrain(&level, Some(cells.block()))?;
+            }
         }
         Ok(!has_grown)
     }

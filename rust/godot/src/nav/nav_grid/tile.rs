@@ -1,7 +1,7 @@
 //! What one tile of a TileSet means for a walker.
 
 use glam::Vec2;
-use godot::classes::{TileData, TileSet, TileSetAtlasSource};
+use godot::classes::{TileData, TileSet, TileSetAtlasSource, TileSetSource};
 use godot::prelude::*;
 use wits_core::nav::level::{Lattice, Polygon, share_covered};
 
@@ -36,21 +36,15 @@ impl Tile {
         cell: &Lattice,
         options: &Options,
     ) -> Result<Option<Self>> {
-        let (set, alternative) = (&layer.set, id.alternative & !FLIPS);
-        let source = set.has_source(id.source).then(|| set.get_source(id.source));
-        let Some(source) = source.flatten().filter(|source| {
-            source.has_tile(id.coords) && source.has_alternative_tile(id.coords, alternative)
-        }) else {
+        let set = &layer.set;
+        if source_of(set, id).is_none() {
             return Ok(None);
-        };
+        }
         let mut tile = Self {
-            is_named_wall: options.wall_sources.contains(id.source)
-                || (options.wall_layers.as_slice().iter()).any(|name| layer.has_name(name)),
+            is_named_wall: is_named_wall(layer, id, options),
             ..Self::default()
         };
-        // A tile that is a scene has no data. Its bodies are found through physics.
-        let atlas = source.try_cast::<TileSetAtlasSource>().ok();
-        let Some(data) = atlas.and_then(|atlas| atlas.get_tile_data(id.coords, alternative)) else {
+        let Some(data) = data_of(set, id) else {
             return Ok(Some(tile));
         };
         let custom = |name: &GString| {
@@ -73,6 +67,28 @@ impl Tile {
         tile.overhangs = corners.any(|at| at.x.abs() > own.x || at.y.abs() > own.y);
         Ok(Some(tile))
     }
+}
+
+fn source_of(set: &Gd<TileSet>, id: TileId) -> Option<Gd<TileSetSource>> {
+    let source = set
+        .has_source(id.source)
+        .then(|| set.get_source(id.source))?;
+    source.filter(|source| {
+        source.has_tile(id.coords)
+            && source.has_alternative_tile(id.coords, id.alternative & !FLIPS)
+    })
+}
+
+/// A tile that is a scene has no data. Its bodies are found through physics.
+pub fn data_of(set: &Gd<TileSet>, id: TileId) -> Option<Gd<TileData>> {
+    let atlas = source_of(set, id)?.try_cast::<TileSetAtlasSource>().ok()?;
+    atlas.get_tile_data(id.coords, id.alternative & !FLIPS)
+}
+
+/// Whether the options name its source or its layer as walls.
+pub fn is_named_wall(layer: &TileLayer, id: TileId, options: &Options) -> bool {
+    options.wall_sources.contains(id.source)
+        || (options.wall_layers.as_slice().iter()).any(|name| layer.has_name(name))
 }
 
 /// How far from its centre the collision of any tile of `set` reaches.
@@ -143,7 +159,7 @@ fn polygon(corners: impl IntoIterator<Item = Vector2>) -> Option<Polygon> {
     Polygon::new(corners.into_iter().map(|at| Vec2::new(at.x, at.y)))
 }
 
-fn flip(point: Vec2, flags: i32) -> Vec2 {
+pub fn flip(point: Vec2, flags: i32) -> Vec2 {
     let sign = |flag| if flags & flag == 0 { 1.0 } else { -1.0 };
     let (x, y) = match flags & TileSetAtlasSource::TRANSFORM_TRANSPOSE {
         0 => (point.x, point.y),

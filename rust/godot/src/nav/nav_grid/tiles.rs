@@ -14,7 +14,7 @@ use crate::nav::cell::to_cell;
 use crate::scene::Result;
 
 /// How many tiles from its own a large tile's collision is looked for.
-const FARTHEST_OVERHANG: f32 = 32.0;
+pub const FARTHEST_OVERHANG: f32 = 32.0;
 /// A tile whose collision covers no more of it than this is mostly open ground.
 const MOSTLY_OPEN: f32 = 1.0 / 3.0;
 /// Asking which tiles a layer has goes through all of them, so it pays only for a large block.
@@ -83,6 +83,7 @@ pub fn check_names(layers: &[TileLayer], options: &Options) -> Result {
     for (property, name) in [
         ("wall_data", &options.wall_data),
         ("cost_data", &options.cost_data),
+        ("ladder_data", &options.ladder_data),
     ] {
         if !name.is_empty() && !any(&|it| it.set.get_custom_data_layer_by_name(name) >= 0) {
             let cause = format!("no TileSet has a custom data layer \"{name}\"");

@@ -100,7 +100,7 @@ impl<D: Dimension> NavGrid<D> {
             let warning = self.find_warning(&plan.level, map.cells(), ground_closed);
             self.baking.borrow_mut().warning = warning;
         }
-        Ok(())
+        self.read_terrain(&plan.level, None)
     }
 
     /// A bake that is under way ends first, so that frequent calls cannot keep all from ending.
@@ -139,6 +139,7 @@ impl<D: Dimension> NavGrid<D> {
         }
         let read = (spread.bake.into_cells(), spread.ground_closed);
         self.finish(&spread.level, read, spread.style);
+        self.read_terrain(&spread.level, None)?;
         if std::mem::take(&mut self.baking.borrow_mut().is_queued) {
             self.start_spread()?;
         }
@@ -198,7 +199,7 @@ impl<D: Dimension> NavGrid<D> {
         let read = self.survey(&plan.level)?.read(plan.layout, plan.block)?;
         self.baking.borrow_mut().spread = None;
         self.finish(&plan.level, read, plan.layout.1);
-        Ok(())
+        self.read_terrain(&plan.level, None)
     }
 
     fn finish(&self, level: &Rc<Level>, (cells, ground_closed): (Cells, f32), style: Style) {
@@ -231,7 +232,9 @@ impl<D: Dimension> NavGrid<D> {
         if !cells.has_floor() && ground_closed == 0.0 {
             return Some(explain_no_floor::<D>(options));
         }
-        if ground_closed > 0.0 {
+        if ground_closed > 0.0 && options.side_view {
+            return None;
+        } else if ground_closed > 0.0 {
             let share = ground_closed / (ground_closed + count(Kind::Floor) as f32);
             return (share > MOST_GROUND_CLOSED).then(|| {
                 format!(
