@@ -4,9 +4,6 @@ use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::{Ground, Tick};
 
-/// Places in a line from this one on wait behind a wall, not at the goal.
-pub(super) const BEHIND_A_WALL: u16 = 1 << 15;
-
 /// A body touches a wall within this share of its radius, plus as much of a cell.
 const TOUCH: f32 = 0.05;
 

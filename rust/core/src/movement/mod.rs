@@ -26,7 +26,7 @@ mod wait;
 pub use budget::{SEARCHES_PER_TICK, SearchBudget};
 pub use cell_walk::CellTrip;
 pub use chase::Chase;
-pub use crowd::{Body, Crowd};
+pub use crowd::{Body, Crowd, Leader, Obstacle};
 pub use ground::{Assigned, GridState, GroundKind, Grounds, Navigation};
 pub use motion::{Motion, Turn, Turning};
 pub use motor::Motor;

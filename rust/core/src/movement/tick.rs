@@ -1,6 +1,6 @@
 //! What a motor is given in each tick: its goal, its ground and its neighbours.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Chase, Crowd, Planner};
 use crate::nav::flow::FlowField;
@@ -75,7 +75,30 @@ pub struct Tick<'a> {
     pub searches: &'a mut u32,
 }
 
-impl Tick<'_> {
+impl<'a> Tick<'a> {
+    pub(super) fn grid(&self) -> Option<(&'a NavMap, &'a WalkableArea)> {
+        match self.ground {
+            Ground::Grid(map, area) => Some((map, area)),
+            _ => None,
+        }
+    }
+
+    /// Whether the walls let the body walk straight along `way`, or slide along them to its end.
+    pub(super) fn has_room_for(&mut self, way: Vec2, radius: f32) -> bool {
+        let from = self.position.xz();
+        match &mut self.ground {
+            Ground::Grid(map, _) => {
+                let (cells, room) = (map.cells(), map.least_room(radius));
+                cells.fits_along(from, from + way, room * 0.8)
+            }
+            Ground::Planned(planner) => [0.5, 1.0].into_iter().all(|share| {
+                let point = self.position + Vec3::new(way.x, 0.0, way.y) * share;
+                planner.keep_on(point).xz().distance(point.xz()) < radius * 0.25
+            }),
+            _ => true,
+        }
+    }
+
     pub(super) fn way_to(&self, point: Vec3) -> Vec3 {
         let way = point - self.position;
         if self.grounded { way.with_y(0.0) } else { way }

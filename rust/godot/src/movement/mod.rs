@@ -1,6 +1,7 @@
 //! Walking to a goal.
 
 mod mover;
+mod obstacles;
 
 #[allow(unused_imports, reason = "tasks and squads use these")]
 pub use mover::{AnyMover, Destination, Mover, mover_of, mover_with};

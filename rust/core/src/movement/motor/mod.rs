@@ -1,19 +1,27 @@
 //! Carrying out a route: choosing a velocity, keeping apart, and noticing when that fails.
 
+mod avoid;
+mod headway;
+mod rest;
 mod walk;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::breach::{Approach, BEHIND_A_WALL, WallWatch};
+use super::breach::{Approach, WallWatch};
 use super::cell_walk::CellWalk;
-use super::crowd::{Body, RightOfWay, Steering};
-use super::detour::Detour;
+use super::crowd::{Body, Line, LineEnd, Stance};
 use super::pilot::{Course, Pilot};
-use super::{Event, Goal, Ground, Route, Settings, Status, Tick};
+use super::{Event, Goal, Ground, Route, Settings, Shape, Status, Tick};
 use crate::nav::level::Placement;
+use avoid::{Avoidance, SeenLeader};
+use headway::Headway;
+use rest::Aside;
 
 /// Seconds without headway, behind others who wait at the same goal, before it waits too.
 const PATIENCE_IN_LINE: f32 = 0.3;
+
+/// The height in metres that it takes for a body that has no shape.
+const USUAL_HEIGHT: f32 = 2.0;
 
 /// Turns the steps of a route into a velocity for each tick. It never moves a body itself.
 ///
@@ -21,6 +29,12 @@ const PATIENCE_IN_LINE: f32 = 0.3;
 /// its facing and the body that it shows the crowd are in the world's.
 pub struct Motor {
     pub settings: Settings,
+    /// Without an order, it steps aside for those who pass, and then goes back.
+    pub makes_way: bool,
+    /// The physics layers that its body collides with.
+    pub mask: u32,
+    /// How far its feet are above its position, and its height, if it has a shape.
+    extent: Option<(f32, f32)>,
     placement: Placement,
     id: u32,
     status: Status,
@@ -33,20 +47,18 @@ pub struct Motor {
     pace: f32,
     facing: Vec2,
     goal: Vec2,
-    place_in_line: Option<u16>,
-    /// Where it last made headway, and the seconds since.
-    last_progress: Vec3,
-    held_for: f32,
-    squeeze_for: f32,
-    /// How long it has been squeezing, and the right of way, its own or another's, that it shows.
-    right_of_way_age: f32,
-    right_of_way: RightOfWay,
-    detour: Detour,
+    target_velocity: Vec2,
+    line: Option<Line>,
+    stance: Stance,
+    /// Where it last stood of its own will.
+    rested_at: Vec3,
+    aside: Option<Aside>,
+    leader: Option<Box<SeenLeader>>,
+    headway: Headway,
+    avoidance: Avoidance,
     wall: WallWatch,
     ticks_to_skip: u8,
     in_line_for: f32,
-    /// Seconds spent lately pressing on those who wait at its goal.
-    circling_for: f32,
     last_event: Option<Event>,
     /// The distance at which it has bumped into what it follows.
     reach: f32,
@@ -57,6 +69,9 @@ impl Motor {
     pub fn new(id: u32, settings: Settings) -> Self {
         Self {
             settings,
+            makes_way: false,
+            mask: 0,
+            extent: None,
             placement: Placement::default(),
             id,
             status: Status::Idle,
@@ -67,17 +82,17 @@ impl Motor {
             pace: 0.0,
             facing: Vec2::ZERO,
             goal: Vec2::INFINITY,
-            place_in_line: None,
-            last_progress: Vec3::INFINITY,
-            held_for: 0.0,
-            squeeze_for: 0.0,
-            right_of_way_age: 0.0,
-            right_of_way: RightOfWay::default(),
-            detour: Detour::default(),
+            target_velocity: Vec2::ZERO,
+            line: None,
+            stance: Stance::Stands,
+            rested_at: Vec3::ZERO,
+            aside: None,
+            leader: None,
+            headway: Headway::default(),
+            avoidance: Avoidance::default(),
             wall: WallWatch::default(),
             ticks_to_skip: 0,
             in_line_for: 0.0,
-            circling_for: 0.0,
             last_event: None,
             reach: 0.0,
         }
@@ -118,7 +133,8 @@ impl Motor {
         self.placement = placement;
         if !holds {
             self.replan();
-            self.last_progress = Vec3::INFINITY;
+            self.headway.forget_position();
+            self.aside = None;
         }
         holds
     }
@@ -137,34 +153,59 @@ impl Motor {
         }
     }
 
+    /// Tells it how tall its body is, so that it ignores those on other floors.
+    #[inline]
+    pub fn set_shape(&mut self, shape: &Shape) {
+        self.extent = (shape.size.y > 0.0).then(|| (shape.feet(), shape.size.y));
+    }
+
     /// `position` is global.
     #[inline]
     pub fn body(&self, position: Vec3) -> Body {
-        let body = Body {
-            position,
-            velocity: self.velocity.xz(),
-            radius: self.settings.radius,
-            goal: self.goal,
-            place_in_line: self.place_in_line,
-            right_of_way: self.right_of_way,
+        let radius = self.settings.radius;
+        // The origin of a node without a shape may be at its feet or in its middle.
+        let guess = || (radius * -0.5, (radius * 3.0).min(USUAL_HEIGHT).max(radius));
+        let (feet, height) = self.extent.unwrap_or_else(guess);
+        let is_in_place = |_: &Line| !self.has_left_its_place(self.placement.to_map(position));
+        let mut body = Body {
+            position: position + Vec3::Y * feet,
+            height,
+            radius,
             id: self.id,
+            mask: self.mask,
+            goal: self.goal,
+            held_for: self.headway.blocked_for,
+            line: self.line.filter(is_in_place),
+            stance: self.shown_stance(),
+            ..Body::default()
         };
+        self.avoidance.show(&mut body);
         match self.placement.has_moved() {
             true => body.placed(&self.placement),
             false => body,
         }
     }
 
-    #[inline]
-    fn steer_in_crowd(&self, wanted: Vec2, tick: &Tick) -> Steering {
-        let body = self.body(self.placement.to_world(tick.position));
-        let steering = (tick.crowd).steer(&body, self.placement.flat_to_world(wanted), tick.delta);
-        steering.turned_to_map(&self.placement)
-    }
-
     /// Whether it has walked for a moment without headway.
     pub fn is_held(&self) -> bool {
-        self.held_for > PATIENCE_IN_LINE / 2.0
+        self.headway.held_for > PATIENCE_IN_LINE / 2.0
+    }
+
+    /// Whether it stands behind others who have come to its goal.
+    pub fn waits_at_goal(&self) -> bool {
+        self.status == Status::Crowded && self.line.is_some_and(|it| it.end == LineEnd::Goal)
+    }
+
+    /// Shows what a side view has decided in its place.
+    #[inline]
+    #[allow(dead_code, reason = "side views use it")]
+    pub(super) fn show(&mut self, status: Status, velocity: Vec3, facing: Vec2) {
+        (self.status, self.velocity, self.facing) = (status, velocity, facing);
+    }
+
+    /// The body has turned on the spot or was pushed in this tick, which is not being held.
+    pub fn excuse_delay(&mut self) {
+        self.headway = Headway::default();
     }
 
     /// Its goal is a body that it touches at `distance`, so that counts as arrived until it moves off.
@@ -179,7 +220,9 @@ impl Motor {
             self.cell_walk.iter_mut().for_each(|walk| walk.turn_back());
         }
         (self.reach, self.wall) = (0.0, WallWatch::default());
-        (self.place_in_line, self.in_line_for, self.circling_for) = (None, 0.0, 0.0);
+        (self.line, self.in_line_for, self.aside) = (None, 0.0, None);
+        self.headway.forgive_setback();
+        self.avoidance.look_now();
         self.last_event = self.last_event.filter(|event| *event == Event::Stuck);
         if self.status != Status::Stuck {
             self.status = Status::Moving;
@@ -198,7 +241,7 @@ impl Motor {
     pub fn stop(&mut self, status: Status) {
         self.pilot.leave_link();
         self.replan();
-        (self.place_in_line, self.last_event) = (None, None);
+        (self.line, self.last_event, self.aside) = (None, None, None);
         self.rest(status);
         self.finish();
     }
@@ -206,6 +249,8 @@ impl Motor {
     /// Stands still after an order that has ended.
     pub fn finish(&mut self) {
         (self.velocity, self.facing) = (Vec3::ZERO, Vec2::ZERO);
+        self.stance = Stance::Stands;
+        self.avoidance.stand();
     }
 
     /// Works out [`Self::velocity`] for this tick.
@@ -214,7 +259,7 @@ impl Motor {
             self.ticks_to_skip -= 1;
             return None;
         }
-        self.right_of_way = RightOfWay::default();
+        self.watch_target(goal, tick.delta);
         let arrived = self.status == Status::Arrived;
         let settled = arrived || self.status == Status::NoPath;
         let has_moved_off =
@@ -253,20 +298,7 @@ impl Motor {
             Course::Arrived => (Status::Arrived, Some(Event::Arrived)),
             Course::NoPath => (Status::NoPath, Some(Event::NoPath)),
         };
-        self.rest(status);
-        self.place_in_line = event.map(|_| 0);
-        self.facing = match goal {
-            Goal::Target(place, _) if status == Status::Arrived => (place - tick.position).xz(),
-            _ => Vec2::ZERO,
-        };
-        self.velocity = Vec3::ZERO;
-        if self.settings.keep_apart
-            && !by_cells
-            && event.is_some()
-            && !matches!(goal, Goal::Point(_))
-        {
-            self.drift(&self.steer_in_crowd(Vec2::ZERO, tick), tick);
-        }
+        self.stand_at_end(status, goal, by_cells, tick);
         self.report(event?)
     }
 
@@ -285,8 +317,9 @@ impl Motor {
 
     fn wait_before(&mut self, wall: IVec2, tick: &Tick) -> Option<Event> {
         self.rest(Status::Blocked);
-        (self.place_in_line, self.last_event) = (Some(BEHIND_A_WALL), None);
-        self.velocity = Vec3::ZERO;
+        self.finish();
+        (self.line, self.last_event) = (Some(Line::first(LineEnd::BreakableWall)), None);
+        self.rested_at = tick.position;
         if let Ground::Grid(map, _) = tick.ground {
             self.facing = tick.way_to(map.cell_to_world(wall)).xz();
         }
@@ -294,10 +327,8 @@ impl Motor {
     }
 
     fn rest(&mut self, status: Status) {
-        (self.status, self.last_progress) = (status, Vec3::INFINITY);
-        (self.pace, self.held_for, self.squeeze_for) = (0.0, 0.0, 0.0);
-        (self.right_of_way_age, self.right_of_way) = (0.0, RightOfWay::default());
-        self.detour = Detour::default();
+        (self.status, self.pace, self.headway) = (status, 0.0, Headway::default());
+        self.avoidance.rest();
     }
 
     fn report(&mut self, event: Event) -> Option<Event> {

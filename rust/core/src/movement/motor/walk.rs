@@ -1,26 +1,16 @@
-//! Walking toward a point: the pace, giving way to the crowd, and watching for headway.
+//! Walking toward a point: the pace, joining those who wait, and watching for headway.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::avoid::Role;
 use super::{Motor, PATIENCE_IN_LINE};
-use crate::movement::breach::BEHIND_A_WALL;
-use crate::movement::crowd::{RightOfWay, Steering};
-use crate::movement::detour::Detour;
+use crate::movement::crowd::{Line, LineEnd, Passage, Stance};
 use crate::movement::{Event, Goal, Settings, Status, Tick};
 
-/// Seconds that it may walk around those who wait at its goal, looking for a gap.
-const LONGEST_CIRCLING: f32 = 1.5;
-/// Seconds without headway before it pushes through its neighbours, and how long it does.
-const PATIENCE_IN_A_JAM: f32 = 0.7;
-const SQUEEZE_TIME: f32 = 0.6;
-/// A body that blocks others needs longer to clear a door.
-const SOLID_SQUEEZE_TIME: f32 = 1.5;
-/// Seconds without headway after which its right of way is plainly no use, and others get a turn.
-const RIGHT_OF_WAY_PATIENCE: f32 = 1.5;
 /// Ticks that one who stands in line lets pass before it looks again. Most of a horde stands.
 const TICKS_SKIPPED_IN_LINE: u8 = 2;
-/// A right of way counts as this many seconds younger each time that it is passed on.
-const RIGHT_OF_WAY_LOSS: f32 = 0.02;
+/// Seconds that one who has joined a line takes at most to get clear of the others.
+const LONGEST_SETTLING: f32 = 0.7;
 
 impl Motor {
     /// Neither the crowd nor the ground bends the way along a link, or between two cells.
@@ -28,15 +18,19 @@ impl Motor {
         if self.status == Status::Arrived {
             self.last_event = None;
         }
-        (self.place_in_line, self.detour) = (None, Detour::default());
+        self.measure_headway(tick);
         self.velocity = self.wanted_velocity(to, last.then_some(0.0), tick);
+        (self.line, self.stance) = (None, Stance::Walks);
+        self.avoidance.go_unstoppably(self.velocity.xz(), self.id);
         if let Some(walk) = &mut self.cell_walk
             && self.velocity.length() * tick.delta >= tick.way_to(to).length() * 0.9999
         {
             walk.land();
         }
         self.facing = self.velocity.xz();
-        self.watch_headway(goal, tick)
+        let direction = self.velocity.normalize_or_zero();
+        self.headway.aim(direction, direction);
+        self.watch_headway(goal)
     }
 
     pub(super) fn walk(
@@ -49,85 +43,126 @@ impl Motor {
         if self.status == Status::Arrived {
             self.last_event = None;
         }
+        self.measure_headway(tick);
         let stop_distance = last.then_some(self.settings.stop_distance);
         let mut wanted = self.wanted_velocity(point, stop_distance, tick);
+        let along_route = wanted.normalize_or_zero();
         self.facing = wanted.xz();
-        let mut velocity = wanted.xz();
-        if self.settings.keep_apart && tick.ground.has_floor_at(tick.position) {
-            let steering = self.steer_in_crowd(velocity, tick);
-            let change = if steering.ahead.is_some() { 1.0 } else { -0.25 };
-            self.circling_for =
-                (self.circling_for + change * tick.delta).clamp(0.0, LONGEST_CIRCLING);
-            let gives_up =
-                self.held_for > PATIENCE_IN_LINE || self.circling_for == LONGEST_CIRCLING;
-            let was_behind_a_wall = self.place_in_line >= Some(BEHIND_A_WALL);
-            self.place_in_line = match (steering.ahead, self.place_in_line) {
-                (Some(ahead), Some(own)) if ahead < own => Some(own),
-                (Some(ahead), None) if gives_up => ahead.checked_add(1),
-                _ => None,
-            };
-            if was_behind_a_wall && self.place_in_line.is_none() {
-                // Otherwise it would join the line again at its end, and that would never break up.
-                (self.held_for, self.circling_for) = (0.0, 0.0);
-            }
-            if self.place_in_line.is_some() {
-                // The time held is kept, so that it waits again at once if the line closes up.
-                (self.status, self.pace) = (Status::Crowded, 0.0);
-                self.held_for = self.held_for.min(PATIENCE_IN_LINE + tick.delta);
-                self.drift(&steering, tick);
-                self.ticks_to_skip = if self.velocity == Vec3::ZERO {
-                    TICKS_SKIPPED_IN_LINE
-                } else {
-                    0
-                };
-                self.last_progress = tick.position;
-                if self.place_in_line >= Some(BEHIND_A_WALL) {
-                    return None;
-                }
-                let event = self.pilot.outcome();
-                // The event ends the order, so it first gets clear of the others, if it can.
-                self.in_line_for += tick.delta;
-                let done = self.velocity == Vec3::ZERO || self.in_line_for > PATIENCE_IN_A_JAM;
-                return (done && matches!(goal, Goal::Point(_))).then(|| self.report(event))?;
-            }
-            if tick.solid && steering.velocity != velocity {
-                self.detour
-                    .consider(self.held_for, velocity, self.settings.radius);
-            }
-            let own = self.right_of_way_age;
-            (self.right_of_way, velocity) = match steering.make_room {
-                // The loss keeps a right of way from going round in a ring for ever.
-                RightOfWay { age, direction } if tick.solid && age - RIGHT_OF_WAY_LOSS > own => {
-                    let age = age - RIGHT_OF_WAY_LOSS;
-                    (
-                        RightOfWay { age, direction },
-                        direction * self.settings.speed,
-                    )
-                }
-                _ if own > 0.0 => {
-                    let direction = velocity.normalize_or_zero();
-                    let age = own;
-                    (
-                        RightOfWay { age, direction },
-                        velocity.lerp(steering.velocity, 0.2),
-                    )
-                }
-                _ => (RightOfWay::default(), steering.velocity + steering.push),
-            };
-        } else {
-            self.place_in_line = None;
+        let avoids = self.settings.keep_apart && tick.ground.has_floor_at(tick.position);
+        if !avoids || wanted.xz() == Vec2::ZERO {
+            (self.line, self.stance) = (None, Stance::Walks);
+            self.avoidance.stand();
+            self.headway.aim(along_route, along_route);
+            self.velocity = tick.within_bounds(wanted, self.settings.radius, false);
+            return self.watch_headway(goal);
         }
-        let aside = self.detour.velocity(self.settings.speed, tick.delta);
-        velocity = aside.unwrap_or(velocity);
-        let pushed = velocity != wanted.xz();
-        velocity = velocity.clamp_length_max(self.settings.speed);
-        (wanted.x, wanted.z) = velocity.into();
-        self.velocity = tick.within_bounds(wanted, self.settings.radius, pushed);
-        self.watch_headway(goal, tick)
+        if self.line.is_some() && self.status == Status::Crowded {
+            let passage = self.drift(Vec2::ZERO, Role::of(goal, true), tick);
+            self.line = self.line.filter(|own| {
+                self.line_to_join(&passage)
+                    .is_some_and(|it| it.end == own.end && it.place <= own.place)
+            });
+            if self.line.is_some() {
+                return self.wait_in_line(goal, tick);
+            }
+            // Otherwise it would join the line again at its end, and that would never break up.
+            self.headway.held_for = 0.0;
+            self.avoidance.rest();
+        }
+        (self.line, self.stance) = (None, Stance::Walks);
+        let heading = self.heading(goal, tick.way_to(point).xz(), last, tick);
+        let (pace, straight) = (wanted.xz().length(), wanted.xz());
+        self.facing = heading * pace;
+        let passage = self.pass(heading * pace, Role::of(goal, false), tick);
+        let level = along_route.xz().length();
+        self.headway.aim(
+            along_route,
+            Vec3::new(heading.x * level, along_route.y, heading.y * level),
+        );
+        let velocity = passage.velocity.unwrap_or(heading * pace);
+        let is_bent = velocity.distance_squared(straight) > pace * pace * 1e-6;
+        if is_bent {
+            // It climbs only as fast as it gets on.
+            wanted.y *= (velocity.dot(straight) / (pace * pace)).max(1.0 - level * 2.0);
+            (wanted.x, wanted.z) = velocity.into();
+        }
+        self.velocity = match passage.velocity {
+            Some(_) => wanted,
+            None => tick.within_bounds(wanted, self.settings.radius, is_bent),
+        };
+        if let Some(distance) = passage.goal_touched_at
+            && (self.passes_goal || matches!(goal, Goal::Target(..)))
+        {
+            self.touch_goal(distance);
+        }
+        if let Some(line) = self
+            .line_to_join(&passage)
+            .filter(|it| self.should_join(*it))
+            && self.is_line_real(line, tick)
+        {
+            (self.line, self.status, self.pace) = (Some(line), Status::Crowded, 0.0);
+            (self.velocity, self.in_line_for) = (Vec3::ZERO, 0.0);
+            self.avoidance.stand();
+            return self.wait_in_line(goal, tick);
+        }
+        self.watch_headway(goal)
+    }
+
+    /// The place behind those whom it touches, if their way ends as its own does. The line at a
+    /// gate that has just opened is none to join, and least of all a sign of having arrived.
+    #[inline]
+    fn line_to_join(&self, passage: &Passage) -> Option<Line> {
+        let end = match self.pilot.outcome() {
+            Event::Arrived => LineEnd::Goal,
+            _ => LineEnd::DeadEnd,
+        };
+        let ahead = (passage.line_ahead(end)).or(passage.line_ahead(LineEnd::BreakableWall))?;
+        let place = ahead.place.checked_add(1)?;
+        Some(Line { place, ..ahead })
+    }
+
+    fn should_join(&self, line: Line) -> bool {
+        match line.end {
+            LineEnd::Goal if self.avoidance.has_no_better_place => {
+                self.headway.held_for > PATIENCE_IN_LINE / 2.0
+                    || self.velocity.length() < self.pace * 0.1
+            }
+            LineEnd::Goal => self.headway.held_for > PATIENCE_IN_LINE * 4.0,
+            _ => self.headway.held_for > PATIENCE_IN_LINE,
+        }
+    }
+
+    /// Those who have arrived may since have been freed or sent on, from the front of the line.
+    fn is_line_real(&self, line: Line, tick: &Tick) -> bool {
+        let reach = self.settings.stop_distance.max(self.reach);
+        line.end != LineEnd::Goal || tick.crowd.line_reaches_goal(&self.body_in(tick), reach)
+    }
+
+    fn wait_in_line(&mut self, goal: Goal, tick: &Tick) -> Option<Event> {
+        let is_still = self.velocity == Vec3::ZERO && !self.avoidance.is_pushed();
+        self.ticks_to_skip = if is_still { TICKS_SKIPPED_IN_LINE } else { 0 };
+        (self.stance, self.rested_at) = (Stance::Yields, tick.position);
+        self.headway = Default::default();
+        self.in_line_for += tick.delta;
+        let is_to_point = matches!(goal, Goal::Point(_));
+        match self.line?.end {
+            LineEnd::BreakableWall => None,
+            LineEnd::DeadEnd => self.report(Event::NoPath),
+            // The event ends the order, so it first gets clear of the others, if it can.
+            LineEnd::Goal if is_to_point && (is_still || self.in_line_for > LONGEST_SETTLING) => {
+                self.report(Event::Arrived)
+            }
+            LineEnd::Goal => None,
+        }
     }
 
     /// With a `stop_distance`, it brakes to stand that near to `point`.
-    fn wanted_velocity(&mut self, point: Vec3, stop_distance: Option<f32>, tick: &Tick) -> Vec3 {
+    pub(super) fn wanted_velocity(
+        &mut self,
+        point: Vec3,
+        stop_distance: Option<f32>,
+        tick: &Tick,
+    ) -> Vec3 {
         let Settings {
             speed,
             acceleration,
@@ -144,49 +179,42 @@ impl Motor {
             false => speed,
         };
         if stop_distance.is_some() && acceleration > 0.0 {
-            self.pace = self.pace.min((2.0 * acceleration * room).sqrt());
+            let of_target = self
+                .target_velocity
+                .dot(way.xz().normalize_or_zero())
+                .max(0.0);
+            self.pace = self
+                .pace
+                .min((2.0 * acceleration * room).sqrt() + of_target);
         }
         way.normalize_or_zero() * self.pace.min(room / tick.delta)
     }
 
-    fn watch_headway(&mut self, goal: Goal, tick: &Tick) -> Option<Event> {
-        let settings = &self.settings;
-        let headway = settings.radius.min(self.pace * 0.25);
-        self.squeeze_for -= tick.delta;
-        let spent = self.held_for > RIGHT_OF_WAY_PATIENCE
-            && self.held_for % RIGHT_OF_WAY_PATIENCE < tick.delta;
-        self.right_of_way_age = match self.squeeze_for > 0.0 && !spent {
-            // The id breaks the tie between two who met in the same tick.
-            true => (self.right_of_way_age + tick.delta)
-                .max(0.1 + (self.id % 8) as f32 * RIGHT_OF_WAY_LOSS * 2.0),
-            false => 0.0,
-        };
-        let first = !self.last_progress.is_finite();
-        if first || tick.way_to(self.last_progress).length() >= headway {
-            (self.last_progress, self.held_for) = (tick.position, 0.0);
-            let was_crowded = self.status == Status::Crowded;
-            self.status = Status::Moving;
+    #[inline]
+    fn measure_headway(&mut self, tick: &Tick) {
+        let enough = self.settings.radius.min(self.pace * 0.25);
+        let advance =
+            (self.headway).measure(tick.position, enough, self.settings.speed, tick.delta);
+        self.avoidance.distance_left -= advance;
+    }
+
+    fn watch_headway(&mut self, goal: Goal) -> Option<Event> {
+        let has_advanced = self.headway.held_for == 0.0;
+        if !self.headway.is_stuck(self.settings.stuck_time) {
             // One who was jostled after arriving at a point has not arrived twice.
-            if !matches!(goal, Goal::Point(_)) && !was_crowded
-                || self.last_event == Some(Event::Stuck)
-            {
+            let may_arrive_again =
+                !matches!(goal, Goal::Point(_)) && self.status != Status::Crowded;
+            let is_news = match self.last_event {
+                Some(Event::Stuck) => true,
+                Some(Event::NoPath) => may_arrive_again && self.pilot.outcome() != Event::NoPath,
+                _ => may_arrive_again,
+            };
+            if has_advanced && is_news {
                 self.last_event = None;
             }
-            return None;
-        }
-        // Making room for another is not being held.
-        if self.right_of_way.age <= self.right_of_way_age {
-            self.held_for += tick.delta;
-        }
-        if self.held_for > PATIENCE_IN_A_JAM {
-            self.squeeze_for = if tick.solid {
-                SOLID_SQUEEZE_TIME
-            } else {
-                SQUEEZE_TIME
-            };
-        }
-        if settings.stuck_time == 0.0 || self.held_for < settings.stuck_time {
-            self.status = Status::Moving;
+            if has_advanced || self.status != Status::Stuck || self.settings.stuck_time == 0.0 {
+                self.status = Status::Moving;
+            }
             return None;
         }
         // A link that is blocked must not keep it from looking for another way.
@@ -195,27 +223,8 @@ impl Motor {
             self.pilot.outdate();
             self.cell_walk.iter_mut().for_each(|walk| walk.turn_back());
         }
+        self.headway.forgive_setback();
         self.status = Status::Stuck;
         self.report(Event::Stuck)
-    }
-
-    /// Gives way to neighbours while it waits.
-    pub(super) fn drift(&mut self, steering: &Steering, tick: &mut Tick) {
-        let mut push = steering.push;
-        let RightOfWay { age, direction } = steering.make_room;
-        if tick.solid && age > RIGHT_OF_WAY_LOSS {
-            let age = age - RIGHT_OF_WAY_LOSS;
-            (self.right_of_way, push) = (
-                RightOfWay { age, direction },
-                direction * self.settings.speed,
-            );
-        }
-        // Without a threshold, a packed crowd would never come to rest.
-        let push = push.clamp_length_max(self.settings.speed * 0.5);
-        let idle = push.length() < self.settings.radius.min(self.settings.speed * 0.25);
-        self.velocity = match idle || !tick.ground.has_floor_at(tick.position) {
-            true => Vec3::ZERO,
-            false => tick.within_bounds(Vec3::new(push.x, 0.0, push.y), self.settings.radius, true),
-        };
     }
 }

@@ -12,7 +12,6 @@ use std::time::Instant;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::crowd::{Body, RightOfWay};
 use super::ground::{GroundChoice, Trip};
 use super::{
     Assigned, CellTrip, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, Motion, Motor,
@@ -210,6 +209,7 @@ impl<F: Clone + PartialEq> Mover<F> {
         self.position = position;
         self.move_with_grid();
         if self.motor.settings.keep_apart {
+            self.motor.set_shape(&self.shape);
             crowd.add(self.motor.body(position));
         }
     }
@@ -235,26 +235,29 @@ impl<F: Clone + PartialEq> Mover<F> {
     /// All that a paused mover does in a tick: the crowd sees a body that stands still.
     pub fn stand_paused(&self, position: Vec3, crowd: &mut Crowd) {
         if self.motor.settings.keep_apart {
-            crowd.add(Body {
-                velocity: Vec2::ZERO,
-                right_of_way: RightOfWay::default(),
-                ..self.motor.body(position)
-            });
+            crowd.add(self.motor.body(position).frozen());
         }
     }
 
-    /// Chooses this tick's ground, if it has an order. `read` is called for at most one grid.
+    /// Chooses this tick's ground, if it may walk. `read` is called for at most one grid.
     pub fn choose_ground<G>(
         &mut self,
         grounds: Grounds,
         assigned: Assigned<G>,
         read: impl FnOnce(G) -> GridState,
     ) -> Option<GroundKind> {
+        if self.order.is_none() && !self.motor.may_make_way() {
+            return None;
+        }
         let trip = Trip {
             navigation: self.navigation,
-            follows_field: matches!(self.order.as_ref()?, Order::Flow(_)),
+            follows_field: matches!(self.order, Some(Order::Flow(_))),
             from: self.position,
-            to: self.goal,
+            to: if self.order.is_some() {
+                self.goal
+            } else {
+                self.position
+            },
             // Only a body of no size is sure to have its places on the centres of the cells.
             radius: match self.motor.cell_walk {
                 Some(_) => 0.0,
@@ -329,8 +332,11 @@ impl<F: Clone + PartialEq> Mover<F> {
 
     /// Works out this tick's motion. `exists` tells whether a target that is missing may return.
     pub fn step(&mut self, mut around: Surroundings, exists: impl FnOnce(i64) -> bool) -> Action {
-        let (Some(kind), Some(order)) = (self.ground.take(), &self.order) else {
+        let Some(kind) = self.ground.take() else {
             return Action::Nothing;
+        };
+        let Some(order) = &self.order else {
+            return self.make_way(kind, &mut around);
         };
         if *order == Order::Hold || self.stands_still() {
             return self.stand(around.delta);
@@ -369,15 +375,28 @@ impl<F: Clone + PartialEq> Mover<F> {
         )
     }
 
+    /// Its step without an order.
+    fn make_way(&mut self, kind: GroundKind, around: &mut Surroundings) -> Action {
+        let was_aside = self.motor.is_aside();
+        self.run_motor(kind, around);
+        let (velocity, facing) = (self.motor.velocity(), self.motor.facing());
+        match (was_aside, self.motor.is_aside()) {
+            (_, true) => Action::Move(self.turning.motion(velocity, facing, around.delta)),
+            (true, false) => Action::Release,
+            (false, false) => Action::Nothing,
+        }
+    }
+
     /// Returns the motor's event, or `None` when its target is missing.
     #[inline]
     fn run_motor(&mut self, kind: GroundKind, around: &mut Surroundings) -> Option<Option<Event>> {
         let grid = self.choice.grid();
-        let goal = match *self.order.as_ref()? {
-            Order::Point(point) => Some(Goal::Point(point)),
-            Order::Hold => None,
-            Order::Follow(_) => Some(around.targets.goal(self.target_place, grid)?),
-            Order::Flow(_) => {
+        let goal = match self.order {
+            None => Some(Goal::Point(self.position)),
+            Some(Order::Point(point)) => Some(Goal::Point(point)),
+            Some(Order::Hold) => None,
+            Some(Order::Follow(_)) => Some(around.targets.goal(self.target_place, grid)?),
+            Some(Order::Flow(_)) => {
                 let flow = around
                     .flow
                     .as_deref_mut()
@@ -417,6 +436,10 @@ impl<F: Clone + PartialEq> Mover<F> {
             crowd: around.crowd,
             searches: around.searches,
         };
+        if self.order.is_none() {
+            self.motor.make_way(&mut tick);
+            return Some(None);
+        }
         let goal = goal.unwrap_or(Goal::Point(self.position));
         let event = self.motor.step(goal.on_map(&placement), &mut tick);
         self.goal = goal.global_place(&placement).unwrap_or(self.goal);

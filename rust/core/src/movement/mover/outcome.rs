@@ -8,7 +8,6 @@
 use glam::Vec3;
 
 use super::{Mover, Order, Progress};
-use crate::movement::breach::BEHIND_A_WALL;
 use crate::movement::planner::FLOOR_HEIGHT;
 use crate::movement::{Event, GroundKind, Status};
 
@@ -180,9 +179,7 @@ impl<F: Clone + PartialEq> Mover<F> {
 
     /// A follower behind a crowd gets no `Arrived`, but a script that awaits its result must go on.
     fn settle_in_crowd(&mut self, delta: f32) {
-        let place_in_line = self.motor.body(self.position).place_in_line;
-        let waits = self.motor.status() == Status::Crowded && place_in_line < Some(BEHIND_A_WALL);
-        self.outcome.rest_time = if waits {
+        self.outcome.rest_time = if self.motor.waits_at_goal() {
             self.outcome.rest_time + delta
         } else {
             0.0

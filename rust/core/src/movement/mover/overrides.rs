@@ -101,9 +101,9 @@ impl<F: Clone + PartialEq> Mover<F> {
         !self.is_own && self.overlay.as_ref().is_some_and(|it| it.is_in_background)
     }
 
-    /// Whether it has an order, or will have one when its tick begins.
+    /// Whether it has an order, will have one when its tick begins, or may have to make way.
     pub fn has_work(&self) -> bool {
-        self.order.is_some() || self.is_led()
+        self.order.is_some() || self.is_led() || self.motor.may_make_way()
     }
 
     pub(super) fn stands_still(&self) -> bool {

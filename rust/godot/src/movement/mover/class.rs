@@ -61,6 +61,7 @@ struct GivenSettings {
     stop_distance: Cell<f64>,
     radius: Cell<f64>,
     keep_apart: Cell<bool>,
+    makes_way: Cell<bool>,
     turn_speed: Cell<f64>,
     facing_offset: Cell<f64>,
     navigation: Cell<i64>,
@@ -171,6 +172,7 @@ impl<D: Dimension> Mover<D> {
             allow_partial_path: given.allow_partial_path.get(),
             stuck_time: given.stuck_time.get() as f32,
         });
+        core.motor.makes_way = given.makes_way.get();
         core.motor.set_cell_by_cell(given.cell_by_cell.get());
         core.turning = Turning {
             speed: given.turn_speed.get() as f32,
@@ -226,12 +228,24 @@ fn declare_body_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     let radius = rule::number(D::pick(8.0, 0.5), 0.001..=LARGEST).slider(length(0.01));
     setting(class, "radius", |it| &it.given.radius, radius);
 
-    class.help("Steers around other movers. When off, they ignore this one too.");
+    class.help("Avoidance: steers around other movers and NavigationObstacle{D} nodes. A character body also \
+         steers around the bodies that it collides with. When off, other movers ignore this one too.");
     setting(
         class,
         "keep_apart",
         |it| &it.given.keep_apart,
         rule::flag(true),
+    );
+
+    class.help(
+        "Without an order, it steps aside for those who need to pass, and then goes back to its \
+         place. That sends no signal. It needs [member keep_apart].",
+    );
+    setting(
+        class,
+        "makes_way",
+        |it| &it.given.makes_way,
+        rule::flag(false),
     );
 
     class.help(

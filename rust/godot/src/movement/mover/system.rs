@@ -14,16 +14,21 @@ use super::Mover;
 use super::body::Body;
 use super::orders::{Pathfinder, locate};
 use crate::engine;
+use crate::movement::obstacles::{Obstacles, Scout};
 use crate::nav::{self, GridPathfinder, GridSource, NavGrid, Navmesh};
 use crate::scene::{self, Activity, Dimension, World};
 
 /// How many movers ahead a pass asks for memory.
 const AHEAD: usize = 4;
 
+/// A character body that walks looks for other bodies once in this many ticks.
+const TICKS_PER_LOOK: usize = 12;
+
 /// What the movers of one world share.
 #[derive(Default)]
 struct Batch {
     crowd: Crowd,
+    obstacles: Obstacles,
     targets: Targets,
     budget: SearchBudget,
     cell_budget: SearchBudget,
@@ -89,10 +94,16 @@ impl Batch {
         };
         let anyone_walks =
             (movers.iter()).any(|it| it.has_body_work.get() || it.core.borrow().has_work());
+        let turn = scene::physics_ticks() as usize % TICKS_PER_LOOK;
         for (index, mover) in movers.iter().enumerate() {
             prefetch_body(index);
             if mover.begin_tick(world, delta) && anyone_walks {
                 mover.read(grounds, &mut self.crowd, &mut self.targets);
+                if index % TICKS_PER_LOOK == turn
+                    && let Some(scout) = mover.scout()
+                {
+                    self.obstacles.bodies.add_scout(scout);
+                }
                 if mover.core.borrow().cell_map().is_some() {
                     self.on_cells.push(index);
                 }
@@ -103,6 +114,10 @@ impl Batch {
                 movers[self.on_cells[index]].plan_cells(&grids, &self.targets, searches);
             });
         self.on_cells.clear();
+        if anyone_walks {
+            self.obstacles
+                .update::<D>(world, delta, &mut self.crowd.obstacles);
+        }
         self.crowd.index();
         self.targets.spread();
         self.budget.share(movers.len(), |index, searches| {
@@ -195,10 +210,27 @@ impl<D: Dimension> Mover<D> {
             return core.stand_paused(position, crowd);
         }
         core.stand_at(position, crowd);
-        if core.order().is_some() {
+        if core.order().is_some() || core.motor.may_make_way() {
             self.choose_ground(&mut core, grounds);
             core.join_followers(targets, locate::<D>, |target| body.has_bumped_into(target));
         }
+    }
+
+    /// It is one if it is a character body that may walk in this tick.
+    #[inline]
+    fn scout(&self) -> Option<Scout> {
+        let (mut core, body) = (self.core.borrow_mut(), self.body.borrow());
+        let body = body.as_ref()?;
+        let character = scene::live::<Node>(body.character()?)?;
+        core.ground().filter(|_| core.motor.settings.keep_apart)?;
+        core.motor.mask = Scout::mask_of(&character);
+        let seen = core.motor.body(body.position());
+        Some(Scout {
+            position: seen.position,
+            radius: seen.radius,
+            mask: seen.mask,
+            is_held: core.motor.is_held(),
+        })
     }
 
     #[inline]

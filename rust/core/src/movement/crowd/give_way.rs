@@ -1,0 +1,374 @@
+//! One tick among the nearest neighbours: touching nobody, and clearing the way for higher ranks.
+
+use glam::{Vec2, Vec3Swizzles};
+use smallvec::SmallVec;
+
+use super::limits::{Limit, Limits, nearest_allowed};
+use super::{Body, Crowd, Line, LineEnd, Rank, Stance, Tier};
+
+/// Bounds the work when a thousand bodies are spawned on one spot.
+const MOST_NEIGHBOURS: usize = 24;
+/// A neighbour matters within this many radii, or within two steps if those are longer.
+const NOTICE: f32 = 0.9;
+/// The share of the gap to a neighbour that it may close in a tick. The other has the other half.
+const SHARE_OF_GAP: f32 = 0.5;
+/// Solid bodies keep this much more than their radii apart, since physics shakes those that touch.
+const SOLID_SIZE: f32 = 1.02;
+/// Plain nodes may brush each other.
+const PLAIN_SIZE: f32 = 0.96;
+/// Two within this share of their radii stand in one line.
+const IN_TOUCH: f32 = 0.25;
+/// Below this share of their radii two are in a heap, and may move any way that gets them out.
+const DEEP: f32 = -0.15;
+/// The share of an overlap that each body undoes in a second.
+const FIRMNESS: f32 = 15.0;
+/// Seconds ahead that it clears the way.
+const FORESIGHT: f32 = 0.08;
+/// The room that it gives to one who is held up, as a share of their radii.
+const ELBOW_ROOM: f32 = 0.2;
+/// The seconds in which it follows a change in what the others ask of it.
+const EASING: f32 = 0.05;
+
+/// The walls around a mover. Velocities are global.
+pub(crate) trait Walls {
+    /// What is left of `velocity` after sliding along them for a tick.
+    fn slide(&mut self, velocity: Vec2) -> Vec2;
+}
+
+/// What a mover asks of the crowd in one tick. All of it is global.
+pub(crate) struct Walker {
+    pub body: Body,
+    /// The rank that it has when nobody pushes it.
+    pub rank: Rank,
+    pub wanted: Vec2,
+    pub speed: f32,
+    pub delta: f32,
+    pub is_solid: bool,
+    pub last_velocity: Vec2,
+    /// See [`Passage::swerve`].
+    pub last_swerve: Vec2,
+    /// It passes through those who stand.
+    pub squeezes: bool,
+    /// Its goal is a body, which it must not push.
+    pub follows: bool,
+    /// It gives way to others than its leader.
+    pub yields: bool,
+    pub leader: Option<Body>,
+}
+
+/// The answer of [`Crowd::pass`].
+#[derive(Default)]
+pub(crate) struct Passage {
+    /// `None` when nobody is near, so that only the walls have a say.
+    pub velocity: Option<Vec2>,
+    /// What giving way adds to the wanted velocity.
+    pub swerve: Vec2,
+    /// The rank that it takes on, and the id of the neighbour that it has it from.
+    pub pushed: Option<(Rank, u32)>,
+    /// The first place among those whom it touches, for each [`LineEnd`].
+    pub places_ahead: [Option<u16>; 3],
+    /// The least [`Body::held_for`] of those whom it waits for.
+    pub queue_held_for: Option<f32>,
+    pub is_behind_walker: bool,
+    pub is_behind_stander: bool,
+    /// How far it is from the body on its goal, if it touches that.
+    pub goal_touched_at: Option<f32>,
+}
+
+impl Passage {
+    pub fn line_ahead(&self, end: LineEnd) -> Option<Line> {
+        self.places_ahead[end as usize].map(|place| Line { end, place })
+    }
+}
+
+/// A neighbour's wish that it move.
+#[derive(Clone, Copy)]
+struct Demand {
+    limit: Limit,
+    claim: Vec2,
+    rank: Rank,
+    id: u32,
+}
+
+/// What the neighbours add up to.
+#[derive(Default)]
+struct Neighbours {
+    /// The limits of what will not move: walls, obstacles and those who stand.
+    fixed: Limits,
+    moving: Limits,
+    demands: SmallVec<[Demand; 8]>,
+    overlap: Vec2,
+}
+
+impl Crowd {
+    /// Bends the walker's wanted velocity around its nearest neighbours.
+    pub(crate) fn pass(&self, me: &Walker, walls: &mut impl Walls) -> Passage {
+        let (mut passage, mut near) = (Passage::default(), Neighbours::default());
+        let notice = (me.body.radius * NOTICE).max(me.speed * me.delta / SHARE_OF_GAP);
+        let (at, reach) = (me.body.position.xz(), me.body.radius + notice);
+        self.bodies_near(&me.body, (at, reach), MOST_NEIGHBOURS, |other| {
+            near.add_body(me, other, &mut passage);
+        });
+        if !self.obstacles.is_empty() {
+            self.edges_near(&me.body, reach, |obstacle, edge| {
+                if obstacle.layers.is_none() {
+                    near.add_edge(me, edge.nearest(), edge.radius, obstacle.velocity);
+                }
+            });
+        }
+        if let Some(leader) = &me.leader {
+            near.add_leader(me, leader);
+        }
+        let is_free = near.fixed.is_empty() && near.moving.is_empty() && near.demands.is_empty();
+        if is_free && near.overlap == Vec2::ZERO && me.last_swerve == Vec2::ZERO {
+            return passage;
+        }
+        let push = near.overlap * FIRMNESS.min(0.4 / me.delta);
+        let wanted = (me.wanted + push).clamp_length_max(me.speed);
+        let swerve = near.give_way(me, wanted, walls, &mut passage) - me.wanted;
+        passage.swerve = match swerve.distance_squared(me.last_swerve) < me.speed * me.speed * 1e-3
+        {
+            true => swerve,
+            false => me.last_swerve.lerp(swerve, me.delta / (EASING + me.delta)),
+        };
+        let claim = (me.wanted + passage.swerve).clamp_length_max(me.speed);
+        passage.velocity = Some(near.keep_clear(me, claim, walls));
+        passage
+    }
+}
+
+impl Neighbours {
+    #[inline]
+    fn add_body(&mut self, me: &Walker, other: &Body, passage: &mut Passage) {
+        let apart = (me.body.position - other.position).xz();
+        let (distance, radii) = (apart.length(), me.body.radius + other.radius);
+        let away = match distance > radii * 1e-3 {
+            true => apart / distance,
+            false => scatter(me.body.id, other.id),
+        };
+        let gap = distance - radii * if me.is_solid { SOLID_SIZE } else { PLAIN_SIZE };
+        let (touches, is_ahead) = (gap < radii * IN_TOUCH, me.wanted.dot(away) < 0.0);
+        let is_fellow = me.body.shares_goal_with(other);
+        let is_goal = me.body.heads_for(other);
+        if is_goal && gap < radii * 0.05 {
+            passage.goal_touched_at = Some(distance);
+        }
+        let line = other.line.filter(|_| is_fellow);
+        if let Some(line) = line.filter(|_| touches && (is_ahead || me.body.line.is_some())) {
+            let best = &mut passage.places_ahead[line.end as usize];
+            *best = Some(best.map_or(line.place, |best| best.min(line.place)));
+        }
+        // Those who wait at one goal make no room for each other, or they would never rest.
+        let is_fixed = other.stance == Stance::Stands
+            || (line.is_some() && !me.body.rank.is_borrowed())
+            || (is_goal && me.follows);
+        if touches && is_ahead {
+            passage.is_behind_walker |= !is_fixed;
+            passage.is_behind_stander |= other.stance == Stance::Stands;
+        }
+        if me.squeezes && other.stance == Stance::Stands {
+            passage.is_behind_stander |= gap < 0.0 && is_ahead;
+            return;
+        }
+        // The skin of a solid body is no overlap to undo.
+        self.overlap += away * (radii * PLAIN_SIZE * 0.98 - distance).max(0.0);
+        if gap > radii * DEEP {
+            let limits = if is_fixed {
+                &mut self.fixed
+            } else {
+                &mut self.moving
+            };
+            limits.push(Limit {
+                normal: away,
+                least: gap.max(0.0) * (-SHARE_OF_GAP / me.delta),
+            });
+        }
+        if other.rank <= me.rank || other.stance == Stance::Stands && other.claim == Vec2::ZERO {
+            return;
+        }
+        let is_borrowed = other.rank.is_borrowed();
+        let is_echo = is_borrowed
+            && (other.pushed_by == me.body.id as u16 || other.rank.began_with(me.body.id));
+        if is_echo {
+            return;
+        }
+        let coming = other.claim.dot(away);
+        if other.stance == Stance::Walks && (is_ahead || coming > 0.0) {
+            let least = passage.queue_held_for.unwrap_or(f32::INFINITY);
+            passage.queue_held_for = Some(least.min(other.held_for));
+        }
+        let has_no_say =
+            !is_borrowed && ((is_fellow && me.body.line.is_some()) || other.heads_for(&me.body));
+        if coming > 0.0 && me.yields && !has_no_say {
+            let elbow_room = radii * ELBOW_ROOM * (other.held_for * 4.0).min(1.0);
+            let room = elbow_room + coming * me.delta / SHARE_OF_GAP;
+            self.demands.push(Demand {
+                limit: Limit {
+                    normal: away,
+                    least: coming + (room - gap.max(0.0)) / FORESIGHT.max(me.delta),
+                },
+                claim: other.claim,
+                rank: other.rank,
+                id: other.id,
+            });
+        }
+    }
+
+    fn add_edge(&mut self, me: &Walker, nearest: Vec2, radius: f32, velocity: Vec2) {
+        let (away, distance) = (-nearest).normalize_and_length();
+        let gap = distance - radius - me.body.radius;
+        self.overlap += away * (-gap - me.body.radius * 0.05).max(0.0);
+        self.fixed.push(Limit {
+            normal: away,
+            least: gap.max(0.0) * (-SHARE_OF_GAP / me.delta),
+        });
+        if velocity.dot(away) > 0.0 && me.yields {
+            self.make_room_for(velocity, away, -gap.max(0.0) / FORESIGHT.max(me.delta));
+        }
+    }
+
+    /// A leader whom it blocks has no velocity, so it also keeps a little room at all times.
+    fn add_leader(&mut self, me: &Walker, leader: &Body) {
+        let (away, distance) = (me.body.position - leader.position)
+            .xz()
+            .normalize_and_length();
+        let gap = distance - leader.radius - me.body.radius;
+        let is_coming = leader.claim.dot(away) > me.speed * 0.05;
+        let room = me.body.radius * if is_coming { 1.5 } else { 0.2 };
+        if (is_coming || gap < room) && me.body.is_level_with(leader.position.y, leader.height) {
+            self.make_room_for(
+                leader.claim,
+                away,
+                (room - gap) / (FORESIGHT * 2.0).max(me.delta),
+            );
+        }
+    }
+
+    fn make_room_for(&mut self, velocity: Vec2, away: Vec2, haste: f32) {
+        self.demands.push(Demand {
+            limit: Limit {
+                normal: away,
+                least: velocity.dot(away).max(0.0) + haste,
+            },
+            claim: velocity,
+            rank: Rank::new(Tier::Unstoppable, 0.0, u32::MAX),
+            id: u32::MAX,
+        });
+    }
+
+    /// The velocity that meets the demands as far as walls allow, the highest rank's first.
+    fn give_way(
+        &mut self,
+        me: &Walker,
+        mut wanted: Vec2,
+        walls: &mut impl Walls,
+        passage: &mut Passage,
+    ) -> Vec2 {
+        let unmet = self.demands.iter().filter(|it| !it.limit.allows(wanted));
+        let Some(&first) = unmet.max_by_key(|it| it.rank) else {
+            return wanted;
+        };
+        let rank = first.rank.passed_on().max(me.rank);
+        passage.pushed = Some((rank, first.id));
+        self.demands.retain(|it| it.rank >= rank);
+        (self.demands).sort_unstable_by_key(|it| std::cmp::Reverse(it.rank));
+        // Backing straight off would keep it in the way for ever.
+        let lane = first.claim.normalize_or_zero();
+        if wanted.dot(lane) <= 0.0 {
+            let offset = lane.perp().dot(first.limit.normal);
+            let urge = (first.limit.least - wanted.dot(first.limit.normal)).min(me.speed);
+            wanted += lane.perp() * (offset - 0.02).signum() * urge * 0.6;
+            wanted = wanted.clamp_length_max(me.speed);
+        }
+        let mut claim = self.meet_demands(wanted, me.speed);
+        for _ in 0..2 {
+            let Some(wall) = feel_for_wall(me, claim, walls) else {
+                break;
+            };
+            self.fixed.push(wall);
+            claim = self.meet_demands(wanted, me.speed);
+        }
+        claim
+    }
+
+    fn meet_demands(&self, wanted: Vec2, speed: f32) -> Vec2 {
+        let mut limits = Limits::from_slice(&self.fixed);
+        let mut best = nearest_allowed(wanted, speed, &limits);
+        for demand in &self.demands {
+            let mut limit = demand.limit;
+            limit.least = limit.least.min(speed * 0.9);
+            // What it cannot do, it does as well as it can.
+            let (mut met, mut unmet) = (best.dot(limit.normal), limit.least);
+            for _ in 0..if limit.allows(best) { 0 } else { 5 } {
+                match limit.nearest_on_edge(wanted, speed, &limits) {
+                    Some(velocity) => (best, met) = (velocity, limit.least),
+                    None => unmet = limit.least,
+                }
+                if met == unmet {
+                    break;
+                }
+                limit.least = met.midpoint(unmet);
+            }
+            limit.least = met.min(demand.limit.least);
+            limits.push(limit);
+        }
+        best
+    }
+
+    /// The velocity nearest to `claim` that runs into nothing.
+    fn keep_clear(&mut self, me: &Walker, claim: Vec2, walls: &mut impl Walls) -> Vec2 {
+        if claim == Vec2::ZERO {
+            return claim;
+        }
+        let limits = &mut self.moving;
+        limits.extend_from_slice(&self.fixed);
+        // It comes to a stop before it goes back.
+        if me.last_velocity.length_squared() > me.speed * me.speed * 1e-3 {
+            limits.push(Limit {
+                normal: me.last_velocity.normalize(),
+                least: me.speed * -1e-4,
+            });
+        }
+        let mut velocity = nearest_allowed(claim, me.speed, limits);
+        let mut allowed = walls.slide(velocity);
+        if allowed.distance_squared(velocity) <= me.speed * me.speed * 1e-4 {
+            return allowed;
+        }
+        if let Some(wall) = feel_for_wall(me, velocity, walls) {
+            limits.push(wall);
+            velocity = nearest_allowed(claim, me.speed, limits);
+            allowed = walls.slide(velocity);
+        }
+        let share = |limit: &Limit| {
+            let (closing, least) = (allowed.dot(limit.normal), limit.least - me.speed * 0.02);
+            if closing < least {
+                least / closing
+            } else {
+                1.0
+            }
+        };
+        allowed * limits.iter().map(share).fold(1.0, f32::min)
+    }
+}
+
+/// The limit of the wall that `velocity` would soon run into.
+fn feel_for_wall(me: &Walker, velocity: Vec2, walls: &mut impl Walls) -> Option<Limit> {
+    let reach = (me.body.radius * 0.4 / me.delta).max(me.speed);
+    let probe = velocity.try_normalize()? * reach;
+    let allowed = walls.slide(probe);
+    let (normal, depth) = (allowed - probe).normalize_and_length();
+    // Physics stops a solid body a little before the ground does.
+    let margin = if me.is_solid {
+        me.body.radius * 0.04 / me.delta
+    } else {
+        0.0
+    };
+    let least = (allowed.dot(normal) + margin).min(0.0);
+    (depth > reach * 0.01).then_some(Limit { normal, least })
+}
+
+/// Opposite directions for two bodies on the same spot.
+fn scatter(me: u32, other: u32) -> Vec2 {
+    let angle = (me.max(other) % 1024) as f32 * 2.4 + (me.min(other) % 1024) as f32 * 0.1;
+    Vec2::from_angle(angle) * if me > other { 1.0 } else { -1.0 }
+}
