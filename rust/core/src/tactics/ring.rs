@@ -5,6 +5,9 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+/// How many rings beyond the outermost one are tried for a member whose place is blocked.
+const SPARE_RINGS: usize = 6;
+
 /// Who stands where. Place 0 is at +X on the innermost ring; the numbers run round, then outward.
 #[derive(Debug)]
 pub struct Ring<Id> {
@@ -70,6 +73,44 @@ impl<Id: Copy + Ord> Ring<Id> {
         self.places.get(&id).map(|&place| self.offset_of(place))
     }
 
+    /// Where each member stands among walls. One whose place is not open borrows the nearest free
+    /// place that is. Without any, it stands as far toward its own as is open.
+    pub fn offsets_among_walls(&self, mut is_open: impl FnMut(Vec2) -> bool) -> BTreeMap<Id, Vec2> {
+        let (mut offsets, mut spare) = (BTreeMap::new(), None);
+        for (&place, &id) in &self.taken {
+            let own = self.offset_of(place);
+            if is_open(own) {
+                offsets.insert(id, own);
+                continue;
+            }
+            let spare: &mut Vec<_> = spare.get_or_insert_with(|| self.spare_offsets(&mut is_open));
+            // A place on an inner ring is worth a longer way round.
+            let cost = |at: usize| spare[at].distance(own) + 4.0 * spare[at].length();
+            let nearest = (0..spare.len()).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+            let offset = nearest.map(|at| spare.remove(at)).unwrap_or_else(|| {
+                let mut nearer = (1..8_u8)
+                    .rev()
+                    .map(|eighths| own * f32::from(eighths) / 8.0);
+                nearer.find(|&at| is_open(at)).unwrap_or_default()
+            });
+            offsets.insert(id, offset);
+        }
+        offsets
+    }
+
+    fn spare_offsets(&self, mut is_open: impl FnMut(Vec2) -> bool) -> Vec<Vec2> {
+        let first = self.len() / self.per_ring * self.per_ring;
+        let mut found = Vec::new();
+        for place in first..first + (SPARE_RINGS + 1) * self.per_ring {
+            if place % self.per_ring == 0 && found.len() >= self.len() {
+                break;
+            }
+            let is_free = !self.taken.contains_key(&place);
+            found.extend(Some(self.offset_of(place)).filter(|&at| is_free && is_open(at)));
+        }
+        found
+    }
+
     pub fn contains(&self, id: Id) -> bool {
         self.places.contains_key(&id)
     }
@@ -116,6 +157,25 @@ mod tests {
         let mut ring = Ring::new(4);
         ring.add(1, Vec2::new(-5.0, 1.0));
         assert!(ring.offset(1).unwrap().abs_diff_eq(Vec2::NEG_X, 1e-5));
+    }
+
+    #[test]
+    fn places_stay_distinct_and_open_beside_a_wall_in_a_corridor_and_in_a_cell() {
+        let rooms: [fn(Vec2) -> bool; 3] = [
+            |at| at.x < 0.2,
+            |at| at.y.abs() < 0.3,
+            |at| at.length() < 0.8,
+        ];
+        for is_open in rooms {
+            let mut ring = Ring::new(8);
+            (0..6_u8).for_each(|id| ring.add(id, Vec2::from_angle(id.into())));
+            let offsets = ring.offsets_among_walls(is_open);
+            for (&id, &at) in &offsets {
+                let own = ring.offset(id).unwrap();
+                assert!(is_open(at) && (at == own || !is_open(own)));
+                assert!(offsets.range(..id).all(|(_, b)| at.distance(*b) > 0.49));
+            }
+        }
     }
 
     #[test]

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use wits_core::tactics::ring::Ring;
 use wits_core::tactics::turns::Turns;
 
+use super::places::Places;
 use crate::scene::{Base, Class, Declaration, Dim2, Dim3, Link, Result, agent, check, rule};
 use crate::tactics::{MAX_DISTANCE, MAX_SECONDS, node_array};
 
@@ -34,6 +35,8 @@ pub struct AttackQueue {
     ring_radius: Cell<f64>,
     ring_places: Cell<i64>,
     pub(super) ring_speed: Cell<f64>,
+    pub(super) ring_wall_mask: Cell<u32>,
+    pub(super) places: Cell<Option<Places>>,
     pub(super) ring_degrees: Cell<f64>,
     pub(super) turns: RefCell<Turns<InstanceId>>,
     pub(super) ring: RefCell<Ring<InstanceId>>,
@@ -65,6 +68,7 @@ impl Class for AttackQueue {
     }
 
     fn on_changed(&self, name: &str) {
+        self.places.take();
         if name == "ring_places" {
             let places = self.ring_places.get() as usize;
             self.ring.borrow_mut().set_per_ring(places);
@@ -154,6 +158,16 @@ fn declare_settings(class: &mut Declaration<AttackQueue>) {
     );
     let speed = rule::number(0.0, -3600.0..=3600.0).slider("-180,180,0.1,suffix:°/s");
     class.setting("ring_speed", |it| &it.ring_speed, speed);
+
+    class.help(
+        "The physics layers of the walls that places keep out of, where there is no nav grid and no \
+         navmesh. One whose place is in or behind a wall waits at another.",
+    );
+    class.setting(
+        "ring_wall_mask",
+        |it| &it.ring_wall_mask,
+        rule::physics_layers::<Dim3>(1),
+    );
 }
 
 fn declare_methods(class: &mut Declaration<AttackQueue>) {

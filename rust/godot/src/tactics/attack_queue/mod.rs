@@ -1,6 +1,7 @@
 //! `WitsAttackQueue`.
 
 mod class;
+mod places;
 mod system;
 
 pub use class::AttackQueue;

@@ -1,6 +1,6 @@
 //! What an attack queue does.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 use godot::prelude::*;
 use wits_core::tactics::turns::{Change, Rules};
 
@@ -44,6 +44,7 @@ impl AttackQueue {
             let side = side.map_or(Vec2::X, |(attacker, centre)| (attacker - centre).xz());
             ring.add(id, self.rotation().with_y(-self.rotation().y).rotate(side));
             self.turns.borrow_mut().join(id);
+            self.places.take();
         }
         Ok(true)
     }
@@ -68,15 +69,14 @@ impl AttackQueue {
             let wanted = D::NODE_CLASS;
             format!("the target is no {wanted} inside the tree. Use the call of its dimension.")
         })?;
-        let offset = self.ring.borrow().offset(attacker.instance_id());
-        let offset = offset.ok_or_else(|| {
+        let place = self.place_around::<D>(&target, centre, attacker.instance_id());
+        let place = place.ok_or_else(|| {
             format!(
                 "{} is not queued. Call join first.",
                 report::path_of(&attacker)
             )
         })?;
-        let offset = self.rotation().rotate(offset) * self.ring_radius() as f32;
-        Ok(D::from_core(centre + Vec3::new(offset.x, 0.0, offset.y)))
+        Ok(D::from_core(place))
     }
 
     fn tick(&self, delta: f64) {
@@ -112,6 +112,7 @@ impl AttackQueue {
     /// Returns whether it held a turn.
     fn forget(&self, attacker: InstanceId) -> bool {
         self.ring.borrow_mut().remove(attacker);
+        self.places.take();
         self.turns.borrow_mut().leave(attacker)
     }
 
@@ -120,7 +121,7 @@ impl AttackQueue {
         self.base.emit("turn_ended", &arguments);
     }
 
-    fn rotation(&self) -> Vec2 {
+    pub(super) fn rotation(&self) -> Vec2 {
         Vec2::from_angle(self.ring_degrees.get().to_radians() as f32)
     }
 }
