@@ -68,6 +68,7 @@ fn sees(view: &ViewSettings, eye: Vec3, yaw: f32, point: Vec3, kept: bool, slack
 
 fn target(id: Id, position: Vec3) -> Target {
     Target {
+        outline: None,
         id,
         body: id,
         position,
@@ -103,7 +104,7 @@ proptest! {
                 watcher.commit(&targets, &mut Vec::new(), |change| match change {
                     Change::Entered(id) => assert!(announced.insert(id)),
                     Change::Exited(id) => assert!(announced.remove(&id)),
-                    Change::Forgotten(_) => panic!("it has no memory"),
+                    Change::Forgotten(_) | Change::Glimpsed(_) => panic!("it has no memory"),
                 });
                 let polled: BTreeSet<_> = watcher.memory.noticed().map(|(id, _)| id).collect();
                 prop_assert_eq!(&polled, &*announced);

@@ -38,15 +38,33 @@ impl Invulnerability {
     }
 }
 
-/// Whom one swing has struck.
+/// Whom one swing has struck, and when.
 #[derive(Debug, Default)]
 pub struct Swing {
-    struck: std::collections::BTreeSet<Id>,
+    now: f64,
+    struck: std::collections::BTreeMap<Id, f64>,
 }
 
 impl Swing {
-    /// True the first time for each victim.
+    /// Lets time pass. Those who were struck `repeat_interval` ago may be struck again, unless it is 0.
+    pub fn advance(&mut self, delta: f64, repeat_interval: f64) {
+        self.now += delta;
+        if repeat_interval > 0.0 {
+            (self.struck).retain(|_, at| self.now - *at < repeat_interval - 1e-6);
+        }
+    }
+
+    pub fn has_struck(&self, victim: Id) -> bool {
+        self.struck.contains_key(&victim)
+    }
+
+    /// Returns false for a victim who may not be struck again yet.
     pub fn strike(&mut self, victim: Id) -> bool {
-        self.struck.insert(victim)
+        !self.has_struck(victim) && self.struck.insert(victim, self.now).is_none()
+    }
+
+    /// Takes back a strike that did not count.
+    pub fn spare(&mut self, victim: Id) {
+        self.struck.remove(&victim);
     }
 }

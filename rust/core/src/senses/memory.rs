@@ -29,6 +29,8 @@ pub struct Sighting {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
+    /// It came into sight, and is not noticed yet.
+    Glimpsed(Id),
     Entered(Id),
     Exited(Id),
     Forgotten(Id),
@@ -52,6 +54,8 @@ pub struct Memory {
     /// Sorted by id.
     in_sight: Vec<Contact>,
     lost: Vec<Contact>,
+    /// Where the latest scan saw the target that it is most aware of.
+    glimpse: Vec3,
 }
 
 #[derive(Clone, Copy)]
@@ -112,8 +116,10 @@ impl Memory {
             let gone = |id| seen.binary_search_by_key(&id, |seen| seen.id).is_err();
             self.lose(gone, &mut changed);
         }
+        let mut keenest = (-1.0, 0.0);
         for (place, sighting) in seen.iter().enumerate() {
-            if self.in_sight.get(place).is_none_or(|c| c.id != sighting.id) {
+            let is_new = self.in_sight.get(place).is_none_or(|c| c.id != sighting.id);
+            if is_new {
                 let contact = self.recall(sighting.id);
                 self.in_sight.insert(place, contact);
             }
@@ -123,13 +129,20 @@ impl Memory {
             if !contact.noticed {
                 let gain = awareness_gain(self.rules, sighting, radius, elapsed);
                 contact.awareness = (contact.awareness + gain).min(1.0);
-                if contact.awareness < 1.0 {
-                    continue;
+                contact.noticed = contact.awareness >= 1.0;
+                if contact.noticed {
+                    changed(Change::Entered(contact.id));
+                } else if is_new {
+                    changed(Change::Glimpsed(contact.id));
                 }
-                contact.noticed = true;
-                changed(Change::Entered(contact.id));
             }
-            contact.known = Some((sighting.position, self.now));
+            if contact.noticed {
+                contact.known = Some((sighting.position, self.now));
+            }
+            let rank = (contact.awareness, -contact.distance);
+            if rank > keenest {
+                (keenest, self.glimpse) = (rank, sighting.position);
+            }
         }
     }
 
@@ -214,6 +227,20 @@ impl Memory {
             Some(contact) => contact.awareness,
             None => self.find(id).map_or(0.0, |contact| self.drained(contact)),
         }
+    }
+
+    /// The highest awareness of any target, in sight or not.
+    pub fn highest_awareness(&self) -> f32 {
+        let draining = self.lost.iter().map(|contact| self.drained(contact));
+        let rising = self.in_sight.iter().map(|contact| contact.awareness);
+        rising.chain(draining).fold(0.0, f32::max)
+    }
+
+    /// The highest awareness of a target in sight, and where the scan saw it. Of equals it is the
+    /// nearest.
+    pub fn glimpse(&self) -> Option<(f32, Vec3)> {
+        let awareness = self.in_sight.iter().map(|contact| contact.awareness);
+        Some((awareness.reduce(f32::max)?, self.glimpse))
     }
 
     pub fn last_known(&self, id: Id) -> Option<LastKnown> {

@@ -7,8 +7,10 @@ mod hearing;
 mod hits;
 mod map_walls;
 mod memory;
+mod outline;
 mod report;
 mod schedule;
+mod sweep;
 mod view;
 mod watcher;
 
@@ -16,8 +18,10 @@ pub use hearing::{Ears, Noise};
 pub use hits::{Invulnerability, Swing, hit_direction};
 pub use map_walls::MapWalls;
 pub use memory::{Change, LastKnown, Memory, MemoryRules, Sighting};
+pub use outline::Outline;
 pub use report::{Event, OtherTarget, Report, Reporter};
 pub use schedule::{Pace, Timer, share_rays};
+pub use sweep::{Bounds, Trail, bounds_around, corners, swept_box};
 pub use view::{Eye, View, ViewSettings};
 pub use watcher::{IdSet, Job, Occluder, Sightline, Target, Targets, Watcher, gather_all};
 

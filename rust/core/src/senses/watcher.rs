@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 
-use super::{Change, Eye, Id, Memory, Sighting, Timer, View};
+use super::{Change, Eye, Id, Memory, Outline, Sighting, Timer, View};
 use crate::base::{Index, pool};
 
 /// The sensors that one worker takes at a time.
 const CHUNK: usize = 128;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Target {
     pub id: Id,
     /// The body that it is part of, or its own id.
@@ -18,6 +18,8 @@ pub struct Target {
     pub centre: Vec3,
     /// 1 is ordinary, and 0 is invisible to sensors that have `minds_visibility`.
     pub visibility: f32,
+    /// Read only when a sensor aims at it. Boxed, so that more targets fit in the processor's cache.
+    pub outline: Option<Box<Outline>>,
 }
 
 /// The targets of one tick.
@@ -27,6 +29,8 @@ pub struct Targets {
     index: Index,
     /// The furthest that a centre is from its position.
     spread: f32,
+    /// The same for any point of an outline.
+    outline_spread: f32,
 }
 
 impl Targets {
@@ -39,6 +43,8 @@ impl Targets {
         let points = self.list.iter().map(|target| target.position);
         self.index.rebuild(points, reach);
         self.spread = longest(self.list.iter().map(|t| t.centre - t.position));
+        let reach = |target: &Target| Some(target.outline.as_ref()?.reach_from(target.position));
+        self.outline_spread = self.list.iter().filter_map(reach).fold(0.0, f32::max);
     }
 
     pub fn len(&self) -> usize {
@@ -102,6 +108,8 @@ pub struct Watcher {
     pub minds_visibility: bool,
     /// Offsets from a target's position. When empty, its centre is aimed at.
     pub aim_points: Vec<Vec3>,
+    /// Whether a target's outline, if it has one, takes the place of the aim points.
+    pub aims_at_outline: bool,
     /// The body whose parts are never sensed.
     pub agent: Option<Id>,
     /// More that are never sensed.
@@ -123,6 +131,10 @@ impl Watcher {
             [] => targets.spread,
             offsets => longest(offsets.iter().copied()),
         };
+        let spread = match self.aims_at_outline {
+            true => spread.max(targets.outline_spread),
+            false => spread,
+        };
         let sector = self.view.sector(&self.eye, spread);
         (targets.index).inside(&sector, |place| self.candidates.push(place as u32));
         if self.candidates.is_empty() {
@@ -131,7 +143,7 @@ impl Watcher {
         let mut candidates = std::mem::take(&mut self.candidates);
         candidates.retain(|&place| {
             let target = &targets.list[place as usize];
-            let is_clear = |walls: &dyn Occluder| self.aims(target).any(|a| walls.is_clear(eye, a));
+            let is_clear = |walls: &dyn Occluder| self.any_aim(target, |a| walls.is_clear(eye, a));
             self.could_see(target) && occluder.is_none_or(is_clear)
         });
         candidates.sort_unstable();
@@ -163,7 +175,7 @@ impl Watcher {
         candidates.retain(|&place| {
             let target = &targets.list[place as usize];
             let (from, kept) = (self.eye.position, self.memory.is_in_sight(target.id));
-            self.aims(target).any(|to| {
+            self.any_aim(target, |to| {
                 is_clear(Sightline {
                     from,
                     to,
@@ -219,16 +231,22 @@ impl Watcher {
     #[inline]
     pub fn in_cone(&self, target: &Target, kept: bool) -> bool {
         let inside = |point| self.view.in_cone(&self.eye, point, kept);
-        inside(target.position) || self.aims(target).any(|a| a != target.position && inside(a))
+        inside(target.position) || self.any_aim(target, |a| a != target.position && inside(a))
     }
 
+    /// Whether `test` holds for one of the places on the target that rays aim at.
     #[inline]
-    pub fn aims(&self, target: &Target) -> impl Iterator<Item = Vec3> {
-        let (origin, offsets) = match &self.aim_points[..] {
-            [] => (target.centre, &[Vec3::ZERO][..]),
-            offsets => (target.position, offsets),
+    pub fn any_aim(&self, target: &Target, mut test: impl FnMut(Vec3) -> bool) -> bool {
+        let on_outline;
+        let (origin, offsets) = match (&target.outline, &self.aim_points[..]) {
+            (Some(outline), _) if self.aims_at_outline => {
+                on_outline = outline.aims(self.eye.position);
+                (Vec3::ZERO, &on_outline[..])
+            }
+            (_, []) => (target.centre, &[Vec3::ZERO][..]),
+            (_, offsets) => (target.position, offsets),
         };
-        offsets.iter().map(move |offset| origin + *offset)
+        offsets.iter().any(|offset| test(origin + *offset))
     }
 
     #[inline]

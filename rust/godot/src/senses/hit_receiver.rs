@@ -8,6 +8,7 @@ use godot::prelude::*;
 use crate::engine;
 use crate::scene::agent::{is_body, is_static};
 use crate::scene::{self, Activity, Dimension, Result, check, report};
+use crate::senses::hit_sensor::HitSensor;
 
 const METHOD: &str = "register_hit";
 pub const MAX_DAMAGE: f64 = check::LARGEST * check::LARGEST;
@@ -47,10 +48,12 @@ impl Hit {
 
 /// Going up from `collider`: the first hit sensor of a node, or node with its own `register_hit`.
 pub fn find<D: Dimension>(collider: &Gd<Node>) -> Option<Gd<Node>> {
-    let method = StringName::from(METHOD);
-    scene::ancestry(collider).find_map(|node| {
-        sensor_under::<D>(&node).or_else(|| node.has_method(&method).then_some(node))
-    })
+    scene::ancestry(collider).find_map(|node| of::<D>(&node))
+}
+
+/// The hit sensor of `node`, or `node` if it has its own `register_hit`.
+pub fn of<D: Dimension>(node: &Gd<Node>) -> Option<Gd<Node>> {
+    sensor_under::<D>(node).or_else(|| node.has_method(METHOD).then(|| node.clone()))
 }
 
 /// [`find`], for what a script passed. A collider may be null.
@@ -72,7 +75,7 @@ fn sensor_under<D: Dimension>(node: &Gd<Node>) -> Option<Gd<Node>> {
     let mut parents = VecDeque::from([node.clone()]);
     while let Some(parent) = parents.pop_front() {
         for child in parent.get_children().iter_shared() {
-            if D::is_class(&child, "WitsHitSensor") {
+            if scene::instance::<HitSensor<D>>(child.instance_id_unchecked()).is_some() {
                 return Some(child);
             }
             if goes_deep && !is_collider(&child) && (moves || !is_somebody(&child)) {

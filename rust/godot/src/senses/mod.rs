@@ -8,6 +8,7 @@ mod line_of_sight;
 mod ray_budget;
 mod sensor;
 mod settings;
+mod shapes;
 mod target;
 mod wiring;
 
@@ -29,8 +30,8 @@ pub fn physics_tick(delta: f64) {
     sensor::watch_deletions();
     hit_sensor::tick::<Dim2>(delta);
     hit_sensor::tick::<Dim3>(delta);
-    hit_box::tick::<Dim2>();
-    hit_box::tick::<Dim3>();
+    hit_box::tick::<Dim2>(delta);
+    hit_box::tick::<Dim3>(delta);
     sensor::tick::<Dim2>(delta);
     sensor::tick::<Dim3>(delta);
     hearing_sensor::tick::<Dim2>();
@@ -40,6 +41,8 @@ pub fn physics_tick(delta: f64) {
 pub fn frame_tick() {
     sensor::watch_deletions();
     sensor::lose_queued_targets();
+    hit_box::settle::<Dim2>();
+    hit_box::settle::<Dim3>();
 }
 
 fn register_in<D: Dimension>() {

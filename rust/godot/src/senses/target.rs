@@ -11,6 +11,7 @@ use wits_core::senses::{Id, Target};
 use crate::engine;
 use crate::scene::agent::{body_id, is_body};
 use crate::scene::{Dim2, Dim3, Dimension, cast, id_of};
+use crate::senses::shapes::outline_of;
 
 /// The metadata in which a target keeps its visibility factor.
 pub const VISIBILITY: &str = "wits_visibility";
@@ -52,7 +53,14 @@ impl<D: Dimension> TargetNode<D> {
             position: transform.translation.into(),
             centre: transform.transform_point3(self.middle),
             visibility: visibility.map_or(1.0, |name| self.visibility(name)),
+            outline: None,
         })
+    }
+
+    /// `target` with the outline that its shapes have now.
+    pub fn outlined(&self, mut target: Target) -> Target {
+        target.outline = outline_of::<D>(&self.node.clone().upcast()).map(Box::new);
+        target
     }
 
     fn visibility(&self, name: &StringName) -> f32 {

@@ -4,7 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 
 use godot::prelude::*;
-use wits_core::senses::Swing;
+use rustc_hash::FxHashMap;
+use wits_core::senses::{Id, Swing, Trail};
 
 use crate::engine;
 use crate::scene::{Base, Class, Declaration, Dimension, Link, rule};
@@ -17,7 +18,15 @@ pub struct HitBox<D> {
     pub(super) active: Cell<bool>,
     pub(super) attacker: Cell<Link<Node>>,
     pub(super) occlusion_mask: Cell<u32>,
+    pub(super) repeat_interval: Cell<f64>,
+    pub(super) max_sweep_distance: Cell<f64>,
     pub(super) swing: RefCell<Swing>,
+    /// Counts swings, since a hit's handler may begin a new one.
+    pub(super) swing_number: Cell<u64>,
+    /// The receiver of each collider that this swing has struck.
+    pub(super) receivers: RefCell<FxHashMap<InstanceId, Id>>,
+    /// For each shape, by its key.
+    pub(super) trails: RefCell<Vec<((u32, i32), Trail)>>,
     dimension: PhantomData<D>,
 }
 
@@ -35,7 +44,8 @@ impl<D: Dimension> Class for HitBox<D> {
              Give it a collision shape, and switch [member active] on for the length of each \
              swing, from a script or an animation. It hits the bodies and areas in its collision \
              mask that have a hit sensor or a `register_hit` method, those it was already touching \
-             included.",
+             included. It goes by where things are now, and a fast box also hits what it passed \
+             since the last tick. A hit that does not count is tried again on the next tick.",
         );
 
         class.help("The damage of each hit.");
@@ -66,6 +76,23 @@ impl<D: Dimension> Class for HitBox<D> {
         );
 
         class.help(
+            "Seconds after which it may hit the same victim again, for spikes, fire and other \
+             hazards that stay active. At 0 it hits each victim once per swing.",
+        );
+        class.setting(
+            "repeat_interval",
+            |it| &it.repeat_interval,
+            rule::seconds(0.0, 5.0),
+        );
+
+        class.help(
+            "The longest move in one tick along which it hits. A longer one is a teleport, and \
+             hits only where it ends. At 0 every move does.",
+        );
+        let longest = rule::length::<D>(D::pick(400.0, 16.0), D::pick(1000.0, 50.0));
+        class.setting("max_sweep_distance", |it| &it.max_sweep_distance, longest);
+
+        class.help(
             "Emitted after each hit that counted. `receiver` is the hit sensor or the node with \
              `register_hit`, or `null` if the hit freed it.",
         );
@@ -75,7 +102,14 @@ impl<D: Dimension> Class for HitBox<D> {
     fn on_changed(&self, name: &str) {
         if name == "active" {
             self.swing.take();
+            self.receivers.take();
+            self.swing_number.update(|number| number + 1);
+            self.start_trails();
         }
+    }
+
+    fn on_enter_tree(&self) {
+        self.start_trails();
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -1,7 +1,9 @@
 //! `WitsHitBox2D` and `WitsHitBox3D`.
 
 mod class;
+mod space;
 mod system;
+mod touch;
 
 pub use class::HitBox;
-pub use system::tick;
+pub use system::{settle, tick};

@@ -1,60 +1,138 @@
 //! Whom a swinging hit box hits.
 
+use std::cell::RefCell;
+use std::marker::PhantomData;
+
+use glam::Vec3;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use wits_core::senses::Trail;
 
 use super::HitBox;
+use super::touch::{Surroundings, Touch};
 use crate::engine;
 use crate::scene::agent::Agent;
-use crate::scene::{self, Class, Dimension, Physics, holds, id_of};
+use crate::scene::{self, Dimension, Physics, holds, id_of};
 use crate::senses::hit_receiver::{self, Hit};
 use crate::senses::line_of_sight::{Direction, Line, LineOfSight};
 use crate::senses::target::TargetNode;
 
-pub fn tick<D: Dimension>() {
-    for hit_box in scene::nodes::<HitBox<D>>()
-        .iter()
-        .filter(|it| it.is_swinging())
-    {
-        // Each hit runs scripts, which may end the swing or free the hit box.
-        let touched = hit_box.touched().into_iter();
-        for collider in touched.take_while(|_| hit_box.is_swinging()) {
-            hit_box.strike(collider);
+/// The hit boxes whose swing began in this frame.
+#[derive(Default)]
+struct Started<D>(RefCell<Vec<InstanceId>>, PhantomData<D>);
+
+pub fn tick<D: Dimension>(delta: f64) {
+    let (boxes, mut worlds) = (scene::nodes::<HitBox<D>>(), FxHashMap::default());
+    let mut swings = Vec::new();
+    for hit_box in boxes.iter().filter(|it| it.active.get()) {
+        let world = hit_box.base.world::<D>().filter(|_| hit_box.is_swinging());
+        let around = world.and_then(|it| {
+            worlds
+                .entry(it)
+                .or_insert_with(|| Surroundings::of(it))
+                .as_mut()
+        });
+        let Some(around) = around else {
+            // It may wait in a pool, from where it is moved before it runs again.
+            hit_box.trails.take();
+            continue;
+        };
+        (hit_box.swing.borrow_mut()).advance(delta, hit_box.repeat_interval.get());
+        swings.push((hit_box, hit_box.swing_number.get(), hit_box.touches(around)));
+    }
+    drop(worlds);
+    for (hit_box, number, touches) in swings {
+        hit_box.strike_all(number, &touches);
+    }
+}
+
+/// Notes where the scripts of this frame have left the boxes that they switched on.
+pub fn settle<D: Dimension>() {
+    let started = engine::global::<Started<D>>().0.take().into_iter();
+    for hit_box in started.filter_map(scene::instance::<HitBox<D>>) {
+        let Some((_, pose, shapes)) = hit_box.read_shapes() else {
+            continue;
+        };
+        for (key, trail) in hit_box.trails.borrow_mut().iter_mut() {
+            if let Some(shape) = shapes.iter().find(|shape| shape.key == *key) {
+                trail.settle(pose * shape.pose);
+            }
         }
     }
 }
 
 impl<D: Dimension> HitBox<D> {
+    pub(super) fn start_trails(&self) {
+        self.trails.take();
+        let is_live = self.active.get() && !godot::init::is_editor_hint();
+        if let Some((_, pose, shapes)) = is_live.then(|| self.read_shapes()).flatten() {
+            let trails = shapes
+                .iter()
+                .map(|it| (it.key, Trail::starting_at(pose * it.pose)));
+            self.trails.replace(trails.collect());
+            (engine::global::<Started<D>>().0.borrow_mut()).push(self.base.id());
+        }
+    }
+
+    pub(super) fn is_done_with(&self, collider: InstanceId) -> bool {
+        let mut receivers = self.receivers.borrow_mut();
+        let receiver = receivers.get(&collider);
+        let is_done = receiver.is_some_and(|&it| self.swing.borrow().has_struck(it));
+        if !is_done {
+            receivers.remove(&collider);
+        }
+        is_done
+    }
+
     fn is_swinging(&self) -> bool {
         self.active.get() && self.base.is_running()
     }
 
-    fn touched(&self) -> Vec<InstanceId> {
-        let id = self.base.id();
-        if !engine::get(id, "monitoring").booleanize() {
-            return Vec::new();
+    /// Each hit runs scripts, which may end the swing or free the hit box.
+    fn strike_all(&self, number: u64, touches: &[Touch]) {
+        let mut offered = Vec::new();
+        for at_once in touches.chunk_by(|a, b| a.share == b.share) {
+            // An arrow that its first hit has queued for deletion flies no further.
+            let mut line = self
+                .base
+                .node()
+                .into_iter()
+                .flat_map(|it| scene::ancestry(&it));
+            if !offered.is_empty() && line.any(|node| node.is_queued_for_deletion()) {
+                return;
+            }
+            for touch in at_once {
+                if self.is_swinging() && self.swing_number.get() == number {
+                    self.strike(touch, &mut offered);
+                }
+            }
         }
-        let lists = ["get_overlapping_bodies", "get_overlapping_areas"].into_iter();
-        let lists = lists.filter_map(|method| engine::call(id, method, &[])?.try_to().ok());
-        let items = lists.flat_map(|list: AnyArray| list.iter_shared().collect::<Vec<_>>());
-        let nodes = items.filter_map(|item| item.try_to::<Gd<Node>>().ok());
-        let nodes = nodes.filter(|node| !node.is_class(Self::NAME));
-        nodes.map(|node| node.instance_id()).collect()
     }
 
-    fn strike(&self, collider: InstanceId) {
-        let aimed = self.aim(collider);
-        let fresh = aimed.filter(|(receiver, _)| self.swing.borrow_mut().strike(id_of(receiver)));
-        if let Some((receiver, hit)) = fresh
-            && self.base.or_report(hit.deliver::<D>(&receiver)) == Some(true)
-        {
-            let receiver = scene::node_or_null(receiver.instance_id_unchecked());
-            self.base.emit("hit_landed", &[receiver]);
+    /// `offered` has the receivers that were already offered a hit in this tick.
+    fn strike(&self, touch: &Touch, offered: &mut Vec<i64>) {
+        let Some((receiver, hit)) = self.aim(touch.collider, touch.position) else {
+            return;
+        };
+        let id = id_of(&receiver);
+        self.receivers.borrow_mut().insert(touch.collider, id);
+        if offered.contains(&id) || !self.swing.borrow_mut().strike(id) {
+            return;
+        }
+        offered.push(id);
+        match self.base.or_report(hit.deliver::<D>(&receiver)) {
+            Some(true) => {
+                let receiver = scene::node_or_null(receiver.instance_id_unchecked());
+                self.base.emit("hit_landed", &[receiver]);
+            }
+            Some(false) => self.swing.borrow_mut().spare(id),
+            None => {}
         }
     }
 
     /// The receiver behind `collider` and the hit for it, unless that is the attacker's own or is
     /// behind a wall.
-    fn aim(&self, collider: InstanceId) -> Option<(Gd<Node>, Hit)> {
+    fn aim(&self, collider: InstanceId, position: Vec3) -> Option<(Gd<Node>, Hit)> {
         let collider = engine::node(collider).filter(|node| node.is_inside_tree())?;
         let (blade, receiver) = (self.base.node()?, hit_receiver::find::<D>(&collider)?);
         let victim = scene::ancestry(&collider).find(|node| holds(node, &receiver))?;
@@ -70,7 +148,7 @@ impl<D: Dimension> HitBox<D> {
         if holds(&victim, &blade) || attacker.as_ref().is_some_and(|own| holds(&victim, own)) {
             return None;
         }
-        let (position, walls) = (self.base.position::<D>(), self.occlusion_mask.get());
+        let walls = self.occlusion_mask.get();
         if walls != 0 {
             let target = TargetNode::<D>::of(scene::cast(&collider)?);
             let line = Line {

@@ -2,11 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wits_core::senses::Invulnerability;
 
 use crate::engine;
-use crate::scene::{Base, Class, Declaration, Dimension, Link, Result, rule};
+use crate::scene::{Base, Class, Declaration, Dimension, Link, Place, Placed, Result, rule};
 use crate::senses::hit_receiver::{self, Hit};
 use crate::senses::settings::{groups_rule, placement_warning};
 use crate::senses::wiring::{self, Name, Wiring};
@@ -23,6 +24,13 @@ pub struct HitSensor<D: Dimension> {
     pub(super) hit_event: Name,
     pub(super) last_attacker: Cell<Option<InstanceId>>,
     pub(super) last_direction: Cell<D::Vector>,
+    place: Place,
+}
+
+impl<D: Dimension> Placed for HitSensor<D> {
+    fn place(&self) -> &Place {
+        &self.place
+    }
 }
 
 impl<D: Dimension> Class for HitSensor<D> {
@@ -50,6 +58,10 @@ impl<D: Dimension> Class for HitSensor<D> {
         class.signal::<(Link<Node>, f64, D::Vector, D::Vector)>(
             "hit_received(attacker, damage, position, direction)",
         );
+    }
+
+    fn on_notification(&self, what: NodeNotification) {
+        Place::notice(self, what);
     }
 
     fn warnings(&self) -> Vec<String> {

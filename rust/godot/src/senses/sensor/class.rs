@@ -195,6 +195,12 @@ impl<D: Dimension> Sensor<D> {
     }
 
     fn declare_memory(class: &mut Declaration<Self>) {
+        class.help(
+            "Emitted when a target comes into sight but is not noticed yet, which takes an \
+             [member awareness_time] above 0. [signal target_entered] follows if it stays.",
+        );
+        class.signal::<(Option<Gd<D::Node>>,)>("target_glimpsed(target)");
+
         class.help("Emitted when a lost target has been out of sight for [member memory_time].");
         class.signal::<(Option<Gd<D::Node>>,)>("target_forgotten(target)");
 

@@ -1,5 +1,6 @@
 //! The range, field-of-view, ray and sight sensors, which are one type with different tests.
 
+mod awareness;
 mod class;
 mod deletions;
 mod questions;

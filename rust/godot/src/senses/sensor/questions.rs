@@ -116,8 +116,11 @@ impl<D: Dimension> Sensor<D> {
         match subject {
             NodeOrPoint::Node(node) => {
                 let is_here = World::of::<D>(&node)? == self.base.world::<D>()?;
-                let target = is_here.then(|| TargetNode::<D>::of(node))?;
-                let target = target.read(Some(&VISIBILITY.into()))?;
+                let node = is_here.then(|| TargetNode::<D>::of(node))?;
+                let mut target = node.read(Some(&VISIBILITY.into()))?;
+                if self.settings.aim_at_outline.get() {
+                    target = node.outlined(target);
+                }
                 (target.position.is_finite() && target.centre.is_finite()).then_some(target)
             }
             NodeOrPoint::Point(position) => Some(Target {
@@ -126,6 +129,7 @@ impl<D: Dimension> Sensor<D> {
                 position,
                 centre: position,
                 visibility: 1.0,
+                outline: None,
             }),
         }
     }
@@ -151,7 +155,7 @@ impl<D: Dimension> Sensor<D> {
     fn has_line_to(&self, scan: &mut Scan<D>, target: &Target) -> Result<bool> {
         let eye = scan.watcher.eye.position;
         if let Some(grid) = GridWalls::of(self.settings.occlusion_grid.get().id(), None, 0) {
-            return Ok(scan.watcher.aims(target).any(|aim| grid.is_clear(eye, aim)));
+            return Ok(scan.watcher.any_aim(target, |aim| grid.is_clear(eye, aim)));
         }
         if scan.ray_mask == 0 {
             return Ok(true);
@@ -163,7 +167,7 @@ impl<D: Dimension> Sensor<D> {
         }
         let mut physics = Physics::of(self.base.world::<D>())?;
         let (watcher, rays) = scan.watcher_and_rays();
-        Ok(watcher.aims(target).any(|aim| {
+        Ok(watcher.any_aim(target, |aim| {
             let mut line = Line {
                 eye,
                 aim,

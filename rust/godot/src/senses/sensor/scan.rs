@@ -32,6 +32,8 @@ pub struct Scan<D: Dimension> {
     /// 0 when it casts no physics rays.
     pub ray_mask: u32,
     pub machine: Option<Weak<StateMachine>>,
+    /// Whether it has an `awareness_key` or a `glimpse_key`.
+    pub tells_awareness: bool,
     pub reporter: Reporter,
     /// Made for its first ray.
     pub line_of_sight: Option<Box<LineOfSight<D>>>,
@@ -117,7 +119,10 @@ impl<D: Dimension> Sensor<D> {
         scan.forward = settings.forward();
         scan.ray_mask = settings.occlusion_mask.get();
         scan.machine = settings.wiring.0.get().get().as_ref().map(Rc::downgrade);
+        let keys = [&settings.awareness_key, &settings.glimpse_key];
+        scan.tells_awareness = keys.iter().any(|key| !key.borrow().is_empty());
         let watcher = &mut scan.watcher;
+        watcher.aims_at_outline = settings.aim_at_outline.get();
         watcher.view = View::new(&settings.view(kind));
         watcher.aim_points = settings.aim_points();
         watcher.minds_visibility = kind.has_memory();

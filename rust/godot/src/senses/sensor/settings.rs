@@ -41,6 +41,7 @@ pub struct Settings<D: Dimension> {
     forward_axis: Cell<i64>,
     vertical_fov_degrees: Cell<f64>,
     aim_points: RefCell<PackedArray<D::Vector>>,
+    pub aim_at_outline: Cell<bool>,
     pub occlusion_grid: Cell<Link<NavGrid<D>>>,
     awareness_time: Cell<f64>,
     awareness_drain_time: Cell<f64>,
@@ -50,6 +51,8 @@ pub struct Settings<D: Dimension> {
     pub found_event: Name,
     pub lost_event: Name,
     pub position_key: Name,
+    pub awareness_key: Name,
+    pub glimpse_key: Name,
 }
 
 impl<D: Dimension> Settings<D> {
@@ -114,6 +117,10 @@ impl<D: Dimension> Settings<D> {
                     && self.occlusion_mask.get() == 0
                     && self.occlusion_grid.get().id().is_none(),
                 "Occlusion Mask is empty, so walls hide nothing. Tick the layers of the walls.",
+            ),
+            (
+                self.aim_at_outline.get() && !self.aim_points.borrow().is_empty(),
+                "Aim At Outline takes the place of Aim Points. Clear the points, or turn it off.",
             ),
         ];
         let made = mistakes.into_iter().filter(|(is_made, _)| *is_made);
@@ -272,6 +279,17 @@ fn declare_ray<D: Dimension>(class: &mut Declaration<Sensor<D>>) {
     class.setting("aim_points", |it| &it.settings.aim_points, points);
 
     class.help(
+        "Whether rays aim at the middle, the top and both sides of a target's collision shapes as \
+         they are now, in place of [member aim_points]. A head above a wall is then seen, and one \
+         who crouches behind it is not. A hidden target costs four rays.",
+    );
+    class.setting(
+        "aim_at_outline",
+        |it| &it.settings.aim_at_outline,
+        rule::flag(false),
+    );
+
+    class.help(
         "A nav grid whose walls block sight in place of physics, which is much faster. They count \
          as infinitely tall, and nothing is seen until the grid is baked.",
     );
@@ -335,6 +353,22 @@ fn declare_wiring<D: Dimension>(class: &mut Declaration<Sensor<D>>, kind: Sensor
         );
         let key = rule::name("last_known_position");
         class.setting("position_key", |it| &it.settings.position_key, key);
+
+        class.help(
+            "The machine's value that holds the highest awareness of any target, from 0 to 1. It \
+             rises and drains as [method get_awareness] does.",
+        );
+        class.setting(
+            "awareness_key",
+            |it| &it.settings.awareness_key,
+            rule::any(),
+        );
+
+        class.help(
+            "The machine's value that gets the position of the target in sight that it is most \
+             aware of, noticed or not. The value stays when the target hides.",
+        );
+        class.setting("glimpse_key", |it| &it.settings.glimpse_key, rule::any());
     }
 }
 

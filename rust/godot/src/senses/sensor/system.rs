@@ -8,6 +8,7 @@ use godot::prelude::*;
 use wits_core::senses::{Change, Event, Job, OtherTarget, Pace, gather_all, share_rays};
 
 use super::Sensor;
+use super::awareness::{self, Awareness};
 use super::scan::Scan;
 use super::target_list::{TargetList, TargetLists, with_lists};
 use crate::engine;
@@ -29,6 +30,7 @@ struct News {
     outdated: Vec<usize>,
     /// The sensors that have a machine and a target, with the machine's address.
     seeing: Vec<(usize, usize)>,
+    awareness: Vec<Awareness>,
 }
 
 pub fn tick<D: Dimension>(delta: f64) {
@@ -228,6 +230,14 @@ impl News {
                 Some(id_of(&held.try_to::<Gd<Node>>().ok()?))
             });
         }
+        if scan.tells_awareness {
+            self.awareness.push(Awareness {
+                machine: machine.as_ptr().addr(),
+                place,
+                highest: memory.highest_awareness(),
+                glimpse: memory.glimpse(),
+            });
+        }
         let nearest = memory.nearest();
         self.seeing
             .extend(nearest.map(|_| (machine.as_ptr().addr(), place)));
@@ -237,6 +247,7 @@ impl News {
 
     /// Machines go first, so that a signal's handler finds their values up to date.
     fn deliver<D: Dimension>(mut self, sensors: &[Rc<Sensor<D>>]) {
+        awareness::tell_machines(sensors, std::mem::take(&mut self.awareness));
         if !self.outdated.is_empty() {
             self.seeing.sort_unstable();
         }
@@ -249,6 +260,7 @@ impl News {
         }
         for (place, change) in self.changes {
             let (signal, id) = match change {
+                Change::Glimpsed(id) => ("target_glimpsed", id),
                 Change::Entered(id) => ("target_entered", id),
                 Change::Exited(id) => ("target_exited", id),
                 Change::Forgotten(id) => ("target_forgotten", id),

@@ -62,6 +62,7 @@ impl<D: Dimension> TargetLists<D> {
 pub struct Demand {
     pub is_wanted: bool,
     minds_visibility: bool,
+    needs_outlines: bool,
     total_reach: f32,
     reaches: u32,
     scans: usize,
@@ -73,6 +74,7 @@ impl Demand {
     pub fn add(&mut self, watcher: &Watcher) {
         self.scans += 1;
         self.minds_visibility |= watcher.minds_visibility;
+        self.needs_outlines |= watcher.aims_at_outline;
         if watcher.view.reach().is_finite() {
             self.total_reach += watcher.view.reach();
             self.reaches += 1;
@@ -142,8 +144,11 @@ impl<D: Dimension> TargetList<D> {
             if is_target && member.age % RESHAPE_TICKS == 0 {
                 member.target = TargetNode::of(node.clone());
             }
-            if is_target {
-                self.scratch.extend(member.target.read(visibility.as_ref()));
+            if is_target && let Some(target) = member.target.read(visibility.as_ref()) {
+                self.scratch.push(match demand.needs_outlines {
+                    true => member.target.outlined(target),
+                    false => target,
+                });
             }
             if std::mem::replace(&mut member.is_target, is_target) && !is_target {
                 self.departed.push(member.target.id());

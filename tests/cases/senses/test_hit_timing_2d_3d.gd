@@ -1,0 +1,163 @@
+extends "senses_case.gd"
+## Hit boxes and victims that move, turn and appear in the tick of a swing.
+
+
+class Flight:
+	extends Node
+	var step
+
+	func _physics_process(_delta):
+		get_parent().position += step
+
+
+func test_turning_and_swinging_in_one_tick_hits_the_one_in_front():
+	for s in stages():
+		for is_switched_on_first in [false, true]:
+			var side := 20.0 * int(is_switched_on_first)
+			var fighter = s.put(s.make("Node"), 0, side)
+			var sword = s.body(1.5, 0, "WitsHitBox", fighter)
+			var hits := [_victim(s, 1.5, side), _victim(s, -1.5, side), _victim(s, 0, side + 1.5)]
+			await ticks(3)
+			await get_tree().physics_frame
+			sword.active = is_switched_on_first
+			s.turn(fighter, 180)
+			sword.active = true
+			await ticks(4)
+			check_equal(_counts(hits), [0, 1, 0])
+
+
+func test_a_pooled_arrow_hits_neither_its_old_victim_nor_those_on_the_way():
+	for s in stages():
+		var arrow = s.body(0, 0, "WitsHitBox")
+		var hits := [_victim(s, 0), _victim(s, 4), _victim(s, 8)]
+		arrow.active = true
+		await ticks(3)
+		arrow.active = false
+		await ticks(3)
+		arrow.active = true
+		arrow.position = s.at(8)
+		await ticks(3)
+		check_equal(_counts(hits), [1, 0, 1])
+
+
+func test_a_swing_of_one_tick_hits_those_who_are_there_now():
+	for s in stages():
+		var club = s.body(0, 0, "WitsHitBox")
+		var bodies := [s.body(0.5), s.body(30), s.body(0, 0.9), s.body(0, -1.2)]
+		var hits := bodies.map(func(it): return record_signal(s.sensor("Hit", {}, it).hit_received))
+		await ticks(3)
+		await get_tree().physics_frame
+		for move in [[0, s.at(40)], [1, s.at(-0.5)], [2, s.at(0, 1.1)], [3, s.at(0, -0.9)]]:
+			bodies[move[0]].position = move[1]
+		club.active = true
+		await get_tree().process_frame
+		club.active = false
+		check_equal(_counts(hits), [0, 1, 0, 1])
+
+
+func test_a_trap_at_the_origin_spares_one_who_is_added_and_then_placed():
+	for s in stages():
+		s.body(0, 0, "WitsHitBox").active = true
+		await ticks(3)
+		var spawned = s.body()
+		var hits := record_signal(s.sensor("Hit", {}, spawned).hit_received)
+		spawned.position = s.at(50)
+		await ticks(4)
+		check_equal(hits, [])
+
+
+func test_every_fast_shot_hits_the_first_in_its_way_and_nobody_beside_it():
+	for s in stages():
+		var rows := []
+		for row in 20:
+			var ahead := 1.0 + row * 0.37
+			var side := row * 5.0
+			rows.append(
+				[_victim(s, ahead + 1.1, side), _victim(s, ahead, side), _victim(s, 3, side + 0.7)]
+			)
+		await ticks(2)
+		for row in 20:
+			var shot = s.put(s.make("WitsHitBox"), 0, row * 5.0)
+			shot.add_child(s.box(0.1, 0.1, 0.1))
+			shot.active = true
+			shot.hit_landed.connect(shot.queue_free.unbind(1))
+			add(Flight.new(), shot).step = s.at(3.1)
+		await ticks(6)
+		for hits in rows:
+			check_equal(_counts(hits), [0, 1, 0])
+
+
+func test_a_quick_blade_hits_along_its_arc():
+	for s in stages():
+		var arm = s.put(s.make("Node"))
+		var blade = s.body(5, 0, "WitsHitBox", arm)
+		var hits := [_victim(s, 2.5, 4.33), _victim(s, 1.25, 2.1), _victim(s, 2.5, -4.33)]
+		blade.active = true
+		await ticks(3)
+		s.turn(arm, 120)
+		await ticks(2)
+		check_equal(_counts(hits), [1, 0, 0])
+
+
+func test_a_move_past_the_sweep_distance_is_a_teleport():
+	for s in stages():
+		var aura = s.body(0, 0, "WitsHitBox")
+		var hits := [_victim(s, 3), _victim(s, 6)]
+		aura.max_sweep_distance = 5 * s.unit
+		aura.active = true
+		await ticks(3)
+		aura.position = s.at(6)
+		await ticks(2)
+		check_equal(_counts(hits), [0, 1])
+
+
+func test_a_hit_refused_for_invulnerability_lands_when_that_ends():
+	for s in stages():
+		var skin = s.sensor("Hit", {invulnerability_time = 0.2}, s.body())
+		skin.register_hit(null, 1, s.at(1))
+		var hits := record_signal(skin.hit_received)
+		s.body(0, 0, "WitsHitBox").active = true
+		await ticks(10)
+		check_equal(hits.size(), 0)
+		await ticks(40)
+		check_equal(hits.size(), 1)
+
+
+func test_a_hazard_hits_each_victim_once_in_each_interval():
+	for s in stages():
+		var spikes = s.body(0, 0, "WitsHitBox")
+		var early := _victim(s, 0.7)
+		await ticks(2)
+		spikes.repeat_interval = 0.5
+		spikes.active = true
+		await ticks(20)
+		var late := _victim(s, -0.7)
+		await ticks(40)
+		check_equal(_counts([early, late]), [2, 2])
+		await ticks()
+		check_equal(_counts([early, late]), [3, 2])
+
+
+func test_a_box_that_is_not_monitorable_hits_static_bodies_and_whole_crowds():
+	for s in stages():
+		var blast = s.put(s.make("WitsHitBox"))
+		blast.add_child(s.box(400, 2, 2))
+		blast.monitorable = false
+		var landed := record_signal(blast.hit_landed)
+		for i in 150:
+			s.sensor("Hit", {}, s.body(i * 1.2, 0, "StaticBody"))
+		var hidden = s.body(-5, 0, "Area")
+		hidden.monitorable = false
+		s.sensor("Hit", {}, hidden)
+		await ticks(2)
+		blast.active = true
+		await ticks()
+		check_equal(landed.size(), 150)
+
+
+func _victim(s, ahead: float, side := 0.0) -> Array:
+	return record_signal(s.sensor("Hit", {}, s.body(ahead, side)).hit_received)
+
+
+func _counts(lists: Array) -> Array:
+	return lists.map(func(hits): return hits.size())
