@@ -4,8 +4,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use wits_core::brain::behavior::{Argument, Behavior, Hook, Hooks};
 use wits_core::brain::chart::{Builder, Chart, Key, Kind, StateSpec, TransitionSpec};
 use wits_core::brain::context::Context;

@@ -6,4 +6,6 @@ pub mod context;
 pub mod expression;
 pub mod history;
 pub mod machine;
+pub mod planner;
+pub mod query;
 pub mod save;

@@ -39,6 +39,8 @@ pub enum Change {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LastKnown {
     pub position: Vec3,
+    /// The last step that it was seen to take, or zero.
+    pub heading: Vec3,
     pub seconds_ago: f64,
 }
 
@@ -68,6 +70,7 @@ struct Contact {
     glimpsed_at: f64,
     /// Where and when it was last seen while noticed.
     known: Option<(Vec3, f64)>,
+    heading: Vec3,
 }
 
 impl Memory {
@@ -137,6 +140,12 @@ impl Memory {
                 }
             }
             if contact.noticed {
+                let before = contact
+                    .known
+                    .filter(|(at, _)| !is_new && *at != sighting.position);
+                if let Some((before, _)) = before {
+                    contact.heading = sighting.position - before;
+                }
                 contact.known = Some((sighting.position, self.now));
             }
             let rank = (contact.awareness, -contact.distance);
@@ -250,6 +259,7 @@ impl Memory {
     fn last_known_of(&self, contact: &Contact) -> Option<LastKnown> {
         contact.known.map(|(position, at)| LastKnown {
             position,
+            heading: contact.heading,
             seconds_ago: if contact.noticed { 0.0 } else { self.now - at },
         })
     }
@@ -283,6 +293,7 @@ impl Memory {
             awareness: lost.map_or(0.0, |contact| self.drained(&contact)),
             glimpsed_at: self.now,
             known: lost.and_then(|contact| contact.known),
+            heading: Vec3::ZERO,
         }
     }
 

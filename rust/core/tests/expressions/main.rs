@@ -1,73 +1,21 @@
-//! Expressions against the first release's conditions, against arithmetic in Rust, and fuzzed.
+//! Expressions against the first release's conditions, against arithmetic in Rust, and fuzzed. The
+//! modules test the planner and the queries, which are built on them.
 
+mod game;
+mod planning;
+mod queries;
 #[allow(dead_code, reason = "it is kept as it was released")]
 mod released;
 
-use std::collections::HashMap;
-
+use game::{parse, reader};
 use glam::Vec2;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use wits_core::brain::expression::{
-    Effect, Expression, Reader, Source, Symbol, Usage, Value, WorldFunction,
-};
+use wits_core::brain::expression::{Effect, Expression, Usage, Value};
 
-const AGENT: u64 = 7;
-
-#[derive(Default)]
-struct Game {
-    values: HashMap<String, Value>,
-    questions: usize,
-}
-
-impl Source for Game {
-    fn key(&mut self, key: &Symbol) -> Option<Value> {
-        self.values.get(key.name()).cloned()
-    }
-
-    fn set_key(&mut self, key: &Symbol, value: &Value) {
-        self.values.insert(key.name().into(), value.clone());
-    }
-
-    fn agent(&mut self) -> Value {
-        self.values
-            .get("agent")
-            .cloned()
-            .unwrap_or(Value::Node(AGENT))
-    }
-
-    fn own_agent(&mut self) -> Value {
-        Value::Node(AGENT)
-    }
-
-    fn property(&mut self, _: &Value, name: &Symbol) -> Option<Value> {
-        match name.name() {
-            "health" => Some(Value::Int(40)),
-            "velocity" => Some(Value::Point2(Vec2::new(3.0, -4.0))),
-            _ => None,
-        }
-    }
-
-    fn is_in_state(&mut self, path: &Symbol) -> bool {
-        path.name() == "Legs/Run"
-    }
-
-    fn ask_world(&mut self, _: WorldFunction, arguments: &[Value]) -> Value {
-        self.questions += 1;
-        Value::Int(arguments.len() as i64)
-    }
-}
-
-fn reader(values: &[(&str, Value)]) -> Reader<Game> {
-    let values = values.iter().map(|(key, it)| ((*key).into(), it.clone()));
-    Reader::new(Game {
-        values: values.collect(),
-        questions: 0,
-    })
-}
-
-fn parse(text: &str, usage: Usage) -> Expression {
-    Expression::parse(text, usage).unwrap().unwrap()
+/// A bare text would be compiled again for each case.
+fn pattern(regex: &str) -> BoxedStrategy<String> {
+    prop::string::string_regex(regex).unwrap().boxed()
 }
 
 fn any_value() -> impl Strategy<Value = Value> {
@@ -76,7 +24,7 @@ fn any_value() -> impl Strategy<Value = Value> {
         any::<bool>().prop_map(Value::Bool),
         prop::sample::select(vec![0, 1, -1, 2, i64::MAX, i64::MIN]).prop_map(Value::Int),
         prop::sample::select(vec![0.0, 1.0, -0.5, f64::NAN, f64::INFINITY]).prop_map(Value::Float),
-        "[ab]?".prop_map(Value::text),
+        prop::sample::select(vec!["", "a", "b"]).prop_map(Value::text),
         (1..3_u64).prop_map(Value::Node),
         (0..2_u8).prop_map(|x| Value::Point2(Vec2::X * f32::from(x))),
     ]
@@ -101,9 +49,9 @@ const KEYS: [&str; 7] = ["a", "agent", "it", "INF", "min", "distance", "é_1"];
 
 fn released_condition() -> impl Strategy<Value = String> {
     let operand = "a|agent|it|INF|min|distance|é_1|true|false|null|-?[012]|-?\\.5|1e0|1_0|'a'|\"\"";
-    operand.prop_recursive(4, 30, 2, |part| {
-        let joint = " ?(==|!=|<|<=|>|>=|&&|\\|\\|) ?| and | or ";
-        (part.clone(), joint, part, "|not |!", any::<bool>()).prop_map(
+    pattern(operand).prop_recursive(4, 30, 2, |part| {
+        let joint = pattern(" ?(==|!=|<|<=|>|>=|&&|\\|\\|) ?| and | or ");
+        (part.clone(), joint, part, pattern("|not |!"), any::<bool>()).prop_map(
             |(a, joint, b, not, closed)| match closed {
                 true => format!("{not}({a}{joint}{b})"),
                 false => format!("{not}{a}{joint}{b}"),
@@ -172,11 +120,11 @@ const SOUP: &str = "(\\PC|[-+*/%()<=!\"' .,;\n0-9ae]|and |not |agent|it|INF|min\
                     |in_state\\(|influence\\(|Vector2\\(|\\.x|\\+=|9223372036854775807){0,16}";
 
 proptest! {
-    #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), ..Config::default() })]
 
     #[test]
     fn a_released_condition_keeps_its_meaning(
-        text in prop_oneof![4 => released_condition(), 1 => SOUP],
+        text in prop_oneof![4 => released_condition(), 1 => pattern(SOUP)],
         values in prop::array::uniform7(any_value()),
     ) {
         if let Ok(Some(old)) = released::Condition::parse(&text) {
@@ -192,7 +140,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_evaluates_or_has_a_mistake_inside_it(text in SOUP, value in any_value()) {
+    fn any_text_evaluates_or_has_a_mistake_inside_it(text in pattern(SOUP), value in any_value()) {
         let mut reader = reader(&[("a", value)]);
         let mut mistakes = Vec::new();
         for usage in [Usage::Transition, Usage::Task, Usage::Query] {

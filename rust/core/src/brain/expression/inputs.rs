@@ -66,16 +66,16 @@ pub(super) fn id_of(text: impl Hash) -> u64 {
 }
 
 /// A part of an expression whose value comes from outside.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Input {
     pub(super) id: u64,
-    pub(super) fetch: Fetch,
+    pub(in crate::brain) fetch: Fetch,
     /// Whether it differs from one of a query's candidates to the next.
-    pub(super) reads_candidate: bool,
+    pub(in crate::brain) reads_candidate: bool,
 }
 
-#[derive(Debug)]
-pub(super) enum Fetch {
+#[derive(Clone, Debug)]
+pub(in crate::brain) enum Fetch {
     Key(Symbol),
     Agent,
     Candidate,
@@ -85,8 +85,8 @@ pub(super) enum Fetch {
 }
 
 /// Such as `target.velocity.y`.
-#[derive(Debug)]
-pub(super) struct Path {
+#[derive(Clone, Debug)]
+pub(in crate::brain) struct Path {
     pub of: Node,
     pub names: Vec<Symbol>,
     /// Where the first name stands, if it is a property of `agent`.
@@ -94,6 +94,15 @@ pub(super) struct Path {
 }
 
 impl Input {
+    /// An input that only a scope of the caller's own can answer, by its `id`.
+    pub(in crate::brain) fn numbered(id: usize) -> Self {
+        Self {
+            id: id as u64,
+            fetch: Fetch::Candidate,
+            reads_candidate: true,
+        }
+    }
+
     /// The same number for the same text, in every expression. That of a key is its symbol's.
     #[inline]
     pub fn id(&self) -> u64 {
@@ -117,6 +126,8 @@ pub enum WorldFunction {
     Influence,
     Sees,
     Walk,
+    /// A quick figure that `Walk` is never below. No text can name it.
+    LeastWalk,
 }
 
 /// Gives an expression the values of its inputs.

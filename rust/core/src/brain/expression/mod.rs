@@ -6,6 +6,7 @@ mod lexer;
 mod names;
 mod node;
 mod parser;
+mod print;
 mod reader;
 mod value;
 
@@ -16,7 +17,9 @@ pub use inputs::{Input, Scope, Source, Symbol, WorldFunction};
 pub use reader::Reader;
 pub use value::{Foreign, Opaque, Value};
 
-use node::Node;
+pub(super) use inputs::Fetch;
+pub(super) use node::{Math, Node, ramp};
+pub(super) use value::{Comparison, Operator};
 
 /// How deep brackets, calls, `not` and `-` may nest.
 pub const MAX_NESTING: usize = 32;
@@ -35,7 +38,7 @@ pub enum Usage {
 
 #[derive(Debug)]
 pub struct Expression {
-    root: Node,
+    pub(super) root: Node,
     text: Box<str>,
     mentions: Mentions,
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::inputs::{Input, Scope};
 use super::value::{Comparison, Operator, Value, finite_point};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Node {
     Constant(Value),
@@ -58,6 +58,14 @@ impl Node {
                 first.for_each_input(visit);
                 rest.iter().for_each(|(_, it)| it.for_each_input(visit));
             }
+        }
+    }
+
+    /// The parts that `and` joins, or else itself.
+    pub fn conjuncts(&self) -> Vec<&Self> {
+        match self {
+            Self::All(parts) => parts.iter().flat_map(Self::conjuncts).collect(),
+            _ => vec![self],
         }
     }
 
@@ -175,7 +183,7 @@ impl Math {
 
 /// When both ends are the same, it steps from 0 to 1 there.
 #[inline]
-fn ramp(x: f64, from: f64, to: f64) -> f64 {
+pub fn ramp(x: f64, from: f64, to: f64) -> f64 {
     if x == to && from == to {
         return 1.0;
     }

@@ -1,5 +1,6 @@
 //! Expressions, ready to read a machine's values and the scene.
 
+mod batch;
 mod game;
 mod influence;
 mod parts;
@@ -16,9 +17,11 @@ use std::rc::{Rc, Weak};
 pub use wits_core::brain::expression::{Effect, Expression, Mistake, Usage, Value};
 
 pub use game::{Game, Reader, holds};
-pub use parts::{SensorView, set_sensor_reader};
+pub use influence::members_of;
+pub use parts::{SensorView, front_of, set_sensor_reader, sight_sensor_of};
 pub use problems::{missing_properties, unknown_state};
 pub use value::{from_variant, to_variant};
+pub use world::{Place, Surroundings};
 
 use crate::engine;
 

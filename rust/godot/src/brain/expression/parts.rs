@@ -118,6 +118,10 @@ pub fn eyes_of<D: Dimension>(character: InstanceId, origin: Vec3) -> Vec3 {
     (places.find_map(|part| place(part).filter(is_raised))).unwrap_or(origin)
 }
 
+pub fn sight_sensor_of<D: Dimension>(character: InstanceId) -> Option<InstanceId> {
+    parts_of::<D>(character).eyes
+}
+
 pub fn walls_of<D: Dimension>(character: InstanceId) -> Option<(u32, Option<InstanceId>)> {
     view_of(parts_of::<D>(character).eyes?)?.walls
 }

@@ -4,6 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use wits_core::brain::expression::{Value, WorldFunction};
 
+use super::batch::Batch;
 use super::sight::Sight;
 use super::value::to_variant;
 use super::{influence, parts};
@@ -64,6 +65,14 @@ impl Place {
         }))
     }
 
+    pub fn value(&self) -> Value {
+        match (self.node, self.is_3d) {
+            (Some(node), _) => Value::Node(key::from_id(node)),
+            (None, true) => Value::Point3(self.position),
+            (None, false) => Value::Point2(self.position.xz()),
+        }
+    }
+
     pub fn world(&self) -> Option<World> {
         let node = engine::node(self.node?)?;
         match self.is_3d {
@@ -77,6 +86,9 @@ impl Place {
 pub struct Surroundings {
     agent: Option<InstanceId>,
     ground: Option<AgentGround>,
+    is_still: bool,
+    places: Vec<Place>,
+    pub batch: Batch,
     sight_2d: Option<Sight<Dim2>>,
     sight_3d: Option<Sight<Dim3>>,
 }
@@ -86,6 +98,9 @@ impl Surroundings {
         Self {
             agent,
             ground: None,
+            is_still: false,
+            places: Vec::new(),
+            batch: Batch::default(),
             sight_2d: None,
             sight_3d: None,
         }
@@ -95,7 +110,7 @@ impl Surroundings {
         check::main_thread("it")?;
         let (a, b) = match arguments {
             [group, at, radius] => return self.influence(group, at, radius),
-            [a, b] => (Place::of(a)?, Place::of(b)?),
+            [a, b] => (self.place(a)?, self.place(b)?),
             _ => (None, None),
         };
         let Some((a, b)) = a.zip(b) else {
@@ -109,9 +124,28 @@ impl Surroundings {
             WorldFunction::Distance => number(Some(a.position.distance(b.position))),
             WorldFunction::Behind => number(behind(a, b)?),
             WorldFunction::Walk => number(self.walk(a, b)),
+            WorldFunction::LeastWalk => number(self.least_walk(a, b)),
             WorldFunction::Sees => self.sees(a, b)?.map_or(Value::Null, Value::Bool),
             WorldFunction::Influence => Value::Null,
         })
+    }
+
+    /// Lets it remember where nodes are. That is for a query, which asks about them again and again.
+    pub fn hold_still(&mut self) {
+        self.is_still = true;
+    }
+
+    fn place(&mut self, value: &Value) -> Result<Option<Place>> {
+        let (Value::Node(node), true) = (value, self.is_still) else {
+            return Place::of(value);
+        };
+        let is_it = |place: &&Place| place.node == key::id(*node);
+        if let Some(known) = self.places.iter().find(is_it) {
+            return Ok(Some(*known));
+        }
+        let place = Place::of(value)?;
+        self.places.extend(place.filter(|_| self.places.len() < 8));
+        Ok(place)
     }
 
     /// The agent's ground, or else the ground at `near`, for a machine whose agent has no position.
@@ -124,13 +158,24 @@ impl Surroundings {
         self.ground.as_ref()
     }
 
-    fn walk(&mut self, a: Place, b: Place) -> Option<f32> {
-        let ground = self.ground(if a.node.is_some() { a } else { b })?;
-        let length = ground.walking_distance(a.position, b.position);
+    pub fn walk(&mut self, a: Place, b: Place) -> Option<f32> {
+        self.ground(if a.node.is_some() { a } else { b })?;
+        let (ground, ends) = (self.ground.as_ref()?, [a.position, b.position]);
+        let length = (self.batch.walk(ground, ends))
+            .unwrap_or_else(|| ground.walking_distance(a.position, b.position));
         Some(length.unwrap_or(f32::INFINITY))
     }
 
-    fn sees(&mut self, a: Place, b: Place) -> Result<Option<bool>> {
+    /// A walk runs along the floor, and between the nearest places where the body fits.
+    fn least_walk(&mut self, a: Place, b: Place) -> Option<f32> {
+        let radius = self.ground(if a.node.is_some() { a } else { b })?.radius();
+        let slack = (2.0 * radius).max(if a.is_3d { 1.0 } else { 32.0 });
+        let ends = [a, b].iter().filter(|end| end.node.is_some()).count();
+        let straight = a.position.xz().distance(b.position.xz());
+        Some((straight - slack * ends.max(1) as f32).max(0.0))
+    }
+
+    pub fn sees(&mut self, a: Place, b: Place) -> Result<Option<bool>> {
         fn ask<D: Dimension>(
             kept: &mut Option<Sight<D>>,
             agent: Option<InstanceId>,

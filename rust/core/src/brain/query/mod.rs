@@ -1,0 +1,188 @@
+//! Picks the best of many candidates, with as few rays and walks as it can.
+//!
+//! The cheap tests run on every candidate, and give each a score that it cannot beat. The costly
+//! ones then run from the most promising down, until no candidate that is left can win.
+
+mod bound;
+mod places;
+mod sweep;
+
+use bound::Bound;
+pub use places::{MAX_PLACES, places_around};
+pub use sweep::Sweep;
+
+use super::expression::{Expression, Fetch, Node, Scope, WorldFunction};
+
+/// What the parts of a search count for in a budget. A unit is about a tenth of a microsecond.
+const CHEAP_WORK: usize = 2;
+const RAY_WORK: usize = 20;
+const WALK_WORK: usize = 40;
+/// A few candidates are judged first, since the best of them usually rules out most others.
+const FIRST_BATCH: usize = 4;
+const LARGEST_BATCH: usize = 256;
+
+/// A filter and a preference, sorted by what their parts cost.
+pub struct Query {
+    cheap: Vec<Node>,
+    with_rays: Vec<Node>,
+    with_walks: Vec<Node>,
+    prefer: Node,
+    bound: Bound,
+}
+
+/// The candidates, by their numbers, and the game that they are in.
+pub trait Candidates {
+    /// Readies a candidate. Returns false when there is none of that number after all.
+    fn prepare(&mut self, nth: usize) -> bool;
+    /// A scope in which `it` is that candidate.
+    fn scope(&mut self, nth: usize) -> &mut impl Scope;
+    /// Tells whose walks will be asked for next, so that one flood can measure them all.
+    fn begin_batch(&mut self, batch: &[usize]);
+    /// Whether a candidate of the batch can be got to.
+    fn is_reachable(&mut self, nth: usize) -> bool;
+}
+
+/// A search that can stop and go on later. Of equal scores, the lowest number wins.
+pub struct Ranking {
+    count: usize,
+    prepared: usize,
+    /// Those who passed the cheap tests, with their bounds. The most promising is last.
+    waiting: Vec<(usize, f64)>,
+    wants_all: bool,
+    batch_size: usize,
+    /// Best first, once it has ended.
+    pub scores: Vec<(usize, f64)>,
+}
+
+impl Query {
+    pub fn new(filter: Option<&Expression>, prefer: &Expression) -> Self {
+        let parts = filter.map(|it| it.root.conjuncts()).unwrap_or_default();
+        let with = |wanted: fn(Option<WorldFunction>) -> bool| -> Vec<Node> {
+            let parts = parts.iter().filter(|part| wanted(costliest(part)));
+            parts.map(|&part| part.clone()).collect()
+        };
+        Self {
+            cheap: with(|it| it.is_none()),
+            with_rays: with(|it| it == Some(WorldFunction::Sees)),
+            with_walks: with(|it| it == Some(WorldFunction::Walk)),
+            prefer: prefer.root.clone(),
+            bound: Bound::of(&prefer.root),
+        }
+    }
+}
+
+/// `Walk` or `Sees`, if `node` calls one of them for each candidate.
+fn costliest(node: &Node) -> Option<WorldFunction> {
+    let mut found = None;
+    node.for_each_input(&mut |input| match &input.fetch {
+        Fetch::World(function, arguments) if input.reads_candidate => {
+            let own = Some(*function).filter(|it| *it >= WorldFunction::Sees);
+            found = arguments
+                .iter()
+                .map(costliest)
+                .fold(found.max(own), Ord::max);
+        }
+        _ => {}
+    });
+    found
+}
+
+impl Ranking {
+    /// Unless it `wants_all`, it keeps only the best.
+    pub fn new(count: usize, wants_all: bool) -> Self {
+        Self {
+            count,
+            prepared: 0,
+            waiting: Vec::with_capacity(count),
+            wants_all,
+            batch_size: if wants_all {
+                LARGEST_BATCH
+            } else {
+                FIRST_BATCH
+            },
+            scores: Vec::new(),
+        }
+    }
+
+    /// Returns whether it has ended, or else used up `budget`.
+    pub fn run(&mut self, query: &Query, from: &mut impl Candidates, budget: &mut usize) -> bool {
+        while self.prepared < self.count {
+            if *budget == 0 {
+                return false;
+            }
+            *budget = budget.saturating_sub(CHEAP_WORK);
+            self.prepare_next(query, from);
+        }
+        while self.waiting.last().is_some_and(|it| self.can_win(*it)) {
+            if *budget == 0 {
+                return false;
+            }
+            let batch = self.next_batch(query, from, budget);
+            self.judge(query, from, &batch);
+        }
+        self.scores.sort_by(best_first);
+        true
+    }
+
+    fn prepare_next(&mut self, query: &Query, from: &mut impl Candidates) {
+        let nth = self.prepared;
+        if from.prepare(nth) {
+            let scope = from.scope(nth);
+            if query.cheap.iter().all(|test| test.holds(scope)) {
+                self.waiting.push((nth, query.bound.most(scope)));
+            }
+        }
+        self.prepared += 1;
+        if self.prepared == self.count {
+            self.waiting.sort_unstable_by(|a, b| best_first(b, a));
+        }
+    }
+
+    fn can_win(&self, rival: (usize, f64)) -> bool {
+        self.wants_all || (self.scores.first()).is_none_or(|it| best_first(&rival, it).is_lt())
+    }
+
+    fn next_batch(
+        &mut self,
+        query: &Query,
+        from: &mut impl Candidates,
+        budget: &mut usize,
+    ) -> Vec<usize> {
+        let mut batch = Vec::new();
+        while batch.len() < self.batch_size
+            && *budget > 0
+            && let Some(&(nth, _)) = self.waiting.last().filter(|it| self.can_win(**it))
+        {
+            self.waiting.pop();
+            let (scope, mut work) = (from.scope(nth), RAY_WORK * query.with_rays.len());
+            if query.with_rays.iter().all(|test| test.holds(scope)) {
+                batch.push(nth);
+                work += WALK_WORK;
+            }
+            *budget = budget.saturating_sub(work);
+        }
+        self.batch_size = LARGEST_BATCH;
+        batch
+    }
+
+    fn judge(&mut self, query: &Query, from: &mut impl Candidates, batch: &[usize]) {
+        from.begin_batch(batch);
+        for &nth in batch {
+            let scope = from.scope(nth);
+            if !query.with_walks.iter().all(|test| test.holds(scope)) {
+                continue;
+            }
+            let score = query.prefer.number(scope) + 0.0;
+            if score.is_finite() && self.can_win((nth, score)) && from.is_reachable(nth) {
+                if !self.wants_all {
+                    self.scores.clear();
+                }
+                self.scores.push((nth, score));
+            }
+        }
+    }
+}
+
+fn best_first(a: &(usize, f64), b: &(usize, f64)) -> std::cmp::Ordering {
+    b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
+}

@@ -1,0 +1,129 @@
+//! Queries against scoring every candidate, and the order of a sweep.
+
+use glam::Vec3;
+use wits_core::brain::expression::{Reader, Scope, Usage, Value};
+use wits_core::brain::query::{Candidates, Query, Ranking, Sweep, places_around};
+
+use crate::game::{Game, parse, reader};
+
+const COUNT: usize = 300;
+
+struct Numbers(Reader<Game>);
+
+impl Candidates for Numbers {
+    fn prepare(&mut self, nth: usize) -> bool {
+        nth % 11 != 5
+    }
+
+    fn scope(&mut self, nth: usize) -> &mut impl Scope {
+        self.0.set_candidate(Value::Int((nth * 37 % COUNT) as i64));
+        &mut self.0
+    }
+
+    fn begin_batch(&mut self, _: &[usize]) {}
+
+    fn is_reachable(&mut self, nth: usize) -> bool {
+        nth % 13 != 0
+    }
+}
+
+/// The ranking, and how many rays and walks it took.
+fn rank(filter: &str, prefer: &str, wants_all: bool) -> (Vec<(usize, f64)>, usize) {
+    let query = Query::new(
+        Some(&parse(filter, Usage::Query)),
+        &parse(prefer, Usage::Query),
+    );
+    let (mut ranking, mut numbers) = (Ranking::new(COUNT, wants_all), Numbers(reader(&[])));
+    while !ranking.run(&query, &mut numbers, &mut 150) {}
+    (ranking.scores, numbers.0.source.questions)
+}
+
+fn formula(random: &mut fastrand::Rng, depth: usize) -> String {
+    let leaves = [
+        "walk(it)",
+        "sees(it)",
+        "it",
+        "ramp(walk(it), 90, 5)",
+        "3",
+        "-2",
+        "0",
+        "it % 4",
+    ];
+    if depth == 0 {
+        return leaves[random.usize(..leaves.len())].into();
+    }
+    let forms = [
+        "(A + B)",
+        "(A - B)",
+        "(A * B)",
+        "(A / B)",
+        "min(A, B)",
+        "max(A, B)",
+        "(A < B)",
+        "-A",
+    ];
+    let (form, left) = (forms[random.usize(..forms.len())], random.usize(..depth));
+    (form.replace('A', &formula(random, left))).replace('B', &formula(random, depth - 1))
+}
+
+#[test]
+fn the_ranking_is_that_of_scoring_every_candidate() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for turn in 0..400 {
+        let filter = [
+            "true",
+            "walk(it) < 200 and not sees(it) and it > 9",
+            "it < 0",
+        ][turn % 5 % 3];
+        let prefer = formula(&mut random, turn % 4);
+        let [test, score] = [filter, &prefer].map(|it| parse(it, Usage::Query));
+        let mut numbers = Numbers(reader(&[]));
+        let judge = |nth| {
+            let counts = numbers.prepare(nth) && numbers.is_reachable(nth);
+            let scope = numbers.scope(nth);
+            let score = score.number(scope).filter(|it| it.is_finite())?;
+            (counts && test.holds(scope)).then_some((nth, score))
+        };
+        let mut expected: Vec<_> = (0..COUNT).filter_map(judge).collect();
+        expected.sort_by(|a, b| b.1.partial_cmp(&a.1).unwrap());
+        assert_eq!(rank(filter, &prefer, true).0, expected, "{prefer}");
+        assert_eq!(
+            rank(filter, &prefer, false).0.first(),
+            expected.first(),
+            "{prefer}"
+        );
+    }
+}
+
+#[test]
+fn cheap_tests_and_bounds_spare_most_rays_and_walks() {
+    assert!(rank("sees(it) and it < 10", "it", true).1 <= 10);
+    assert!(rank("not sees(it)", "-walk(it)", false).1 < 20);
+}
+
+#[test]
+fn places_fill_the_circle_once() {
+    let places = places_around(Vec3::ONE, 8.5, 1.0).unwrap();
+    let mut cells: Vec<_> = places.iter().map(|it| it.as_ivec3().to_array()).collect();
+    cells.sort_unstable();
+    cells.dedup();
+    assert_eq!((places.len(), cells.len()), (225, 225));
+    assert!(places.iter().all(|it| it.distance(Vec3::ONE) <= 8.5));
+    assert_eq!(places_around(Vec3::ONE, 1e9, 1e-9), None);
+}
+
+#[test]
+fn searchers_go_to_the_origin_then_along_the_heading_and_split_up() {
+    let spots = places_around(Vec3::ZERO, 10.0, 2.0).unwrap();
+    let spots = spots.into_iter().map(|it| (it, it.length())).collect();
+    let mut sweep = Sweep::new(Vec3::ZERO, Vec3::X, 10.0, spots);
+    let straight = |spots: &[Vec3]| spots.iter().map(|it| Some(it.length())).collect();
+    assert_eq!(sweep.choose(1, Vec3::ZERO, straight), Some(Vec3::ZERO));
+    sweep.finish_goal(1);
+    sweep.look(|spot| spot.length() < 5.0);
+    let [first, second] = [1, 2].map(|it| sweep.choose(it, Vec3::ZERO, straight).unwrap());
+    assert_eq!(first, Vec3::X * 6.0);
+    assert!(first.distance(second) > 7.0, "{second}");
+    sweep.look(|_| true);
+    assert_eq!(sweep.choose(1, Vec3::ZERO, straight), None);
+}
