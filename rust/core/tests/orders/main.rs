@@ -3,6 +3,7 @@
 mod ground;
 mod links;
 mod motion;
+mod promises;
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use wits_core::nav::graph::Graph;
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, LevelGrid, NavMap, Style};
 
 const DELTA: f32 = 1.0 / 60.0;
+const FALL_SPEED: f32 = 9.0;
 const SETTINGS: Settings = Settings {
     speed: 4.0,
     acceleration: 0.0,
@@ -171,7 +173,7 @@ impl World {
                 delta: DELTA,
                 grounded: true,
                 solid: false,
-                in_air: false,
+                in_air: mover.is_under_gravity && position.y != 0.0,
                 crowd: &self.crowd,
                 targets: &self.targets,
                 searches,
@@ -183,6 +185,11 @@ impl World {
                 && !self.bodies_are_blocked
             {
                 *position += motion.velocity * DELTA;
+            }
+            // There is a floor at the height 0, and nothing below it.
+            if mover.is_under_gravity && position.y != 0.0 {
+                let floor = if position.y > 0.0 { 0.0 } else { f32::MIN };
+                position.y = (position.y - FALL_SPEED * DELTA).max(floor);
             }
             self.searches += before - *searches;
         });

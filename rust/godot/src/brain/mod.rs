@@ -20,6 +20,7 @@ mod tick;
 mod transition;
 mod unset;
 mod wait;
+pub mod wiring;
 
 pub use machine::StateMachine;
 pub use tick::{frame_tick, physics_tick};

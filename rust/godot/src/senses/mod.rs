@@ -10,7 +10,6 @@ mod sensor;
 mod settings;
 mod shapes;
 mod target;
-mod wiring;
 
 pub use hit_sensor::set_hit_listener;
 pub use line_of_sight::lift as ray_lift;

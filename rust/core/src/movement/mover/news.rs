@@ -36,6 +36,9 @@ impl<F: Clone + PartialEq> Mover<F> {
         if self.order_age == 0.0 || self.motor.status() == Status::Idle {
             return None;
         }
+        if self.is_passing() && matches!(event, Event::Arrived | Event::NoPath) {
+            return None;
+        }
         self.is_unanswered = false;
         // An order from a handler is a new one, even if it leads to the same place.
         let order_age = std::mem::replace(&mut self.order_age, f32::INFINITY);

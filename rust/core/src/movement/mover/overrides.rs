@@ -54,6 +54,7 @@ pub(super) struct Overlay<F> {
     combined: Overrides,
     background: Option<(Order<F>, Overrides)>,
     is_in_background: bool,
+    is_passing: bool,
 }
 
 impl<F: Clone + PartialEq> Mover<F> {
@@ -94,6 +95,25 @@ impl<F: Clone + PartialEq> Mover<F> {
             (_, None) => self.carry_out(Order::Hold),
         }
         self.apply_overrides();
+    }
+
+    /// Tells that the background's point is only on the way, so that its end is not signalled.
+    pub fn set_passing(&mut self, is_passing: bool) {
+        self.overlay().is_passing = is_passing;
+    }
+
+    pub(super) fn is_passing(&self) -> bool {
+        self.is_in_background() && self.overlay.as_ref().is_some_and(|it| it.is_passing)
+    }
+
+    /// Whether it carries out an order of its own, or stands for a task.
+    pub fn is_busy(&self) -> bool {
+        self.stands_still() || self.own_order().is_some()
+    }
+
+    /// Whether it stands because of its own [`Order::Hold`].
+    pub fn is_holding(&self) -> bool {
+        self.own_order() == Some(&Order::Hold)
     }
 
     /// Whether its status is about the background order.
@@ -169,6 +189,7 @@ impl<F: Clone + PartialEq> Mover<F> {
                 combined: Overrides::default(),
                 background: None,
                 is_in_background: false,
+                is_passing: false,
             })
         })
     }

@@ -3,10 +3,11 @@
 use std::cell::Cell;
 
 use godot::prelude::*;
+use wits_core::brain::context::Resets;
 use wits_core::movement::{Event, Status};
 
 use super::Mover;
-use super::wiring::{self, Name, Wiring};
+use crate::brain::wiring::{self, Name, Wiring};
 use crate::scene::{Declaration, Dimension, rule};
 
 #[derive(Default)]
@@ -26,6 +27,7 @@ pub(super) struct Brain {
 
 #[derive(Clone, Copy)]
 struct Values {
+    machine_resets: Option<Resets>,
     is_moving: bool,
     has_arrived: bool,
     distance: f64,
@@ -92,11 +94,14 @@ impl<D: Dimension> Mover<D> {
         let wants_distance = !brain.distance_key.borrow().is_empty();
         let distance = wants_distance.then(|| self.remaining_distance());
         let new = Values {
+            machine_resets: wiring.0.get().get().map(|it| it.resets()),
             is_moving: self.core.borrow().status() == Status::Moving,
             has_arrived: self.core.borrow().is_at_goal(),
             distance: distance.unwrap_or_default(),
         };
         let old = brain.told.replace(Some(new));
+        // A machine that was loaded or restarted holds the values of another time.
+        let old = old.filter(|old| old.machine_resets == new.machine_resets);
         if old.is_none_or(|old| old.is_moving != new.is_moving) {
             wiring.set_value(&brain.moving_key, new.is_moving.to_variant());
         }

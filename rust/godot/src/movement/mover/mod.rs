@@ -13,8 +13,6 @@ mod queries;
 mod signals;
 mod system;
 mod warnings;
-#[path = "../../senses/wiring.rs"]
-mod wiring;
 
 pub use any::{AnyMover, Destination, mover_of, mover_with};
 pub use class::Mover;

@@ -7,10 +7,10 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::system::{forget_keenest, make_noise};
+use crate::brain::wiring::{self, Name, Wiring};
 use crate::scene::agent::Agent;
 use crate::scene::{Base, Class, Declaration, Dimension, Link, Place, Placed, rule};
 use crate::senses::settings::{groups_rule, placement_warning};
-use crate::senses::wiring::{self, Name, Wiring};
 
 #[derive(Default)]
 pub struct HearingSensor<D> {

@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 use wits_core::senses::{Ears, Id, Noise};
 
 use super::HearingSensor;
+use crate::brain::wiring::Name;
 use crate::engine;
 use crate::scene::{self, Dimension, Nearby, Physics, Result, World, agent, check};
 use crate::senses::line_of_sight::{Direction, Line, LineOfSight};
-use crate::senses::wiring::Name;
 
 const MAX_NOISES: usize = 4096;
 

@@ -6,11 +6,11 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wits_core::senses::Invulnerability;
 
+use crate::brain::wiring::{self, Name, Wiring};
 use crate::engine;
 use crate::scene::{Base, Class, Declaration, Dimension, Link, Place, Placed, Result, rule};
 use crate::senses::hit_receiver::{self, Hit};
 use crate::senses::settings::{groups_rule, placement_warning};
-use crate::senses::wiring::{self, Name, Wiring};
 
 #[derive(Default)]
 pub struct HitSensor<D: Dimension> {

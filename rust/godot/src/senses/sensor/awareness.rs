@@ -6,8 +6,8 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use super::Sensor;
+use crate::brain::wiring::Name;
 use crate::scene::Dimension;
-use crate::senses::wiring::Name;
 
 /// A sensor that has an `awareness_key` or a `glimpse_key`, after its scan.
 pub struct Awareness {

@@ -7,10 +7,10 @@ use godot::prelude::*;
 use wits_core::senses::{MemoryRules, ViewSettings};
 
 use super::{Sensor, SensorKind};
+use crate::brain::wiring::{self, Name, Wiring};
 use crate::nav::NavGrid;
 use crate::scene::{Base, Declaration, Dimension, Link, check, rule};
 use crate::senses::settings::{group_rule, groups_rule, placement_warning};
-use crate::senses::wiring::{self, Name, Wiring};
 
 const MAX_AIM_POINTS: usize = 32;
 

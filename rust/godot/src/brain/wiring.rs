@@ -1,19 +1,33 @@
-//! Telling a state machine what a sensor found.
+//! Telling a state machine what a sensor or a mover has found.
 
 use std::cell::{Cell, RefCell};
 
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 
-use crate::brain::StateMachine;
+use super::StateMachine;
 use crate::engine;
 use crate::scene::{Class, Declaration, Link, rule};
 
-/// A sensor's `state_machine`.
+/// A sensor's or a mover's `state_machine`.
 #[derive(Default)]
 pub struct Wiring(pub Cell<Link<StateMachine>>);
 
 /// The name of a value or an event. An empty one is left out.
 pub type Name = RefCell<StringName>;
+
+/// Machines, each with a key of its own.
+pub type Written = FxHashSet<(InstanceId, StringName)>;
+
+#[derive(Default)]
+struct Log(RefCell<Option<Written>>);
+
+/// The values that were set through a wiring since the last call, if that was to `go_on` noting
+/// them. A squad learns from it that a member now sees for itself what it had only been told.
+pub fn take_written(go_on: bool) -> Written {
+    let next = go_on.then(Written::default);
+    engine::global::<Log>().0.replace(next).unwrap_or_default()
+}
 
 /// Starts the inspector's group for the names that follow.
 pub fn declare<T: Class>(class: &mut Declaration<T>, field: fn(&T) -> &Cell<Link<StateMachine>>) {
@@ -25,6 +39,10 @@ pub fn declare<T: Class>(class: &mut Declaration<T>, field: fn(&T) -> &Cell<Link
 impl Wiring {
     /// Runs scripts.
     pub fn set_value(&self, key: &Name, value: Variant) {
+        let log = engine::global::<Log>();
+        if let (Some(written), Some(machine)) = (&mut *log.0.borrow_mut(), self.0.get().id()) {
+            written.insert((machine, key.borrow().clone()));
+        }
         self.call("set_value", key, value);
     }
 
