@@ -28,6 +28,7 @@ pub(super) enum Steering {
 pub(super) struct Attempt {
     pub kind: EdgeKind,
     pub from: Spot,
+    /// With [`NO_FLOOR`], any floor down to there will do.
     pub to: Spot,
     /// The upward speed of its first tick.
     pub launch: f32,
@@ -70,21 +71,19 @@ impl<'a> Flights<'a> {
     /// The edge, if the flight ends safely on the floor that it is meant for.
     pub fn fly(&mut self, attempt: &Attempt) -> Option<Edge> {
         let (jumper, Attempt { from, to, .. }) = (self.walker.jumper, *attempt);
+        self.track.clear();
         let seconds = self.seconds_in_air(attempt.launch, from.at.y - to.at.y)?;
         let speed = match attempt.steering {
             Steering::Even => (to.at.x - from.at.x).abs() / seconds,
             _ => jumper.speed,
         };
-        let (step, floor) = (
-            speed.min(jumper.speed) * jumper.delta,
-            &self.floors[to.floor as usize],
-        );
+        let step = speed.min(jumper.speed) * jumper.delta;
+        let lowest = (self.floors.get(to.floor as usize)).map_or(to.at.y, |it| it.high.y);
         let (mut at, mut rising_speed) = (from.at, attempt.launch);
         let mut aim = match attempt.steering {
             Steering::Around(x) => x,
             _ => to.at.x,
         };
-        self.track.clear();
         self.track.push((0.0, at));
         for tick in 1..MOST_TICKS {
             let is_past_ledge = match attempt.kind {
@@ -102,21 +101,30 @@ impl<'a> Flights<'a> {
             }
             let time = tick as f32 * jumper.delta;
             match hit {
-                Hit::Nothing if next.y <= floor.high.y && next != at => {}
+                Hit::Nothing if next.y <= lowest && next != at => {}
                 Hit::Nothing if next == at && tick == 1 => {}
-                Hit::Floor(spot) if spot.floor == to.floor => {
+                Hit::Floor(spot) if spot.floor == to.floor || to.floor == NO_FLOOR => {
+                    let floor = &self.floors[spot.floor as usize];
                     let is_safe = floor.room_at(spot.at.x) >= self.columns.width * LEAST_ROOM
                         && jumper.allows_rise(from.at.y - spot.at.y);
                     self.track.push((time, spot.at));
-                    let floors = [from.floor, to.floor];
+                    let floors = [from.floor, spot.floor];
                     return is_safe.then(|| Edge::new(attempt.kind, floors, &self.track));
                 }
-                _ => return None,
+                _ => {
+                    self.track.push((time, next));
+                    return None;
+                }
             }
             self.track.push((time, next));
             (at, rising_speed) = (next, fall(rising_speed, jumper.gravity, jumper.delta));
         }
         None
+    }
+
+    /// The points of the last flight that was tried.
+    pub fn last_track(&self) -> impl Iterator<Item = Vec2> {
+        self.track.iter().map(|it| it.1)
     }
 
     /// Whether a body passes from one place to another that is beside, above or below it.

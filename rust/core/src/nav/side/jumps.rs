@@ -10,6 +10,23 @@ use super::floors::{End, Floor, Spot};
 /// Along a one-way platform, a way through it comes after this many widths of the body.
 const WIDTHS_BETWEEN_PASSAGES: f32 = 4.0;
 
+/// How far from a ledge a body must be to take off or to land.
+pub(super) fn least_inset(flights: &Flights) -> f32 {
+    flights.columns.width * 2.5 + flights.walker.outline.rounding * 0.2
+}
+
+/// The places at which a body of this `width` goes through a stretch of one-way platform.
+pub(super) fn places_along((left, right): (f32, f32), width: f32) -> impl Iterator<Item = f32> {
+    let inset = (width * 0.6).min((right - left) / 2.0);
+    let length = right - left - inset * 2.0;
+    let gaps = (length / (width * WIDTHS_BETWEEN_PASSAGES)).round();
+    let place = move |index| match gaps {
+        0.0 => left.midpoint(right),
+        _ => left + inset + length * index as f32 / gaps,
+    };
+    (0..=gaps as u32).filter(move |_| left <= right).map(place)
+}
+
 /// The search for the edges from one floor to another.
 pub(super) struct Pair<'a, 'b> {
     flights: &'b mut Flights<'a>,
@@ -24,7 +41,7 @@ pub(super) struct Pair<'a, 'b> {
 impl<'a, 'b> Pair<'a, 'b> {
     pub fn new(flights: &'b mut Flights<'a>, numbers: [u32; 2]) -> Self {
         let outline = &flights.walker.outline;
-        let least = flights.columns.width * 2.5 + outline.rounding * 0.2;
+        let least = least_inset(flights);
         Self {
             from: &flights.floors[numbers[0] as usize],
             to: &flights.floors[numbers[1] as usize],
@@ -62,17 +79,8 @@ impl<'a, 'b> Pair<'a, 'b> {
     fn passages(&self, upper: &Floor, lower: &Floor) -> Vec<f32> {
         let mut places = Vec::new();
         for &(left, right) in &upper.one_way {
-            let (left, right) = (left.max(lower.low.x), right.min(lower.high.x));
-            let inset = self.insets[0].min((right - left) / 2.0);
-            let length = right - left - inset * 2.0;
-            let gaps = (length / (self.size.x * WIDTHS_BETWEEN_PASSAGES)).round();
-            match gaps as u32 {
-                _ if right < left => {}
-                0 => places.push(left.midpoint(right)),
-                last => {
-                    places.extend((0..=last).map(|it| left + inset + length * it as f32 / gaps))
-                }
-            }
+            let stretch = (left.max(lower.low.x), right.min(lower.high.x));
+            places.extend(places_along(stretch, self.size.x));
         }
         places.retain(|x| upper.at(*x).y < lower.at(*x).y);
         places

@@ -5,16 +5,19 @@
 //! [`SideGraph`] joins them with the jumps, drops and climbs that one kind of [`Walker`] can make.
 //! Y points down, as on the screen.
 
+mod bake;
 mod columns;
 mod convex;
 mod edge;
 mod flight;
 mod floors;
 mod graph;
+mod ground;
 mod jumps;
 mod ladders;
 mod level;
 mod places;
+mod plunges;
 mod search;
 mod terrain;
 mod walker;
@@ -23,6 +26,7 @@ pub use convex::round_corners;
 pub use edge::{Edge, EdgeKind};
 pub use floors::{Floor, Spot};
 pub use graph::SideGraph;
+pub use ground::SideGround;
 pub use level::SideLevel;
 pub use search::SideRoute;
 pub use terrain::{Ladder, Material, Piece, Strip, Terrain};
