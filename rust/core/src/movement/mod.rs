@@ -33,7 +33,7 @@ pub use motor::Motor;
 pub use mover::{
     Action, FaceTarget, Mover, Order, Overrides, Progress, Signal, Surroundings, Ticket,
 };
-pub use planner::{Navmesh, OnGraph, OnNavmesh, Plan, Planner};
+pub use planner::{MeshMemory, Navmesh, OnGraph, OnNavmesh, Plan, Planner};
 pub use route::{Link, Route, Step};
 pub use shape::Shape;
 pub use status::{Event, Settings, Status};

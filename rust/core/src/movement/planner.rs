@@ -1,12 +1,14 @@
 //! Routes on a navigation mesh and on a graph.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::Step;
 use crate::nav::graph::Graph;
+pub use crate::nav::mesh::FLOOR_HEIGHT;
+use crate::nav::mesh::is_beside;
 
-/// Two points this far apart in height are on different floors.
-pub const FLOOR_HEIGHT: f32 = 2.5;
+/// An end that is this much higher or lower than the goal's floor is not beside the goal.
+const LEDGE_HEIGHT: f32 = 1.0;
 
 /// A body whose measured height changes by this much has really been raised or lowered.
 const HEIGHT_TOLERANCE: f32 = 0.5;
@@ -21,6 +23,16 @@ pub trait Planner {
 
     /// Its points are places to be, in three dimensions, and not a surface to walk on.
     fn leaves_the_ground(&self) -> bool {
+        false
+    }
+
+    /// The last plan did without a link that could not be checked yet, so it is to be made again.
+    fn is_tentative(&self) -> bool {
+        false
+    }
+
+    /// Whether it knows that no way is better than the straight line.
+    fn is_best_straight(&mut self, _from: Vec3, _to: Vec3) -> bool {
         false
     }
 
@@ -40,14 +52,37 @@ pub enum Plan {
 
 /// The host's navigation mesh, on the layers that one mover may use.
 pub trait Navmesh {
-    /// Counts the builds of the mesh. It is 0 before the first, and no query is made then.
+    /// It changes when paths may have. It is 0 while the mesh is not ready, and no query is made then.
     fn iteration(&self) -> u32;
 
     /// The way between the points of the mesh that are nearest to `from` and `to`, beginning with
     /// a walk to the first of them. See [`Step::along`].
     fn path(&self, from: Vec3, to: Vec3) -> Vec<Step>;
 
+    /// See [`Planner::is_tentative`].
+    fn is_tentative(&self) -> bool {
+        false
+    }
+
     fn closest_point(&self, point: Vec3) -> Vec3;
+
+    /// `hint` makes it quicker, if it is kept from the last call for the same body.
+    fn closest_point_from(&self, point: Vec3, _hint: &mut u32) -> Vec3 {
+        self.closest_point(point)
+    }
+
+    /// See [`Planner::is_best_straight`].
+    fn is_best_straight(&self, _from: Vec3, _to: Vec3, _hint: &mut u32) -> bool {
+        false
+    }
+}
+
+/// What one mover remembers of its navigation mesh.
+#[derive(Default)]
+pub struct MeshMemory {
+    /// How far the body's origin is above the mesh.
+    height: Option<f32>,
+    hint: u32,
 }
 
 /// Plans on a navigation mesh, at the height of the body's origin.
@@ -55,21 +90,20 @@ pub struct OnNavmesh<'a> {
     mesh: &'a dyn Navmesh,
     /// A goal this near to the mesh counts as on it, since a mesh keeps away from walls.
     tolerance: f32,
-    height: &'a mut Option<f32>,
+    memory: &'a mut MeshMemory,
 }
 
 impl<'a> OnNavmesh<'a> {
-    /// `height` remembers between plans how far the body's origin is above the mesh.
     pub fn new(
         mesh: &'a dyn Navmesh,
         settings: &super::Settings,
-        height: &'a mut Option<f32>,
+        memory: &'a mut MeshMemory,
     ) -> Self {
         let tolerance = settings.radius * 1.5 + settings.stop_distance;
         Self {
             mesh,
             tolerance,
-            height,
+            memory,
         }
     }
 }
@@ -91,19 +125,34 @@ impl Planner for OnNavmesh<'_> {
         let (measured, end) = (from.y - first.end().y, last.end());
         // A height that was measured afresh on each slope would sink the body bit by bit.
         let known = self
+            .memory
             .height
             .filter(|height| (height - measured).abs() < HEIGHT_TOLERANCE);
-        let height = *self.height.insert(known.unwrap_or(measured));
+        let height = *self.memory.height.insert(known.unwrap_or(measured));
         steps.iter_mut().for_each(|step| step.raise(height));
-        match end.xz().distance(to.xz()) <= self.tolerance && (end.y - to.y).abs() < FLOOR_HEIGHT {
+        let is_on_goals_floor = || {
+            (end.y - to.y).abs() < LEDGE_HEIGHT
+                || (end.y - self.mesh.closest_point(to).y).abs() < LEDGE_HEIGHT
+        };
+        match is_beside(end, to, self.tolerance) && is_on_goals_floor() {
             true => Plan::Complete(steps),
+            false if self.mesh.is_tentative() => Plan::NotReady,
             false => Plan::Partial(steps),
         }
     }
 
+    fn is_tentative(&self) -> bool {
+        self.mesh.is_tentative()
+    }
+
+    fn is_best_straight(&mut self, from: Vec3, to: Vec3) -> bool {
+        let lift = Vec3::Y * self.memory.height.unwrap_or(0.0);
+        (self.mesh).is_best_straight(from - lift, to - lift, &mut self.memory.hint)
+    }
+
     fn keep_on(&mut self, point: Vec3) -> Vec3 {
-        (self.height).map_or(point, |height| {
-            self.mesh.closest_point(point - Vec3::Y * height)
+        (self.memory.height).map_or(point, |height| {
+            (self.mesh).closest_point_from(point - Vec3::Y * height, &mut self.memory.hint)
         })
     }
 }

@@ -112,8 +112,11 @@ fn a_new_mover_waits_one_tick_for_a_navmesh() {
 
 #[test]
 fn a_navmesh_plan_keeps_the_bodys_height_and_tolerates_a_goal_beside_the_mesh() {
-    let (mesh, mut height) = (Islands::default(), None);
-    let mut planner = OnNavmesh::new(&mesh, &SETTINGS, &mut height);
+    let (mesh, mut memory) = (
+        Islands::default(),
+        wits_core::movement::MeshMemory::default(),
+    );
+    let mut planner = OnNavmesh::new(&mesh, &SETTINGS, &mut memory);
     let mut plan = |y, to| planner.plan(Vec3::Y * y, None, to);
     assert_eq!(
         (plan(1.0, at(1.0)), mesh.queries.get()),

@@ -5,9 +5,8 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::movement::{GridState, Navigation, Navmesh as _};
+use wits_core::movement::{GridState, Navigation};
 pub use wits_core::nav::ground::AgentGround;
-use wits_core::nav::mesh::MeshQueries;
 
 use super::{Navmesh, grid_under};
 use crate::engine;
@@ -72,10 +71,7 @@ impl Walker {
 
     pub fn ground<D: Dimension>(self, world: World, position: Vec3) -> AgentGround {
         let (radius, layers, navigation) = (self.radius, self.layers, self.navigation);
-        let mesh = move || {
-            let mesh = Navmesh::<D>::of(world).filter(|mesh| mesh.iteration() > 0)?;
-            Some(Rc::new(mesh.on_layers(layers)) as Rc<dyn MeshQueries>)
-        };
+        let mesh = move || Navmesh::<D>::of(world)?.queries(layers);
         let wants_grid = matches!(navigation, Navigation::Auto | Navigation::Grid);
         let grid = || wants_grid.then(|| grid_under::<D>(world, position))?;
         let ground = match self.grid {

@@ -14,9 +14,9 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::ground::{GroundChoice, Trip};
 use super::{
-    Assigned, CellTrip, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, Motion, Motor,
-    Navigation, Navmesh, OnGraph, OnNavmesh, Settings, Shape, Status, Targets, Tick, Turning,
-    WaitTimer,
+    Assigned, CellTrip, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, MeshMemory,
+    Motion, Motor, Navigation, Navmesh, OnGraph, OnNavmesh, Settings, Shape, Status, Targets, Tick,
+    Turning, WaitTimer,
 };
 use crate::nav::flow_goals::FlowGoals;
 use crate::nav::graph::Graph;
@@ -111,7 +111,7 @@ pub struct Mover<F> {
     choice: GroundChoice,
     /// What it walks on in this tick, until it has stepped.
     ground: Option<GroundKind>,
-    height_above_navmesh: Option<f32>,
+    mesh_memory: MeshMemory,
     /// The ticks that have begun since it entered its world.
     ticks_in_world: u8,
     /// Where its target is in [`Targets`].
@@ -154,7 +154,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             goal_on_map: None,
             choice: GroundChoice::default(),
             ground: None,
-            height_above_navmesh: None,
+            mesh_memory: MeshMemory::default(),
             ticks_in_world: 0,
             target_place: 0,
             event: None,
@@ -188,7 +188,7 @@ impl<F: Clone + PartialEq> Mover<F> {
     /// Forgets what it knew of the place where it was. Its order goes on.
     pub fn enter_world(&mut self) {
         self.motor.replan();
-        (self.ticks_in_world, self.height_above_navmesh) = (0, None);
+        (self.ticks_in_world, self.mesh_memory) = (0, MeshMemory::default());
         (self.ground, self.event, self.long_wait) = (None, None, None);
     }
 
@@ -264,10 +264,13 @@ impl<F: Clone + PartialEq> Mover<F> {
                 None => self.motor.settings.radius,
             },
         };
-        let is_new = self.ticks_in_world <= 1 && self.navigation == Navigation::Auto;
+        let is_new = self.ticks_in_world <= 1;
         self.ground = Some(match self.choice.update(&trip, grounds, assigned, read) {
             // A navigation region that came with this mover joins its map after this tick.
-            GroundKind::Open if is_new => GroundKind::Pending,
+            GroundKind::Open if is_new && self.navigation == Navigation::Auto => {
+                GroundKind::Pending
+            }
+            GroundKind::Navmesh if is_new => GroundKind::Pending,
             kind => kind,
         });
         self.move_with_grid();
@@ -414,8 +417,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             _ if goal.is_none() => Ground::Pending,
             (GroundKind::Grid, Some(grid), ..) => Ground::Grid(&grid.map, &grid.walkable_area),
             (GroundKind::Navmesh, _, Some(mesh), _) => {
-                let height = &mut self.height_above_navmesh;
-                on_navmesh = OnNavmesh::new(mesh, &self.motor.settings, height);
+                on_navmesh = OnNavmesh::new(mesh, &self.motor.settings, &mut self.mesh_memory);
                 Ground::Planned(&mut on_navmesh)
             }
             (GroundKind::Graph, .., Some(graph)) => {

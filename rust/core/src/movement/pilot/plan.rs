@@ -10,7 +10,7 @@ use crate::nav::level::{NavMap, WalkableArea};
 
 /// A route is kept until its goal has moved by this share of the distance to it.
 const TOLERATED_DRIFT: f32 = 0.15;
-/// Farther than this many cells, a straight line is too seldom clear to be worth the test.
+/// Farther than this many cells, or radii on a navmesh, a straight line is too seldom clear to be worth the test.
 const FARTHEST_STRAIGHT_RUN: f32 = 48.0;
 
 impl Pilot {
@@ -50,7 +50,7 @@ impl Pilot {
                 }
                 suits = suits && self.tighten(map, walkable_area, me, from);
             }
-            Ground::Planned(_) => suits = suits && !self.has_strayed(me, tick),
+            Ground::Planned(_) => suits = suits && self.keeps_to_plan(me, tick),
             _ => return self.head_for(Source::Straight, place, place),
         }
         if suits {
@@ -58,6 +58,13 @@ impl Pilot {
         }
         if *tick.searches > 0 {
             *tick.searches -= 1;
+            return self.plan(place, me, tick);
+        }
+        // A straight way takes no search.
+        if let Ground::Planned(planner) = &mut tick.ground
+            && distance < me.radius * FARTHEST_STRAIGHT_RUN
+            && planner.is_best_straight(tick.position, place)
+        {
             return self.plan(place, me, tick);
         }
         self.outdate();
@@ -83,6 +90,12 @@ impl Pilot {
             Plan::Partial(steps) if me.allow_partial_path => self.set(Source::Partial, steps),
             Plan::Partial(_) => self.set(Source::Partial, []),
             Plan::NotReady => self.set(Source::Nothing, []),
+        }
+        if matches!(&tick.ground, Ground::Planned(planner) if planner.is_tentative()) {
+            self.is_outdated = true;
+            if self.source == Source::Nothing {
+                self.review_in = 0.0;
+            }
         }
     }
 
@@ -223,6 +236,28 @@ impl Pilot {
         }
         let reachable = |point: Vec3| cells.fits_along(from, point.xz(), radius * 0.5);
         self.route.points().next().is_none_or(reachable)
+    }
+
+    /// Like [`Self::tighten`], on a navigation mesh or a graph. A crowd would otherwise queue for
+    /// the very point of each corner.
+    fn keeps_to_plan(&mut self, me: &Settings, tick: &mut Tick) -> bool {
+        let (has_strayed, from) = (self.has_strayed(me, tick), tick.position);
+        let Ground::Planned(planner) = &mut tick.ground else {
+            return true;
+        };
+        // A body without gravity needs each point at which the slope changes.
+        let is_level = |point: Vec3| tick.grounded || (point.y - from.y).abs() < me.radius * 0.25;
+        let mut has_skipped = false;
+        while let [Step::Walk(point), Step::Walk(after), ..] = *self.route.steps()
+            && is_level(point)
+            && is_level(after)
+            && planner.is_best_straight(from, after)
+        {
+            self.route.advance();
+            has_skipped = true;
+        }
+        let is_in_sight = |point| planner.is_best_straight(from, point);
+        has_skipped || !has_strayed || self.route.points().next().is_some_and(is_in_sight)
     }
 
     /// Whether it was pushed or put far from the leg that it should be walking.

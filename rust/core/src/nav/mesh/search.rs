@@ -1,0 +1,380 @@
+//! The search for the cheapest way, at any angle.
+//!
+//! A way runs straight from root to root: the start, corners, and the ends of hops. From each root
+//! the search follows cones of sight through the portals, the most promising first. Within one
+//! zone that gives the shortest way exactly, as in the Polyanya algorithm.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::cone::Cone;
+use super::hops::{FOUND_LINK, Hop, HopKind, Hops};
+use super::surface::{NONE, Place, Portal, Surface, distance_to_origin};
+use super::way::Stop;
+use crate::nav::jumper::LinkCheck;
+
+/// Polygons that fold over each other can lead a cone round and round, so a search that takes more
+/// looks than this gives up.
+const LOOKS_FOR_A_LABEL: usize = 64;
+const MOST_LOOKS: usize = 1 << 21;
+/// A way must cost less than this share of another to count as cheaper, in spite of rounding.
+const CHEAPER: f32 = 1.0 - 1e-6;
+
+#[derive(Clone, Copy)]
+enum Via {
+    /// The start, or the middle of a portal.
+    Point,
+    Corner(u32),
+    Hop(u8, u32),
+}
+
+#[derive(Clone, Copy)]
+struct Root {
+    place: Place,
+    cost: f32,
+    before: u32,
+    label: u32,
+    via: Via,
+}
+
+/// A look from a root into a polygon. Without a polygon, it is the root's first look around.
+#[derive(Clone, Copy)]
+struct Look {
+    root: u32,
+    polygon: u32,
+    cone: Cone,
+}
+
+/// Memory that searches on one mesh share.
+#[derive(Default)]
+pub(super) struct Scratch {
+    roots: Vec<Root>,
+    looks: Vec<Look>,
+    /// Each entry is the least cost of a way, and then the number of a look.
+    queue: BinaryHeap<Reverse<u64>>,
+    /// The least cost so far of each corner, hop and portal. It is infinite between searches.
+    labels: Vec<f32>,
+}
+
+/// What a search may use.
+#[derive(Clone, Copy)]
+pub(super) struct Terms<'a> {
+    pub surface: &'a Surface,
+    /// The gates, the links and the jumps.
+    pub hops: [&'a Hops; 3],
+    pub check: Option<&'a dyn LinkCheck>,
+    /// No unit of length on the surface costs less.
+    pub least_travel_cost: f32,
+    /// A way to the goal that is cheaper than the straight line costs at least this.
+    pub least_shortcut_cost: f32,
+    pub highest_cost: f32,
+    /// It goes by the middles of portals in place of cones, which no flaw of a mesh can mislead.
+    pub is_careful: bool,
+}
+
+pub(super) struct Search<'a> {
+    terms: Terms<'a>,
+    scratch: &'a mut Scratch,
+    /// In the order of their polygons.
+    goals: &'a [Place],
+    /// The cost and the last root of the best way to each goal.
+    best: Vec<(f32, u32)>,
+    unseen_goals: usize,
+    /// No way that costs this much is of use.
+    bound: f32,
+    /// The first label of each kind of hop, and of the portals.
+    first_labels: [usize; 4],
+    pub has_given_up: bool,
+    pub has_refused_link: bool,
+    pub lacks_an_answer: bool,
+}
+
+impl<'a> Search<'a> {
+    pub fn run(
+        terms: Terms<'a>,
+        scratch: &'a mut Scratch,
+        from: Place,
+        goals: &'a [Place],
+    ) -> Self {
+        let mut first_labels = [terms.surface.corners.len(); 4];
+        for (kind, hops) in terms.hops.iter().enumerate() {
+            first_labels[kind + 1] = first_labels[kind] + hops.by_polygon.all.len();
+        }
+        scratch.reset(first_labels[3] + terms.surface.portals.all.len());
+        let mut search = Self {
+            terms,
+            scratch,
+            goals,
+            best: vec![(f32::INFINITY, NONE); goals.len()],
+            unseen_goals: goals.len(),
+            bound: terms.highest_cost,
+            first_labels,
+            has_given_up: false,
+            has_refused_link: false,
+            lacks_an_answer: false,
+        };
+        search.scratch.roots.push(Root {
+            place: from,
+            cost: 0.0,
+            before: NONE,
+            label: NONE,
+            via: Via::Point,
+        });
+        search.look_around(0);
+        search.work();
+        search
+    }
+
+    /// The stops of the way to one of the goals, from the start on.
+    pub fn stops_to(&self, goal: usize) -> Option<Vec<Stop>> {
+        let mut stops = vec![Stop::at(self.goals[goal])];
+        let mut next = Some(self.best[goal].1).filter(|root| *root != NONE)?;
+        while let Some(root) = self.scratch.roots.get(next as usize) {
+            stops.push(match root.via {
+                Via::Hop(kind, index) => Stop::of(self.hop(kind, index)),
+                Via::Point | Via::Corner(_) => Stop::at(root.place),
+            });
+            next = root.before;
+        }
+        stops.reverse();
+        Some(stops)
+    }
+
+    /// Which islands it has got to, once it has failed.
+    pub fn islands(&self) -> Vec<bool> {
+        let mut islands = vec![false; self.terms.surface.islands];
+        for root in self.scratch.roots.iter().filter(|root| self.is_best(root)) {
+            islands[self.terms.surface.polygon(root.place.polygon).island as usize] = true;
+        }
+        islands
+    }
+
+    fn hop(&self, kind: u8, index: u32) -> &'a Hop {
+        &self.terms.hops[usize::from(kind)].by_polygon.all[index as usize]
+    }
+
+    #[inline]
+    fn is_best(&self, root: &Root) -> bool {
+        (self.scratch.labels.get(root.label as usize)).is_none_or(|least| *least >= root.cost)
+    }
+
+    fn work(&mut self) {
+        let most_looks = (self.scratch.labels.len() * LOOKS_FOR_A_LABEL).min(MOST_LOOKS);
+        while let Some(Reverse(entry)) = self.scratch.queue.pop() {
+            if f32::from_bits((entry >> 32) as u32) >= self.bound {
+                return;
+            }
+            if self.scratch.looks.len() > most_looks && !self.terms.is_careful {
+                self.has_given_up = true;
+                return;
+            }
+            let look = self.scratch.looks[entry as u32 as usize];
+            if !self.is_best(&self.scratch.roots[look.root as usize]) {
+                continue;
+            }
+            match look.polygon {
+                NONE => self.look_around(look.root),
+                _ => self.look(look),
+            }
+        }
+    }
+
+    fn look_around(&mut self, number: u32) {
+        let (root, surface) = (self.scratch.roots[number as usize], self.terms.surface);
+        let (touching, mut cone) = (std::cell::OnceCell::new(), Cone::default());
+        let polygons: &[u32] = match root.via {
+            Via::Hop(kind, index) if !self.may_take(self.hop(kind, index)) => {
+                self.scratch.labels[root.label as usize] = f32::NEG_INFINITY;
+                return;
+            }
+            Via::Corner(corner) => {
+                let before = self.scratch.roots[root.before as usize].place.point;
+                let walls = surface.corners[corner as usize].walls;
+                cone = Cone::behind(walls, (root.place.point - before).xz()).unwrap_or(cone);
+                surface.polygons_of_corner.of(corner)
+            }
+            _ => touching.get_or_init(|| surface.touching(root.place, surface.tolerance * 2.0)),
+        };
+        for &polygon in polygons {
+            let root = number;
+            self.look(Look {
+                root,
+                polygon,
+                cone,
+            });
+        }
+    }
+
+    fn may_take(&mut self, hop: &Hop) -> bool {
+        let (HopKind::Link(id), Some(check)) = (hop.kind, self.terms.check) else {
+            return true;
+        };
+        let (from, to, is_placed) = (hop.from.point, hop.to.point, id != FOUND_LINK);
+        // Bodies with like powers share their candidates.
+        let is_in_reach = || {
+            let farthest = check.jumper().farthest_candidate(to.y - from.y);
+            farthest.is_some_and(|farthest| from.xz().distance(to.xz()) <= farthest)
+        };
+        let answer = match is_placed || is_in_reach() {
+            true => check.allows(from, to, is_placed),
+            false => Some(false),
+        };
+        self.lacks_an_answer |= answer.is_none();
+        self.has_refused_link |= answer != Some(true);
+        answer == Some(true)
+    }
+
+    fn look(&mut self, look: Look) {
+        let Look { polygon, cone, .. } = look;
+        let (surface, root) = (self.terms.surface, self.scratch.roots[look.root as usize]);
+        let (eye, travel) = (root.place.point, surface.polygon(polygon).costs.travel);
+        let sees = |point: Vec3| cone.holds((point - eye).xz(), surface.tolerance);
+        let cost_to = |point: Vec3| root.cost + eye.distance(point) * travel;
+        let first_goal = self.goals.partition_point(|goal| goal.polygon < polygon);
+        for (index, goal) in self.goals.iter().enumerate().skip(first_goal) {
+            if goal.polygon != polygon {
+                break;
+            } else if sees(goal.point) {
+                self.reach_goal(index, cost_to(goal.point), look.root);
+            }
+        }
+        let mut next = Root {
+            before: look.root,
+            ..root
+        };
+        for (hops, kind) in self.terms.hops.into_iter().zip(0..) {
+            for index in hops.by_polygon.range(polygon) {
+                let hop = &hops.by_polygon.all[index];
+                if sees(hop.from.point) {
+                    (next.place, next.cost) = (hop.to, cost_to(hop.from.point) + hop.cost);
+                    next.via = Via::Hop(kind, index as u32);
+                    self.offer(self.first_labels[usize::from(kind)] + index, next, true);
+                }
+            }
+        }
+        if self.terms.is_careful {
+            for index in surface.portals.range(polygon) {
+                let Portal { right, left, to } = surface.portals.all[index];
+                let (point, polygon) = (right.midpoint(left), to);
+                next.place = Place { point, polygon };
+                (next.cost, next.via) = (cost_to(point), Via::Point);
+                self.offer(self.first_labels[3] + index, next, true);
+            }
+            return;
+        }
+        for &index in surface.corners_of_polygon.of(polygon) {
+            let corner = &surface.corners[index as usize];
+            let point = corner.point;
+            if sees(point) {
+                next.place = Place { point, polygon };
+                (next.cost, next.via) = (cost_to(point), Via::Corner(index));
+                let may_turn = Cone::may_turn(corner.walls, (point - eye).xz(), surface.tolerance);
+                self.offer(index as usize, next, may_turn);
+            }
+        }
+        for portal in surface.portals.of(polygon) {
+            let ends = [portal.right, portal.left].map(|end| (end - eye).xz());
+            if let Some((cone, ends)) = cone.through(ends) {
+                let least = root.cost + self.least_cost_through(eye, ends, travel);
+                let polygon = portal.to;
+                self.enqueue(
+                    least,
+                    Look {
+                        polygon,
+                        cone,
+                        ..look
+                    },
+                );
+            }
+        }
+    }
+
+    fn reach_goal(&mut self, goal: usize, cost: f32, root: u32) {
+        if cost < self.best[goal].0 && cost <= self.terms.highest_cost {
+            let is_first = self.best[goal].1 == NONE;
+            self.best[goal] = (cost, root);
+            self.unseen_goals -= usize::from(is_first);
+            if self.unseen_goals == 0 && (is_first || self.goals.len() == 1) {
+                self.bound = self.best.iter().map(|it| it.0).fold(0.0, f32::max) * CHEAPER;
+            }
+        }
+    }
+
+    /// A root from which no way goes on still rules out the dearer ways to it.
+    #[inline]
+    fn offer(&mut self, label: usize, root: Root, goes_on: bool) {
+        let least = &mut self.scratch.labels[label];
+        if root.cost >= *least * CHEAPER {
+            return;
+        }
+        *least = root.cost;
+        let (label, number) = (label as u32, self.scratch.roots.len() as u32);
+        self.scratch.roots.push(Root { label, ..root });
+        if goes_on {
+            let rest = match self.goals {
+                [goal] => self.least_cost_of(goal.point.distance(root.place.point)),
+                _ => 0.0,
+            };
+            let look = Look {
+                root: number,
+                polygon: NONE,
+                cone: Cone::default(),
+            };
+            self.enqueue(root.cost + rest, look);
+        }
+    }
+
+    #[inline]
+    fn enqueue(&mut self, least: f32, look: Look) {
+        if least < self.bound {
+            let entry = u64::from(least.to_bits()) << 32 | self.scratch.looks.len() as u64;
+            self.scratch.looks.push(look);
+            self.scratch.queue.push(Reverse(entry));
+        }
+    }
+
+    #[inline]
+    fn least_cost_of(&self, distance: f32) -> f32 {
+        (distance * self.terms.least_travel_cost).min(self.terms.least_shortcut_cost)
+    }
+
+    /// The least that a way from `eye` to a goal costs, if it passes between `ends`.
+    #[inline]
+    fn least_cost_through(&self, eye: Vec3, ends: [Vec2; 2], travel: f32) -> f32 {
+        let [goal] = self.goals else {
+            return distance_to_origin(ends) * travel;
+        };
+        let ([right, left], way) = (ends, goal.point - eye);
+        let (mut goal, across) = (way.xz(), left - right);
+        let side = across.perp_dot(goal - right);
+        if side > 0.0 {
+            // A way that comes back through the portal is as long as one to the goal's mirror image.
+            goal -= across.perp() * (2.0 * side / across.length_squared());
+        }
+        let flat = if right.perp_dot(goal) < 0.0 {
+            right.length() + right.distance(goal)
+        } else if left.perp_dot(goal) > 0.0 {
+            left.length() + left.distance(goal)
+        } else {
+            goal.length()
+        };
+        let least = self.least_cost_of((flat * flat + way.y * way.y).sqrt());
+        match travel - self.terms.least_travel_cost {
+            extra if extra > 0.0 => least + extra * distance_to_origin(ends),
+            _ => least,
+        }
+    }
+}
+
+impl Scratch {
+    fn reset(&mut self, labels: usize) {
+        for root in self.roots.drain(..).skip(1) {
+            self.labels[root.label as usize] = f32::INFINITY;
+        }
+        self.looks.clear();
+        self.queue.clear();
+        (self.labels).resize(labels.max(self.labels.len()), f32::INFINITY);
+    }
+}
