@@ -11,6 +11,7 @@ mod crowd;
 mod detour;
 mod edits;
 mod ground;
+mod knockback;
 mod motion;
 mod motor;
 mod mover;
@@ -28,6 +29,7 @@ pub use cell_walk::CellTrip;
 pub use chase::Chase;
 pub use crowd::{Body, Crowd, Leader, Obstacle};
 pub use ground::{Assigned, GridState, GroundKind, Grounds, Navigation};
+pub use knockback::Knockback;
 pub use motion::{Motion, Turn, Turning};
 pub use motor::Motor;
 pub use mover::{

@@ -55,6 +55,26 @@ impl Motion {
         Some(Turn(if wanted.x >= limit.x { wanted } else { limit }))
     }
 
+    /// The share of its speed at which a body may walk, if it must stand while its `front` is more
+    /// than `widest` radians off after this tick's turn. It has all of it within half that angle.
+    pub fn walk_share(&self, front: Vec2, widest: f32) -> f32 {
+        if self.facing == Vec2::ZERO || front == Vec2::ZERO || self.max_turn == 0.0 {
+            return 1.0;
+        }
+        let off = front.angle_to(self.facing).abs() - self.max_turn;
+        (2.0 - 2.0 * off / widest.max(0.01)).clamp(0.0, 1.0)
+    }
+
+    /// Whether a body whose front is `right` must be mirrored. `None` leaves it as it is, so that a
+    /// sprite does not flicker on a way that leads nearly straight up.
+    pub fn is_mirrored(&self, right: Vec2) -> Option<bool> {
+        let along = self
+            .facing
+            .normalize_or_zero()
+            .dot(right.normalize_or_zero());
+        (along.abs() > 0.15).then_some(along < 0.0)
+    }
+
     /// The velocity of a grounded body, which keeps its own vertical speed. `gravity` is the
     /// vertical acceleration, and is 0 for a body that is on the floor or does not fall.
     pub fn grounded_velocity(&self, vertical_speed: f32, gravity: f32, delta: f32) -> Vec3 {

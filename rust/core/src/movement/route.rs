@@ -11,6 +11,11 @@ pub struct Link {
     pub id: i64,
 }
 
+impl Link {
+    /// The id of a jump or a drop that a search has found, and that the game has not placed.
+    pub const FOUND: i64 = crate::nav::mesh::FOUND_LINK;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     /// Walks to this point.

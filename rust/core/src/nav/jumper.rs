@@ -87,6 +87,11 @@ impl Jumper {
         None
     }
 
+    /// Like [`Self::ticks_in_air`], in seconds.
+    pub fn time_in_air(&self, vertical_speed: f32, rise: f32) -> Option<f32> {
+        Some(self.ticks_in_air(vertical_speed, rise)? as f32 * self.delta)
+    }
+
     /// How far its longest flight carries it, if that ends `rise` above where it began.
     pub fn reach(&self, rise: f32) -> Option<f32> {
         let launch = self.launch_speed(self.highest_peak());

@@ -8,4 +8,5 @@ pub mod ground;
 pub mod jumper;
 pub mod level;
 pub mod mesh;
+pub mod passage;
 pub mod side;

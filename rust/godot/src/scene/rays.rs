@@ -90,6 +90,10 @@ impl<D: Dimension> Physics<D> {
         Some(D::to_core(self.hit.get("position")?.try_to().ok()?))
     }
 
+    pub fn hit_normal(&self) -> Option<Vec3> {
+        Some(D::to_core(self.hit.get("normal")?.try_to().ok()?))
+    }
+
     fn hit_rid(&self) -> Option<Rid> {
         self.hit.get("rid")?.try_to().ok()
     }

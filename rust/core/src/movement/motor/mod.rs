@@ -237,6 +237,14 @@ impl Motor {
         }
     }
 
+    /// Takes the body back from whatever was to move it across its link.
+    pub fn end_link(&mut self, has_crossed: bool) {
+        self.pilot.end_link(has_crossed);
+        if has_crossed {
+            self.excuse_delay();
+        }
+    }
+
     /// Stands still without an order.
     pub fn stop(&mut self, status: Status) {
         self.pilot.leave_link();

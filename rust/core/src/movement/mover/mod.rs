@@ -79,6 +79,8 @@ pub struct Mover<F> {
     pub navigation: Navigation,
     pub turning: Turning,
     pub shape: Shape,
+    /// It steers its shape, and aims this far beside its goal so that its origin ends there.
+    pub goal_shift: Vec2,
     /// The body falls, so it is only ever on the floor that it stands on.
     pub is_under_gravity: bool,
     /// The host wants to look at it after every tick.
@@ -136,6 +138,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             navigation: Navigation::Auto,
             turning,
             shape: Shape::default(),
+            goal_shift: Vec2::ZERO,
             is_under_gravity: false,
             is_watched: false,
             order: None,
@@ -443,7 +446,13 @@ impl<F: Clone + PartialEq> Mover<F> {
             return Some(None);
         }
         let goal = goal.unwrap_or(Goal::Point(self.position));
-        let event = self.motor.step(goal.on_map(&placement), &mut tick);
+        let mut aim = goal.on_map(&placement);
+        if self.goal_shift != Vec2::ZERO {
+            let shift = Vec3::new(self.goal_shift.x, 0.0, self.goal_shift.y);
+            let shift = placement.to_map(self.position + shift) - tick.position;
+            aim = super::shape::shifted(aim, shift, self.motor.settings.radius, &mut tick.ground);
+        }
+        let event = self.motor.step(aim, &mut tick);
         self.goal = goal.global_place(&placement).unwrap_or(self.goal);
         self.has_route_heights = matches!(kind, GroundKind::Navmesh | GroundKind::Graph);
         Some(event)

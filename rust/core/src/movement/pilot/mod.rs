@@ -105,6 +105,16 @@ impl Pilot {
         }
     }
 
+    /// Goes on with the step after its link, or plans anew if it has not got across.
+    pub fn end_link(&mut self, has_crossed: bool) {
+        if has_crossed && self.route.link().is_some() && self.route.steps().len() > 1 {
+            self.route.advance();
+        } else {
+            self.route.leave_link();
+            self.forget();
+        }
+    }
+
     /// Keeps the route only until another can be planned.
     pub fn outdate(&mut self) {
         (self.is_outdated, self.review_in) = (true, 0.0);

@@ -193,7 +193,8 @@ impl MeshQueries for Mesh {
             search = Search::run(terms, &mut scratch, start, &goals);
         }
         for (goal, index) in indices.into_iter().enumerate() {
-            let way = (search.stops_to(goal)).map(|stops| surface.points_of(stops, terms.is_careful));
+            let way =
+                (search.stops_to(goal)).map(|stops| surface.points_of(stops, terms.is_careful));
             lengths[index] = way.map(|way| length_of(&way)).filter(|it| *it <= limit);
         }
         self.scratch.set(scratch);

@@ -10,12 +10,21 @@ use crate::scene::{Declaration, Dimension, Link, rule};
 const LINK_AUTO: i64 = 0;
 const LINK_MANUAL: i64 = 1;
 
+const FACING_ROTATE: i64 = 0;
+const FACING_FLIP: i64 = 1;
+const FACING_NONE: i64 = 2;
+
 #[derive(Default)]
 pub struct BodySettings {
     pub step_height: Cell<f64>,
     pub jump_height: Cell<f64>,
     pub max_drop: Cell<f64>,
+    pub idle_gravity: Cell<bool>,
+    pub push_time: Cell<f64>,
+    pub max_walk_angle: Cell<f64>,
+    pub always_turn: Cell<bool>,
     link_mode: Cell<i64>,
+    facing_mode: Cell<i64>,
 }
 
 impl BodySettings {
@@ -23,6 +32,39 @@ impl BodySettings {
     pub fn hands_over_links(&self) -> bool {
         self.link_mode.get() == LINK_MANUAL
     }
+
+    pub fn rotates(&self) -> bool {
+        self.facing_mode.get() == FACING_ROTATE
+    }
+
+    pub fn flips(&self) -> bool {
+        self.facing_mode.get() == FACING_FLIP
+    }
+
+    /// In radians, if the walk waits for the turn at all.
+    pub fn widest_walk_angle(&self) -> Option<f32> {
+        let angle = self.max_walk_angle.get() as f32;
+        (angle < 180.0).then(|| angle.to_radians())
+    }
+}
+
+pub fn declare_forces<D: Dimension>(class: &mut Declaration<Mover<D>>) {
+    class.help(D::pick(
+        "In a side view, lets a CharacterBody2D fall and ride lifts also while it has no order.",
+        "Lets a CharacterBody3D fall and ride lifts also while it has no order.",
+    ));
+    let off = rule::flag(false);
+    class.setting("idle_gravity", |it| &it.body_settings.idle_gravity, off);
+
+    class.help("The seconds in which a [method push] fades away.");
+    let time = rule::seconds(0.3, 2.0);
+    class.setting("push_time", |it| &it.body_settings.push_time, time);
+
+    class.help(
+        "Knocks the parent back with a global velocity, which fades within [member push_time]. \
+         Walls stop it. It needs no order, and an order goes on afterwards.",
+    );
+    class.method("push(velocity)", Mover::<D>::push);
 }
 
 pub fn declare_height<D: Dimension>(class: &mut Declaration<Mover<D>>) {
@@ -76,6 +118,49 @@ pub fn declare_height<D: Dimension>(class: &mut Declaration<Mover<D>>) {
 }
 
 pub fn declare_facing<D: Dimension>(class: &mut Declaration<Mover<D>>) {
+    class.help("How the parent shows where it goes: a `FACING_` constant.");
+    let options = [
+        ("Rotate", FACING_ROTATE),
+        ("Flip", FACING_FLIP),
+        ("None", FACING_NONE),
+    ];
+    let mode = rule::choice(FACING_ROTATE, "FACING_", &options);
+    class.setting("facing_mode", |it| &it.body_settings.facing_mode, mode);
+
+    class.help(
+        "It stands and turns while its front is more than this many degrees off its way, and has \
+         its full speed within half of that. At 180, the walk never waits for the turn.",
+    );
+    let angle = rule::number(180.0, 0.0..=180.0).slider("0,180,1,degrees");
+    class.setting(
+        "max_walk_angle",
+        |it| &it.body_settings.max_walk_angle,
+        angle,
+    );
+
+    class.help("Turns the parent also while [member move_parent] is off, as root motion needs.");
+    let off = rule::flag(false);
+    class.setting("always_turn", |it| &it.body_settings.always_turn, off);
+
+    class.help(D::pick(
+        "[method get_velocity] in the parent's own axes, for a blend tree. +X is forward, also \
+         while it is flipped.",
+        "[method get_velocity] in the parent's own axes, for a blend tree. -Z is forward, and +X \
+         is to its right.",
+    ));
+    class.method("get_local_velocity()", Mover::<D>::local_velocity);
+
+    class.help("It rotates the parent at [member turn_speed].");
+    class.constant("FACING_ROTATE", FACING_ROTATE);
+    class.help(D::pick(
+        "It mirrors the parent's sprites, sensors and other Node2D children while it goes left.",
+        "It flips the parent's Sprite3D and AnimatedSprite3D children while it goes left, as the \
+         camera sees it.",
+    ));
+    class.constant("FACING_FLIP", FACING_FLIP);
+    class.help("It neither rotates nor flips anything.");
+    class.constant("FACING_NONE", FACING_NONE);
+
     class.help(
         "Keeps the parent turned toward a node or a global position, wherever it walks, and also \
          without an order. With null, it faces where it goes again.",

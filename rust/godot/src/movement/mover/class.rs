@@ -118,6 +118,7 @@ impl<D: Dimension> Class for Mover<D> {
 
     fn on_exit_tree(&self) {
         self.world.set(None);
+        self.leave_body();
     }
 
     fn on_notification(&self, what: NodeNotification) {
@@ -145,6 +146,10 @@ impl<D: Dimension> Class for Mover<D> {
 impl<D: Dimension> Mover<D> {
     pub fn speed(&self) -> f32 {
         self.given.speed.get() as f32
+    }
+
+    pub(super) fn walks_cell_by_cell(&self) -> bool {
+        self.given.cell_by_cell.get()
     }
 
     pub fn radius(&self) -> f32 {
@@ -175,7 +180,7 @@ impl<D: Dimension> Mover<D> {
         core.motor.makes_way = given.makes_way.get();
         core.motor.set_cell_by_cell(given.cell_by_cell.get());
         core.turning = Turning {
-            speed: given.turn_speed.get() as f32,
+            speed: given.turn_speed.get() as f32 * f32::from(self.body_settings.rotates()),
             facing_offset: given.facing_offset.get() as f32,
             is_2d: !D::IS_3D,
         };
@@ -258,6 +263,8 @@ fn declare_body_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
         class.help("Lets a CharacterBody3D fall while this mover moves it.");
         setting(class, "use_gravity", |it| &it.use_gravity, rule::flag(true));
     }
+
+    body_members::declare_forces(class);
 
     class.group("Turning", "");
     class.help("Degrees a second that the parent turns toward where it goes. 0 never turns it.");
@@ -360,7 +367,7 @@ fn declare_methods<D: Dimension>(class: &mut Declaration<Mover<D>>) {
 
     class.help("The velocity that it chose in the last physics tick, without gravity.");
     class.method("get_velocity()", |it: &Mover<D>| {
-        D::from_core(it.core.borrow().motor.velocity())
+        D::from_core(it.velocity())
     });
 
     class.help(

@@ -47,7 +47,7 @@ impl<D: Dimension> Mover<D> {
         }
     }
 
-    fn ground_at(&self, position: Vec3) -> Result<AgentGround> {
+    pub(super) fn ground_at(&self, position: Vec3) -> Result<AgentGround> {
         let world = self.base.world::<D>();
         check::in_tree("the mover", world.is_some())?;
         let ground = world.map(|world| self.walker().ground::<D>(world, position));

@@ -191,7 +191,7 @@ impl<D: Dimension> Mover<D> {
         self.core.borrow_mut().enter_world();
         let parent = self.base.node().and_then(|node| node.get_parent());
         *self.body.borrow_mut() = parent.as_ref().and_then(Body::new);
-        let shape = self.body.borrow().as_ref().map(Body::shape);
+        let shape = self.body.borrow_mut().as_mut().map(Body::read_shape);
         self.core.borrow_mut().shape = shape.unwrap_or_default();
         if shape.is_none() {
             let class = D::NODE_CLASS;
@@ -205,7 +205,12 @@ impl<D: Dimension> Mover<D> {
     fn read(&self, grounds: Grounds, crowd: &mut Crowd, targets: &mut Targets) {
         let (mut core, mut body) = (self.core.borrow_mut(), self.body.borrow_mut());
         let Some(body) = body.as_mut() else { return };
-        let Some(position) = body.read() else { return };
+        let Some(mut position) = body.read() else {
+            return;
+        };
+        if body.has_shape() {
+            position += self.mind_shape(&mut core, body);
+        }
         if !self.base.is_running() {
             return core.stand_paused(position, crowd);
         }
@@ -224,7 +229,7 @@ impl<D: Dimension> Mover<D> {
         let character = scene::live::<Node>(body.character()?)?;
         core.ground().filter(|_| core.motor.settings.keep_apart)?;
         core.motor.mask = Scout::mask_of(&character);
-        let seen = core.motor.body(body.position());
+        let seen = core.motor.body(body.position() + body.offset());
         Some(Scout {
             position: seen.position,
             radius: seen.radius,
@@ -265,6 +270,8 @@ impl<D: Dimension> Mover<D> {
         let (ground, body) = (core.ground()?, body.as_ref().filter(|_| self.has_stayed())?);
         let navmesh = (ground == GroundKind::Navmesh).then(navmesh).flatten();
         let navmesh = navmesh.map(|mesh| mesh.on_layers(self.navigation_layers.get()));
+        let check = (navmesh.as_ref()).and_then(|mesh| self.link_check(body, mesh));
+        let navmesh = navmesh.map(|mesh| mesh.with_check(check.as_ref().map(|it| it as _)));
         let graph = match &*self.pathfinder.borrow() {
             Some(Pathfinder::Graph(graph)) => Some(graph.graph()),
             _ => None,
@@ -289,9 +296,17 @@ impl<D: Dimension> Mover<D> {
             Action::Move(motion) => {
                 self.driven
                     .set(body.character().filter(|_| self.move_parent.get()));
+                let is_on_link = navmesh.is_some() && core.motor.route().link().is_some();
+                if is_on_link || core.face_override().is_some() {
+                    self.has_body_work.set(true);
+                }
                 return Some(motion);
             }
-            Action::Release => self.release_body(),
+            Action::Release => {
+                self.release_body();
+                // One who has lost its target keeps its order, and so must still fall.
+                self.has_body_work.set(true);
+            }
             Action::Nothing => {}
         }
         None

@@ -1,10 +1,12 @@
 //! What a mover tells its author: mistakes in its setup, and why it has waited so long.
 
-use godot::classes::{CollisionShape2D, CollisionShape3D};
+use godot::classes::character_body_3d::MotionMode;
+use godot::classes::{CharacterBody3D, CollisionShape2D, CollisionShape3D};
 use godot::prelude::*;
 use wits_core::movement::GroundKind;
 
 use super::Mover;
+use super::body::has_something_to_flip;
 use super::orders::Pathfinder;
 use crate::scene::{Dimension, cast};
 
@@ -29,7 +31,55 @@ impl<D: Dimension> Mover<D> {
                 "The body is wider than its radius, so it will jam in doors. Set radius to {radius}."
             ));
         }
+        warnings.extend(parent.iter().flat_map(|it| self.find_body_mistakes(it)));
         warnings.extend(self.brain.warning());
+        warnings
+    }
+
+    /// Settings that this parent makes useless, and parents that it cannot move rightly.
+    fn find_body_mistakes(&self, parent: &Gd<Node>) -> Vec<String> {
+        let (settings, mut warnings) = (&self.body_settings, Vec::new());
+        let in_3d = cast::<CharacterBody3D>(parent);
+        let walker = in_3d.filter(|body| body.get_motion_mode() == MotionMode::GROUNDED);
+        let falls = self.move_parent.get()
+            && D::pick(
+                parent.is_class("CharacterBody2D"),
+                walker.is_some() && self.use_gravity.get(),
+            );
+        let needs_gravity = [
+            ("jump_height", settings.jump_height.get() > 0.0),
+            ("max_drop", settings.max_drop.get() > 0.0),
+            ("idle_gravity", settings.idle_gravity.get()),
+        ];
+        for (name, _) in needs_gravity.iter().filter(|(_, is_set)| *is_set && !falls) {
+            let needs = D::pick(
+                "a CharacterBody2D, and move_parent",
+                "a CharacterBody3D in Grounded mode, and move_parent and use_gravity",
+            );
+            warnings.push(format!(
+                "{name} has no effect. The parent must be {needs} must be on."
+            ));
+        }
+        if falls && walker.is_some_and(|body| body.get_up_direction().y < 0.999) {
+            warnings.push(
+                "A mover walks on floors whose up is +Y. Reset the parent's up_direction, or turn \
+                 move_parent off and move it yourself."
+                    .to_owned(),
+            );
+        }
+        if settings.flips() && !has_something_to_flip(parent) {
+            warnings.push(
+                "facing_mode is Flip, but there is nothing to flip. Add a sprite to the parent."
+                    .to_owned(),
+            );
+        }
+        if settings.widest_walk_angle().is_some() && self.core.borrow().turning.speed == 0.0 {
+            warnings.push(
+                "max_walk_angle has no effect, since the parent never rotates. Set facing_mode to \
+                 Rotate, and turn_speed above 0."
+                    .to_owned(),
+            );
+        }
         warnings
     }
 
@@ -58,13 +108,17 @@ impl<D: Dimension> Mover<D> {
     }
 }
 
-/// The radius of the body's first round collision shape.
+/// Half the width of the body's first round or square collision shape.
 fn shape_radius(body: &Gd<Node>) -> Option<f32> {
     body.get_children().iter_shared().find_map(|child| {
-        let radius = match cast::<CollisionShape2D>(&child) {
-            Some(holder) => holder.get_shape()?.get("radius"),
-            None => cast::<CollisionShape3D>(&child)?.get_shape()?.get("radius"),
+        let shape: Gd<Resource> = match cast::<CollisionShape2D>(&child) {
+            Some(holder) => holder.get_shape()?.upcast(),
+            None => cast::<CollisionShape3D>(&child)?.get_shape()?.upcast(),
         };
-        radius.try_to().ok()
+        let size = shape.get("size");
+        // The height of a rectangle is no width in a side view.
+        let in_2d = size.try_to::<Vector2>().map(|size| size.x.min(size.y));
+        let width = in_2d.or_else(|_| size.try_to::<Vector3>().map(|size| size.x.min(size.z)));
+        (shape.get("radius").try_to().ok()).or(width.ok().map(|width| width / 2.0))
     })
 }

@@ -115,7 +115,6 @@ pub struct NavmeshView<'a, D> {
 
 impl<'a, D> NavmeshView<'a, D> {
     /// With a check, its paths have only the links that the body can cross, and jumps and drops.
-    #[allow(dead_code, reason = "bodies that jump use it")]
     pub fn with_check(self, check: Option<&'a dyn LinkCheck>) -> Self {
         Self { check, ..self }
     }

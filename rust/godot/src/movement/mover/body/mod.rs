@@ -1,26 +1,37 @@
 //! The node that a mover moves: one read and one write in each tick.
 
+mod flip;
+mod probe;
 mod shape;
+mod stairs;
+mod walker;
 
-use glam::{Affine3A, Vec3, Vec3A, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use godot::classes::character_body_2d::MotionMode as MotionMode2D;
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::{CharacterBody2D, CharacterBody3D, KinematicCollision3D};
 use godot::prelude::*;
 use wits_core::movement::{Motion, Shape};
 
-use crate::scene::{self, Dim2, Dim3, Dimension, check};
+pub use flip::has_something_to_flip;
+pub use probe::LevelProbe;
+pub use walker::{Gait, Walker};
+
+use crate::scene::{self, Dim2, Dimension, check};
 
 pub struct Body<D: Dimension> {
     node: Gd<D::Node>,
     /// The global transform, as it was read in this tick.
     transform: Affine3A,
+    /// See [`Shape::offset`].
+    offset: Vec2,
     /// It is boxed to keep the plain nodes of a horde small.
     character: Option<Box<Character>>,
 }
 
 enum Character {
     In2D(Gd<CharacterBody2D>),
-    In3D(Gd<CharacterBody3D>),
+    In3D(Walker),
 }
 
 impl<D: Dimension> Body<D> {
@@ -30,8 +41,9 @@ impl<D: Dimension> Body<D> {
         Some(Self {
             node: scene::cast(node)?,
             transform: Affine3A::IDENTITY,
+            offset: Vec2::ZERO,
             character: in_2d
-                .or_else(|| scene::cast(node).map(Character::In3D))
+                .or_else(|| scene::cast(node).map(Walker::new).map(Character::In3D))
                 .map(Box::new),
         })
     }
@@ -49,8 +61,56 @@ impl<D: Dimension> Body<D> {
     }
 
     /// Reads its collision shapes, which is slow.
-    pub fn shape(&self) -> Shape {
-        shape::shape_of(&self.node.clone().upcast())
+    pub fn read_shape(&mut self) -> Shape {
+        let shape = shape::shape_of(&self.node.clone().upcast());
+        self.offset = shape.offset();
+        if let Some(Character::In3D(walker)) = self.character.as_deref_mut() {
+            walker.shape = shape;
+        }
+        shape
+    }
+
+    /// Whether its collision shapes matter to its way.
+    #[inline]
+    pub fn has_shape(&self) -> bool {
+        self.character.is_some() || self.offset != Vec2::ZERO
+    }
+
+    /// From its origin to the middle of its shape, over the ground.
+    #[inline]
+    pub fn offset(&self) -> Vec3 {
+        if self.offset == Vec2::ZERO {
+            return Vec3::ZERO;
+        }
+        let [x, z] = [self.transform.x_axis, self.transform.z_axis].map(Vec3A::normalize_or_zero);
+        Vec3::from(x * self.offset.x + z * self.offset.y).with_y(0.0)
+    }
+
+    /// Where its usual front pointed when it was last read.
+    pub fn front(&self) -> Vec2 {
+        D::pick(self.transform.x_axis, -self.transform.z_axis).xz()
+    }
+
+    /// A CharacterBody3D that walks on floors.
+    #[inline]
+    pub fn walker(&self) -> Option<&Walker> {
+        match self.character.as_deref()? {
+            Character::In3D(walker) => Some(walker).filter(|it| it.is_grounded()),
+            Character::In2D(_) => None,
+        }
+    }
+
+    /// The direction over the ground that is to the right on the screen.
+    pub fn screen_right(&self) -> Vec2 {
+        let viewport = D::IS_3D.then(|| self.node.upcast_ref::<Node>().get_viewport());
+        let camera = viewport.flatten().and_then(|it| it.get_camera_3d());
+        let right = camera.map(|camera| camera.get_global_basis().col_a());
+        right.map_or(Vec2::X, |right| Vec2::new(right.x, right.z))
+    }
+
+    /// A script may run.
+    pub fn mirror(&self, is_mirrored: bool) {
+        flip::mirror(&self.node.clone().upcast(), is_mirrored);
     }
 
     /// Where its origin was when it was last read.
@@ -61,15 +121,13 @@ impl<D: Dimension> Body<D> {
     /// Whether it is a grounded CharacterBody3D that gravity pulls on and no floor holds.
     #[inline]
     pub fn is_in_air(&self) -> bool {
-        matches!(self.character.as_deref(), Some(Character::In3D(body))
-            if body.is_instance_valid() && !body.is_on_floor() && is_grounded(body)
-                && body.get_gravity().y < 0.0)
+        self.walker().is_some_and(Walker::is_in_air)
     }
 
     /// Whether its height is not the mover's to change.
     pub fn is_grounded(&self) -> bool {
         match self.character.as_deref() {
-            Some(Character::In3D(body)) => body.is_instance_valid() && is_grounded(body),
+            Some(Character::In3D(walker)) => walker.is_grounded(),
             _ => !D::IS_3D,
         }
     }
@@ -99,11 +157,17 @@ impl<D: Dimension> Body<D> {
     pub fn place(&self, motion: &Motion, delta: f32) {
         let mut transform = self.transform;
         let axes = &mut transform.matrix3;
-        let turn = motion.turn(D::pick(axes.x_axis, -axes.z_axis).xz());
+        let turn = motion.turn(self.front());
         if let Some(turn) = turn {
             for axis in [&mut axes.x_axis, &mut axes.y_axis, &mut axes.z_axis] {
                 let (x, z) = turn.apply(axis.x, axis.z);
                 *axis = Vec3A::new(x, axis.y, z);
+            }
+            // It turns about its shape, which would otherwise swing into walls.
+            let offset = self.offset();
+            if offset != Vec3::ZERO {
+                let (x, z) = turn.apply(offset.x, offset.z);
+                transform.translation += Vec3A::new(offset.x - x, 0.0, offset.z - z);
             }
         }
         let moves = self.character.is_none() && motion.velocity != Vec3::ZERO;
@@ -115,30 +179,37 @@ impl<D: Dimension> Body<D> {
         }
     }
 
-    /// Moves a character body, which must be inside the tree. A script may run.
-    pub fn slide(&mut self, motion: &Motion, use_gravity: bool, delta: f32) {
+    /// Moves a character body, which must be inside the tree. Returns whether it has landed. A
+    /// script may run.
+    #[inline]
+    pub fn slide(&mut self, motion: &Motion, gait: impl FnOnce() -> Gait, delta: f32) -> bool {
         match self.character.as_deref_mut() {
-            Some(Character::In2D(body)) => {
-                body.set_velocity(Dim2::from_core(motion.velocity));
-                if motion.velocity != Vec3::ZERO {
-                    body.move_and_slide();
-                }
-            }
-            Some(Character::In3D(body)) => {
-                let mut velocity = motion.velocity;
-                if is_grounded(body) {
-                    let falls = use_gravity && !body.is_on_floor();
-                    let gravity = if falls { body.get_gravity().y } else { 0.0 };
-                    velocity = motion.grounded_velocity(body.get_velocity().y, gravity, delta);
-                }
-                body.set_velocity(Dim3::from_core(velocity));
-                // Only a move finds that the floor has gone, or carries the body on a lift.
-                if velocity != Vec3::ZERO || is_grounded(body) {
-                    body.move_and_slide();
-                }
-            }
+            Some(Character::In2D(body)) => slide_top_down(body, Dim2::from_core(motion.velocity)),
+            Some(Character::In3D(walker)) => return walker.slide(motion, gait(), delta),
             None => {}
         }
+        false
+    }
+}
+
+/// Seen from above, nothing is a floor. A body left in Grounded mode would stand on whoever is below
+/// it on the screen, and ride along, so it floats for this one move.
+fn slide_top_down(body: &mut Gd<CharacterBody2D>, velocity: Vector2) {
+    body.set_velocity(velocity);
+    if velocity == Vector2::ZERO {
+        return;
+    }
+    if body.get_motion_mode() == MotionMode2D::FLOATING {
+        body.move_and_slide();
+        return;
+    }
+    let least_angle = body.get_wall_min_slide_angle();
+    body.set_motion_mode(MotionMode2D::FLOATING);
+    body.set_wall_min_slide_angle(0.0);
+    body.move_and_slide();
+    if body.is_instance_valid() {
+        body.set_motion_mode(MotionMode2D::GROUNDED);
+        body.set_wall_min_slide_angle(least_angle);
     }
 }
 
@@ -149,7 +220,7 @@ impl Character {
                 .filter_map(|slide| body.clone().get_slide_collision(slide))
                 .map(|slide| slide.get_collider_id())
                 .collect(),
-            Self::In3D(body) => {
+            Self::In3D(Walker { body, .. }) => {
                 let colliders = |slide: Gd<KinematicCollision3D>| {
                     (0..slide.get_collision_count())
                         .map(move |index| slide.get_collider_id_ex().collision_index(index).done())

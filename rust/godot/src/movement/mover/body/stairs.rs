@@ -1,0 +1,185 @@
+//! Taking a CharacterBody3D up and down steps, which `move_and_slide` treats as walls and cliffs.
+
+use glam::{Vec3, Vec3Swizzles};
+use godot::classes::{CharacterBody3D, KinematicCollision3D};
+use godot::prelude::*;
+use wits_core::movement::Shape;
+use wits_core::nav::passage::Probe;
+
+use super::LevelProbe;
+use super::walker::is_present;
+use crate::scene::{self, Dim3, Dimension};
+
+/// Heights that physics has measured are off by about this much.
+const TOLERANCE: f32 = 0.015;
+/// How far it is lifted beyond the top of a step, to get over an edge that slopes.
+const SPARE_LIFT: f32 = 0.05;
+/// How far behind its face the top of a step is looked for. The second is for a bevelled edge.
+const DEPTHS: [f32; 2] = [0.03, 0.12];
+/// A round shape touches the edge of a step at up to this angle, and still stands on it.
+const STEEPEST_EDGE: f32 = 88.0_f32.to_radians();
+
+/// Where the body has touched something.
+#[derive(Clone, Copy)]
+struct Contact {
+    point: Vec3,
+    normal: Vec3,
+}
+
+impl Contact {
+    fn of(collision: &Gd<KinematicCollision3D>, index: i32) -> Self {
+        Self {
+            point: Dim3::to_core(collision.get_position_ex().collision_index(index).done()),
+            normal: Dim3::to_core(collision.get_normal_ex().collision_index(index).done()),
+        }
+    }
+}
+
+pub(super) struct Stairs<'a> {
+    body: &'a mut Gd<CharacterBody3D>,
+    shape: Shape,
+    step_height: f32,
+    /// The least `y` of a floor's normal.
+    flatness: f32,
+}
+
+impl<'a> Stairs<'a> {
+    pub fn new(body: &'a mut Gd<CharacterBody3D>, shape: Shape, step_height: f32) -> Self {
+        Self {
+            flatness: (body.get_floor_max_angle() + 0.01).cos(),
+            body,
+            shape,
+            step_height,
+        }
+    }
+
+    /// Finishes a slide that began on the floor at `start`. A script may run.
+    pub fn walk(&mut self, start: Vec3, velocity: Vec3, steps_down: bool, delta: f32) {
+        let carried = Dim3::to_core(self.body.get_platform_velocity()) * delta;
+        let wanted = velocity.with_y(0.0) * delta;
+        let left = (start + carried + wanted - self.position()).with_y(0.0);
+        let left = left.clamp_length_max(wanted.length());
+        let is_held = self.body.is_on_wall() && left.dot(wanted) > wanted.length_squared() * 0.01;
+        if is_held && let Some(place) = self.place_above(wanted, left) {
+            self.stand_at(place, velocity);
+        } else if steps_down
+            && !self.body.is_on_floor()
+            && let Some(place) = self.place_below(wanted.length())
+        {
+            self.stand_at(place, velocity);
+        }
+    }
+
+    fn position(&self) -> Vec3 {
+        Dim3::to_core(self.body.get_global_position())
+    }
+
+    /// Where the motion that is `left` ends, if a step is what has held it back.
+    fn place_above(&mut self, wanted: Vec3, left: Vec3) -> Option<Vec3> {
+        let start = self.position();
+        let feet = start.y + self.shape.feet();
+        let walls = self.walls_against(wanted);
+        let top = (walls.into_iter()).find_map(|wall| self.top_of_step(wall, feet, true))?;
+        let (raised, _) = self.test(start, Vec3::Y * (top - feet + SPARE_LIFT));
+        let (ahead, _) = self.test(raised, left);
+        if (ahead - raised).dot(left) < left.length_squared() * 0.1 {
+            return None;
+        }
+        let (end, floor) = self.test(ahead, Vec3::Y * (start.y - ahead.y - TOLERANCE));
+        floor.map(|_| end)
+    }
+
+    /// Where it stands on the next step down, or on a slope that it has run off.
+    fn place_below(&mut self, stride: f32) -> Option<Vec3> {
+        let depth = self.step_height + TOLERANCE + stride.min(self.step_height);
+        let (end, contact) = self.test(self.position(), Vec3::NEG_Y * depth);
+        let contact = contact?;
+        let feet = end.y + self.shape.feet();
+        let holds =
+            contact.normal.y >= self.flatness || self.top_of_step(contact, feet, false).is_some();
+        holds.then_some(end)
+    }
+
+    /// What the last slide has met head-on, other than characters.
+    fn walls_against(&mut self, wanted: Vec3) -> Vec<Contact> {
+        let mut walls = Vec::<Contact>::new();
+        for slide in 0..self.body.get_slide_collision_count() {
+            let Some(collision) = self.body.get_slide_collision(slide) else {
+                continue;
+            };
+            for index in 0..collision.get_collision_count() {
+                let wall = Contact::of(&collision, index);
+                let collider = collision.get_collider_id_ex().collision_index(index).done();
+                let is_character = || {
+                    let id = InstanceId::try_from_i64(collider.cast_signed());
+                    id.and_then(scene::live::<CharacterBody3D>).is_some()
+                };
+                let is_new = !walls.iter().any(|it| it.normal.dot(wall.normal) > 0.999);
+                let is_wall = wall.normal.y < self.flatness && wall.normal.dot(wanted) < 0.0;
+                if is_wall && is_new && !is_character() {
+                    walls.push(wall);
+                }
+            }
+        }
+        walls
+    }
+
+    /// The height of the floor behind `contact`, if that is the face or the edge of a step. One who
+    /// `climbs` needs no floor before the step.
+    fn top_of_step(&self, contact: Contact, feet: f32, climbs: bool) -> Option<f32> {
+        let outward = contact.normal.with_y(0.0).try_normalize()?;
+        let mut probe = LevelProbe::new(self.body, self.shape)?;
+        let step = self.step_height + TOLERANCE;
+        // Between two stairs, a round shape hangs lower than the one that it stands on.
+        let highest = feet + step + self.shape.radius() * 0.3;
+        DEPTHS.into_iter().find_map(|depth| {
+            let behind = (contact.point - outward * depth).with_y(highest + depth);
+            let floor = probe.floor(behind, behind.y - feet - 0.002)?;
+            let top = floor.height + (floor.slope(outward.xz()) * depth).min(0.0);
+            let before = (contact.point + outward * DEPTHS[1]).with_y(top + TOLERANCE);
+            let is_step = (climbs && top - feet <= step)
+                || (top <= highest && probe.floor(before, step + TOLERANCE).is_some());
+            is_step.then_some(floor.height)
+        })
+    }
+
+    /// Where a motion from `from` would end, and what would stop it.
+    fn test(&mut self, from: Vec3, motion: Vec3) -> (Vec3, Option<Contact>) {
+        let collision = KinematicCollision3D::new_gd();
+        let pose = Transform3D::new(self.body.get_global_basis(), Dim3::from_core(from));
+        let margin = self.body.get_safe_margin();
+        let test = self.body.test_move_ex(pose, Dim3::from_core(motion));
+        match test.collision(&collision).safe_margin(margin).done() {
+            true => {
+                // The engine also pushes it out sideways, which would make it creep off an edge.
+                let travel = Dim3::to_core(collision.get_travel());
+                let travel = match motion.xz() == glam::Vec2::ZERO {
+                    true => Vec3::Y * travel.y,
+                    false => travel,
+                };
+                (from + travel, Some(Contact::of(&collision, 0)))
+            }
+            false => (from + motion, None),
+        }
+    }
+
+    /// Afterwards the body's own `is_on_floor` and `velocity` tell of an unbroken walk.
+    fn stand_at(&mut self, place: Vec3, velocity: Vec3) {
+        let body = &mut *self.body;
+        body.set_global_position(Dim3::from_core(place));
+        if !is_present(body) {
+            return;
+        }
+        body.set_velocity(Dim3::from_core(velocity.with_y(0.0)));
+        if !body.is_on_floor() {
+            let (angle, length) = (body.get_floor_max_angle(), body.get_floor_snap_length());
+            body.set_floor_max_angle(STEEPEST_EDGE);
+            body.set_floor_snap_length(length.max(SPARE_LIFT));
+            body.apply_floor_snap();
+            if body.is_instance_valid() {
+                body.set_floor_max_angle(angle);
+                body.set_floor_snap_length(length);
+            }
+        }
+    }
+}

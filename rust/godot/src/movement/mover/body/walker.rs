@@ -1,0 +1,104 @@
+//! Moving a CharacterBody3D: its fall, its jump and its landing.
+
+use glam::Vec3;
+use godot::classes::{CharacterBody3D, ProjectSettings};
+use godot::prelude::*;
+use wits_core::movement::{Motion, Shape};
+
+use super::is_grounded;
+use super::stairs::Stairs;
+use crate::scene::{Dim3, Dimension};
+
+/// Time in the air counts as a fall from this many seconds on. Less is a bump in the floor.
+const SHORTEST_FALL: f32 = 0.2;
+
+/// How a body deals with height in one tick.
+#[derive(Clone, Copy)]
+pub struct Gait {
+    pub use_gravity: bool,
+    pub step_height: f32,
+    /// It keeps to a floor that falls away by a step.
+    pub steps_down: bool,
+    /// The vertical speed to set, in place of the one that it has.
+    pub launch: Option<f32>,
+}
+
+pub struct Walker {
+    pub body: Gd<CharacterBody3D>,
+    pub shape: Shape,
+    air_time: f32,
+    /// Physics tells a body its gravity only after it has been in the world for a step.
+    slides: u8,
+}
+
+impl Walker {
+    pub fn new(body: Gd<CharacterBody3D>) -> Self {
+        Self {
+            shape: Shape::default(),
+            body,
+            air_time: 0.0,
+            slides: 0,
+        }
+    }
+
+    #[inline]
+    pub fn is_grounded(&self) -> bool {
+        self.body.is_instance_valid() && is_grounded(&self.body)
+    }
+
+    #[inline]
+    pub fn is_in_air(&self) -> bool {
+        !self.body.is_on_floor() && self.body.get_gravity().y < 0.0
+    }
+
+    /// It is positive downward.
+    pub fn gravity(&self) -> f32 {
+        let gravity = -self.body.get_gravity().y;
+        if gravity != 0.0 || self.slides > 2 {
+            return gravity;
+        }
+        let usual = ProjectSettings::singleton().get_setting("physics/3d/default_gravity");
+        usual.try_to().unwrap_or_default()
+    }
+
+    /// Returns whether it has landed. A script may run.
+    pub fn slide(&mut self, motion: &Motion, gait: Gait, delta: f32) -> bool {
+        let body = &mut self.body;
+        if !is_grounded(body) {
+            body.set_velocity(Dim3::from_core(motion.velocity));
+            if motion.velocity != Vec3::ZERO {
+                body.move_and_slide();
+            }
+            return false;
+        }
+        let was_on_floor = body.is_on_floor();
+        let falls = gait.use_gravity && !was_on_floor;
+        let gravity = if falls { body.get_gravity().y } else { 0.0 };
+        let mut velocity = motion.grounded_velocity(body.get_velocity().y, gravity, delta);
+        velocity.y = gait.launch.unwrap_or(velocity.y);
+        let start = Dim3::to_core(body.get_global_position());
+        body.set_velocity(Dim3::from_core(velocity));
+        // Only a move finds that the floor has gone, or carries the body on a lift.
+        body.move_and_slide();
+        self.slides = self.slides.saturating_add(1);
+        if !is_present(body) {
+            return false;
+        }
+        let walks = was_on_floor && velocity.y <= 0.0 && gait.step_height > 0.0;
+        if walks && (body.is_on_wall() || !body.is_on_floor()) {
+            let steps_down = gait.steps_down && gait.use_gravity;
+            Stairs::new(body, self.shape, gait.step_height)
+                .walk(start, velocity, steps_down, delta);
+        }
+        if !is_present(body) || !body.is_on_floor() {
+            self.air_time += delta;
+            return false;
+        }
+        std::mem::take(&mut self.air_time) >= SHORTEST_FALL
+    }
+}
+
+/// A script that was told of a move may have taken the body away.
+pub(super) fn is_present(body: &Gd<CharacterBody3D>) -> bool {
+    crate::engine::status(body).is_some()
+}

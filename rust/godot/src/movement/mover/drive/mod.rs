@@ -1,0 +1,227 @@
+//! What a mover does to its body beyond following its route.
+
+mod facing;
+mod jumpers;
+mod links;
+mod passing;
+mod push;
+
+use std::cell::{Cell, RefCell};
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use godot::prelude::*;
+use wits_core::movement::{self, FaceTarget, Knockback, Link, Motion};
+
+use super::Mover;
+use super::body::{Body, Gait};
+use crate::scene::{self, Dimension};
+
+/// A game may change a shape at any time, and reading it is slow.
+const TICKS_PER_SHAPE_READ: u64 = 128;
+
+/// What has happened to the body, for scripts to hear after all have moved.
+#[derive(Clone, Copy)]
+pub enum News {
+    Jumped,
+    Landed,
+    LinkReached(Link),
+}
+
+#[derive(Default)]
+pub struct Drive {
+    pub face_target: Cell<Option<FaceTarget>>,
+    /// The game has the body, from `link_reached` until `finish_link`.
+    pub is_handed_over: Cell<bool>,
+    pub knockback: Cell<Knockback>,
+    /// The seconds for which a push has kept it in the air.
+    thrown_for: Cell<Option<f32>>,
+    /// Its last velocity, where that was not the motor's.
+    velocity: Cell<Option<Vec3>>,
+    /// A push or a jump has left a velocity in the body, which may have no order to take it back.
+    is_carried: Cell<bool>,
+    is_mirrored: Cell<Option<bool>>,
+    crossing: RefCell<links::Crossing>,
+    jumpers: RefCell<Option<std::rc::Rc<jumpers::Jumpers>>>,
+    passing: RefCell<passing::Passing>,
+    news: RefCell<Vec<News>>,
+}
+
+impl Drive {
+    /// [`Mover::write`] must then return true.
+    pub fn tell(&self, news: News) {
+        self.news.borrow_mut().push(news);
+    }
+}
+
+impl<D: Dimension> Mover<D> {
+    /// The velocity that it chose in the last tick, without gravity.
+    pub(super) fn velocity(&self) -> Vec3 {
+        (self.drive.velocity.get()).unwrap_or_else(|| self.core.borrow().motor.velocity())
+    }
+
+    /// Keeps up with the body's shape, and returns how far that lies from the origin.
+    pub(super) fn mind_shape(
+        &self,
+        core: &mut movement::Mover<InstanceId>,
+        body: &mut Body<D>,
+    ) -> Vec3 {
+        let turn = scene::physics_ticks() + u64::from(scene::number_of(self));
+        if turn.is_multiple_of(TICKS_PER_SHAPE_READ) {
+            core.shape = body.read_shape();
+        }
+        // A piece on a board has its origin on the centres of the cells.
+        let offset = if self.walks_cell_by_cell() {
+            Vec3::ZERO
+        } else {
+            body.offset()
+        };
+        // The origin of a body that rotates swings about its shape, and would never settle.
+        let rotates = core.turning.speed > 0.0 && self.move_parent.get();
+        core.goal_shift = if rotates { Vec2::ZERO } else { offset.xz() };
+        offset
+    }
+
+    /// Whether its route must wait, because something else moves the body.
+    #[inline]
+    pub(super) fn is_taken_over(&self) -> bool {
+        self.has_body_work.get()
+            && (self.drive.is_handed_over.get()
+                || self.is_thrown()
+                || self.drive.crossing.borrow().has_the_body())
+    }
+
+    /// `motion` is what its order asks for. Returns whether there is news of the body.
+    #[inline]
+    pub(super) fn write(&self, motion: Option<&Motion>, delta: f32) -> bool {
+        let mut body = self.body.borrow_mut();
+        let Some(body) = body.as_mut().filter(|_| self.has_stayed()) else {
+            return false;
+        };
+        if self.has_body_work.get() {
+            self.do_body_work(body, motion, delta);
+            self.has_body_work.set(self.has_body_work_left());
+            return !self.drive.news.borrow().is_empty();
+        }
+        let Some(motion) = motion.filter(|_| self.move_parent.get()) else {
+            return false;
+        };
+        body.place(motion, delta);
+        let has_landed = self.has_stayed() && body.slide(motion, || self.gait(), delta);
+        if has_landed {
+            self.land();
+        }
+        has_landed
+    }
+
+    fn gait(&self) -> Gait {
+        Gait {
+            use_gravity: self.use_gravity.get(),
+            step_height: self.body_settings.step_height.get() as f32,
+            steps_down: true,
+            launch: None,
+        }
+    }
+
+    /// Whether the body is under gravity, and this mover's to move.
+    fn falls(&self, body: &Body<D>) -> bool {
+        self.move_parent.get() && self.use_gravity.get() && body.walker().is_some()
+    }
+
+    fn do_body_work(&self, body: &mut Body<D>, ordered: Option<&Motion>, delta: f32) {
+        let still = self
+            .core
+            .borrow()
+            .turning
+            .motion(Vec3::ZERO, Vec2::ZERO, delta);
+        let (mut motion, mut gait) = (ordered.copied().unwrap_or(still), self.gait());
+        let is_crossing = self.cross_links(body, &mut motion, &mut gait, delta);
+        if self.drive.is_handed_over.get() {
+            self.drive.knockback.take();
+            return self.drive.velocity.set(Some(Vec3::ZERO));
+        }
+        self.aim_front(body, &mut motion, !is_crossing, delta);
+        let is_pushed = self.add_push(body, &mut motion, &mut gait, delta);
+        let is_changed = motion.velocity != ordered.map_or(Vec3::ZERO, |it| it.velocity);
+        (self.drive.velocity).set((is_changed || is_crossing).then_some(motion.velocity));
+        let stands = self.body_settings.idle_gravity.get() || self.core.borrow().order().is_some();
+        let moves = self.move_parent.get()
+            && (ordered.is_some() || is_pushed || is_crossing || (stands && self.falls(body)));
+        let was_carried = self
+            .drive
+            .is_carried
+            .replace(moves && (is_pushed || is_crossing));
+        if was_carried
+            && !moves
+            && let Some(character) = body.character()
+        {
+            super::body::release(character);
+        }
+        self.flip(body, &motion);
+        if !moves {
+            motion.velocity = Vec3::ZERO;
+        }
+        if self.has_stayed() {
+            body.place(&motion, delta);
+        }
+        if moves && self.has_stayed() {
+            if is_crossing {
+                self.pass_other_movers(body, &motion, &gait, delta);
+            }
+            // A jump tells of its own landing.
+            if body.slide(&motion, || gait, delta) && !is_crossing {
+                self.land();
+            }
+        }
+        if !is_crossing && self.has_stayed() {
+            self.drive.passing.borrow_mut().end_where_apart(delta);
+        }
+    }
+
+    fn has_body_work_left(&self) -> bool {
+        let (drive, settings) = (&self.drive, &self.body_settings);
+        settings.idle_gravity.get()
+            || settings.always_turn.get()
+            || settings.flips()
+            || settings.widest_walk_angle().is_some()
+            || self.face_target().is_some()
+            || drive.is_handed_over.get()
+            || drive.knockback.get().is_active()
+            || drive.thrown_for.get().is_some()
+            || drive.is_carried.get()
+            || drive.velocity.get().is_some()
+            || drive.crossing.borrow().is_under_way()
+            || drive.passing.borrow().is_active()
+    }
+
+    /// It may have come down anywhere, so its route is of no use.
+    fn land(&self) {
+        self.drive.tell(News::Landed);
+        self.core.borrow_mut().motor.replan();
+    }
+
+    /// Leaves no trace of a push or a jump on a body that leaves the tree.
+    pub(super) fn leave_body(&self) {
+        self.drive.passing.borrow_mut().end();
+        self.drive.jumpers.take();
+        self.drive.knockback.take();
+        self.drive.thrown_for.take();
+        self.drive.news.take();
+        self.break_off_jump();
+    }
+
+    /// Runs scripts.
+    pub(super) fn tell_body_news(&self) {
+        for news in self.drive.news.take() {
+            match news {
+                _ if !self.has_stayed() => {}
+                News::Jumped => self.base.emit("jumped", &[]),
+                News::Landed => self.base.emit("landed", &[]),
+                News::LinkReached(link) => {
+                    let [from, to] = [link.from, link.to].map(|at| D::from_core(at).to_variant());
+                    let node = scene::node_with(link.id).map(|node| node.to_variant());
+                    (self.base).emit("link_reached", &[from, to, node.unwrap_or_default()]);
+                }
+            }
+        }
+    }
+}
