@@ -79,6 +79,7 @@ impl Game {
                 guard: Ok(random.bool().then_some(())),
                 delay: 0.0,
                 delay_max: random.u8(..3).into(),
+                switches: Default::default(),
             };
             builder.add_transition(state, transition);
             if is_machine {

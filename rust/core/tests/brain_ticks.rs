@@ -101,6 +101,7 @@ impl Host for Game {
             guard: Ok(Some(())),
             delay: 0.0,
             delay_max: 0.0,
+            switches: Default::default(),
         };
         builder.add_transition(1, transition);
         builder.finish()

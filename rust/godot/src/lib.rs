@@ -16,6 +16,8 @@ mod senses;
 
 mod tactics;
 
+mod actions;
+
 mod debug;
 
 mod editor;
@@ -31,6 +33,7 @@ fn on_stage_init(stage: InitStage) {
         movement::register();
         senses::register();
         tactics::register();
+        actions::register();
         debug::register();
         schedule::install();
     } else if stage == InitStage::Editor {

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::behavior::{Behavior, Hook};
-use super::machine::Host;
+use super::machine::{Host, Runner};
 
-/// How many machines deep a state may be.
+/// How many machines and tasks deep a state may be.
 pub const MAX_DEPTH: usize = 64;
 
 /// The host's identity for a state or transition. Unlike a position, it outlasts a change of chart.
@@ -20,6 +20,8 @@ pub enum Kind {
     Exclusive,
     /// A machine whose children are all active.
     Parallel,
+    /// A task, whose tree decides which of its children are active.
+    Task,
 }
 
 /// A state as its author declared it.
@@ -62,7 +64,33 @@ pub struct TransitionSpec<G> {
     pub delay: f64,
     /// This counts only if it is above `delay`.
     pub delay_max: f64,
+    pub switches: Switches,
 }
+
+/// The switches of a transition.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Switches {
+    /// It fires only once between two starts of the machine.
+    pub once: bool,
+    /// It also fires while its target is active.
+    pub reenters: bool,
+    /// Its condition must hold through the delay after its event.
+    pub keeps_checking: bool,
+}
+
+impl Default for Switches {
+    fn default() -> Self {
+        Self {
+            once: false,
+            reenters: true,
+            keeps_checking: false,
+        }
+    }
+}
+
+/// The events that a task offers to its own transitions when it ends.
+pub const SUCCEEDED: &str = "succeeded";
+pub const FAILED: &str = "failed";
 
 pub struct State<H: Host> {
     pub spec: StateSpec<H>,
@@ -93,6 +121,8 @@ pub struct Chart<H: Host> {
     pub states: Vec<State<H>>,
     pub transitions: Vec<Transition<H::Guard>>,
     pub problems: Vec<Problem>,
+    /// These are the trees of tasks with their roots, in tree order.
+    pub trees: Vec<(usize, Rc<dyn Runner<H>>)>,
     by_key: Vec<(Key, usize)>,
 }
 
@@ -105,6 +135,7 @@ impl<H: Host> Builder<H> {
             states: vec![State::new(root, "".into(), None, 1)],
             transitions: Vec::new(),
             problems: Vec::new(),
+            trees: Vec::new(),
             by_key: Vec::new(),
         })
     }
@@ -153,6 +184,7 @@ impl<H: Host> Builder<H> {
                 _ => (self.0.resolve(self.0.scope(*source), &spec.to))
                     .or_else(|mistake| self.0.find_relative(*source, &spec.to).ok_or(mistake)),
             };
+            let target = target.and_then(|it| self.0.check_transition(spec, *source, it));
             self.0.transitions[index].target = target.as_ref().ok().copied();
             for message in target.err().into_iter().chain(mistake) {
                 self.add_problem(key, message);
@@ -178,6 +210,13 @@ impl<H: Host> State<H> {
     }
 }
 
+impl<G> TransitionSpec<G> {
+    /// Returns whether the end of a task sets it off.
+    pub fn takes_end(&self) -> bool {
+        matches!(&*self.event, SUCCEEDED | FAILED)
+    }
+}
+
 impl<G> Transition<G> {
     /// Returns the target, unless a mistake keeps the transition from ever firing.
     pub fn usable_target(&self) -> Option<usize> {
@@ -190,7 +229,8 @@ impl<G> Transition<G> {
 
     /// Returns whether each tick checks the transition while its source is active.
     pub fn is_polled(&self) -> bool {
-        self.spec.event.is_empty() && self.usable_target().is_some()
+        let outlasts_event = self.spec.switches.keeps_checking && self.is_delayed();
+        (self.spec.event.is_empty() || outlasts_event) && self.usable_target().is_some()
     }
 
     pub fn is_delayed(&self) -> bool {
@@ -236,10 +276,15 @@ impl<H: Host> Chart<H> {
 
     /// Returns the machine from which the transitions of `state` look up names.
     pub fn scope(&self, state: usize) -> usize {
-        match self.states[state].spec.kind {
-            Kind::Leaf => self.states[state].parent.unwrap_or(0),
-            _ => state,
-        }
+        let mut line = std::iter::once(state).chain(self.ancestors(state));
+        line.find(|&it| self.is_machine(it)).unwrap_or(0)
+    }
+
+    pub fn is_machine(&self, state: usize) -> bool {
+        matches!(
+            self.states[state].spec.kind,
+            Kind::Exclusive | Kind::Parallel
+        )
     }
 
     pub fn problems_of(&self, key: Key) -> Vec<String> {
@@ -275,8 +320,8 @@ impl<H: Host> Chart<H> {
         let first = if path.starts_with('/') { 0 } else { machine };
         let from = |scope| self.descend(scope, path).filter(|&state| state != 0);
         if !path.trim_matches('/').is_empty() {
-            let mut scopes = std::iter::once(first).chain(self.ancestors(first));
-            if let Some(state) = scopes.find_map(from) {
+            let scopes = std::iter::once(first).chain(self.ancestors(first));
+            if let Some(state) = scopes.filter(|&it| !self.is_task(it)).find_map(from) {
                 return Ok(state);
             }
             if !path.starts_with(['/', '.']) {
@@ -306,7 +351,8 @@ impl<H: Host> Chart<H> {
                 _ => format!("/{}", self.states[state].path),
             }
         };
-        inner.chain(outer).map(name).collect()
+        let states = inner.chain(outer);
+        (states.filter(|&it| self.may_lead_to(machine, it)).map(name)).collect()
     }
 
     /// Finds a path such as `../Chase`, as Godot would write it from `source` or from a node under it.
@@ -331,6 +377,9 @@ impl<H: Host> Chart<H> {
         }
         let found = self.descend(machine, &spec.entry);
         let found = found.filter(|&state| self.is_inside(state, machine));
+        if let Some(state) = found.filter(|&state| !self.may_lead_to(machine, state)) {
+            return Err(format!("entry_state: {}", self.explain_refusal(state)));
+        }
         found.map(Some).ok_or_else(|| {
             let (name, choices) = (quote(&spec.entry), self.choices(machine));
             format!("no state {name} for entry_state, so it starts in the first. {choices}")

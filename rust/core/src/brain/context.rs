@@ -14,6 +14,7 @@ pub(super) const ROUNDING: f64 = 1e-6;
 #[repr(C)]
 pub struct Context<H: Host> {
     clock: Cell<f64>,
+    ticks: Cell<u32>,
     values: RefCell<H::Values>,
     waits: RefCell<VecDeque<Wait<H::Payload>>>,
     agent: Cell<Option<Key>>,
@@ -40,6 +41,7 @@ impl<H: Host> Context<H> {
     pub(super) fn new(values: H::Values) -> Self {
         Self {
             clock: Cell::new(0.0),
+            ticks: Cell::new(0),
             values: RefCell::new(values),
             waits: RefCell::default(),
             agent: Cell::new(None),
@@ -68,6 +70,18 @@ impl<H: Host> Context<H> {
     #[inline]
     pub fn clock(&self) -> f64 {
         self.clock.get()
+    }
+
+    /// Returns whether the clock has reached `time`.
+    #[inline]
+    pub fn has_come(&self, time: f64) -> bool {
+        self.clock() + ROUNDING >= time
+    }
+
+    /// Returns a number that changes with each tick in which the machine acts.
+    #[inline]
+    pub fn ticks(&self) -> u32 {
+        self.ticks.get()
     }
 
     /// Returns the character that the machine decides for.
@@ -128,6 +142,11 @@ impl<H: Host> Context<H> {
     #[inline]
     pub(super) fn set_clock(&self, seconds: f64) {
         self.clock.set(seconds);
+    }
+
+    #[inline]
+    pub(super) fn count_tick(&self) {
+        self.ticks.update(|ticks| ticks.wrapping_add(1));
     }
 
     pub(super) fn count_load(&self) {

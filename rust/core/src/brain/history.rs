@@ -22,6 +22,8 @@ pub enum Cause {
     Load,
     /// States were added or removed.
     Edit,
+    /// A tree went on to another task.
+    Task,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +63,7 @@ impl Cause {
             Self::Delay => "delay",
             Self::Load => "load",
             Self::Edit => "edit",
+            Self::Task => "task",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod behavior;
 pub mod chart;
+mod chart_tasks;
 pub mod context;
 pub mod expression;
 pub mod history;
@@ -9,3 +10,4 @@ pub mod machine;
 pub mod planner;
 pub mod query;
 pub mod save;
+pub mod tree;

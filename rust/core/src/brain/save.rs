@@ -8,6 +8,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::history::Cause;
+use super::tree;
 
 pub const VERSION: u32 = 1;
 
@@ -29,6 +30,14 @@ pub struct Save {
     pub values: Vec<(Value, Value)>,
     /// The keys whose values could not be saved. Loading leaves those values alone.
     pub unsaved: Vec<Value>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tasks: Vec<SavedTask>,
+    /// The transitions that fire only once, and have fired.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spent: Vec<SavedTransition>,
+    /// For each push, oldest first, the paths of the states that were active.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,13 +59,51 @@ pub struct SavedState {
     pub payload: Value,
 }
 
+/// A task that runs, or that remembers something.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SavedTask {
+    pub path: String,
+    pub status: tree::Status,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entered_at: Option<Exact<f64>>,
+    /// It is present while the cooldown runs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exited_at: Option<Exact<f64>>,
+    pub rounds: Exact<u32>,
+    pub notes: Vec<TaskNote>,
+    /// The name of the child that a selector picked last, or empty.
+    pub last_pick: String,
+    /// What its kind of task keeps, such as a plan.
+    pub data: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TaskNote {
+    Begun,
+    Resting,
+    OneChild,
+    AllChildren,
+    Picked,
+    Avoided,
+}
+
 /// A transition is known by what it does, since nodes made in code have no lasting name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedTransition {
+    pub state: String,
+    pub to: String,
+    pub event: String,
+    /// Tells apart the transitions that agree in the fields above.
+    pub nth: usize,
+}
+
+/// Its first four fields are those of a [`SavedTransition`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedDelay {
     pub state: String,
     pub to: String,
     pub event: String,
-    /// Tells apart the transitions that agree in the fields above.
     pub nth: usize,
     pub remaining: Exact<f64>,
     pub payload: Value,
@@ -65,8 +112,24 @@ pub struct SavedDelay {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "call", rename_all = "snake_case")]
 pub enum SavedCall {
-    ChangeState { to: String, payload: Value },
-    SendEvent { event: String, payload: Value },
+    ChangeState {
+        to: String,
+        payload: Value,
+    },
+    SendEvent {
+        event: String,
+        payload: Value,
+    },
+    /// `to` is empty if the active state is only remembered.
+    PushState {
+        machine: String,
+        to: String,
+        payload: Value,
+    },
+    PopState {
+        machine: String,
+        payload: Value,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,7 +173,7 @@ pub enum Value {
 }
 
 /// A number that is stored as text.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Exact<T>(pub T);
 
 impl<T: Debug> Serialize for Exact<T> {
@@ -135,7 +198,13 @@ impl Save {
             ("owed", self.owed),
             ("next_update", self.next_update),
         ];
+        let of_tasks = self
+            .tasks
+            .iter()
+            .flat_map(|it| [it.entered_at, it.exited_at]);
+        let of_tasks = of_tasks.flatten();
         let mut times = (own.into_iter())
+            .chain(of_tasks.clone().map(|time| ("a task's time", time)))
             .chain(self.states.iter().map(|it| ("entered_at", it.entered_at)))
             .chain(self.delays.iter().map(|it| ("remaining", it.remaining)))
             .chain(self.history.iter().map(|it| ("time", it.time)));
@@ -144,6 +213,9 @@ impl Save {
         }
         if self.states.iter().any(|s| s.entered_at.0 > self.clock.0) {
             return Err("a state was entered in the future".into());
+        }
+        if of_tasks.into_iter().any(|time| time.0 > self.clock.0) {
+            return Err("a task ran in the future".into());
         }
         let root_is_active = self.states.iter().any(|s| s.active && s.path.is_empty());
         if root_is_active != (self.status == Status::Running) {
@@ -155,12 +227,14 @@ impl Save {
     /// Every payload in it.
     pub fn payloads(&self) -> impl Iterator<Item = &Value> {
         let queued = self.queue.iter().map(|call| match call {
-            SavedCall::ChangeState { payload, .. } | SavedCall::SendEvent { payload, .. } => {
-                payload
-            }
+            SavedCall::ChangeState { payload, .. }
+            | SavedCall::SendEvent { payload, .. }
+            | SavedCall::PushState { payload, .. }
+            | SavedCall::PopState { payload, .. } => payload,
         });
         let delayed = self.delays.iter().map(|delay| &delay.payload);
         let held = self.states.iter().map(|state| &state.payload);
-        held.chain(delayed).chain(queued)
+        let of_tasks = self.tasks.iter().map(|task| &task.data);
+        held.chain(delayed).chain(queued).chain(of_tasks)
     }
 }

@@ -102,6 +102,7 @@ impl Host for Game {
                 guard: Ok(rule.flag.map(|flag| (index, flag))),
                 delay: rule.delay.into(),
                 delay_max: 0.0,
+                switches: Default::default(),
             };
             builder.add_transition(rule.from, spec);
         }

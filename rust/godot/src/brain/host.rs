@@ -31,7 +31,7 @@ impl Host for Runtime {
     }
 
     fn scan(&self) -> Chart<Self> {
-        scan::chart(self.root_id)
+        scan::chart(self)
     }
 
     #[inline]
@@ -60,7 +60,7 @@ impl Host for Runtime {
             Notice::Entering(chart, state) => self.mutes.unmute(chart.key_of(state)),
             Notice::Entered(chart, state) => announce(chart, state, "entered", "state_entered"),
             Notice::Exited(chart, state) => {
-                if state != 0 {
+                if state != 0 && chart.states[state].spec.behavior.is_some() {
                     self.mutes.mute(chart.key_of(state));
                 }
                 announce(chart, state, "exited", "state_exited");
@@ -69,6 +69,7 @@ impl Host for Runtime {
             Notice::Changed { machine, from, to } => {
                 emit(machine, "state_changed", vslice![from, to]);
             }
+            Notice::Taken(transition) => emit(transition, "taken", &[]),
             Notice::Adopted(chart) => self.adopt(chart),
             Notice::Assign(key, Some(value)) => self.assign(&key.value(), &value.value()),
             Notice::Assign(key, None) => self.erase(&key.value()),
@@ -131,8 +132,10 @@ impl Runtime {
 
     fn adopt(&self, chart: &Chart<Self>) {
         for state in &chart.states {
-            if let Some((id, parent)) = key::id(state.spec.key).zip(state.parent) {
-                self.introduce(id, chart.key_of(parent));
+            if let Some((id, parent)) = key::id(state.spec.key).zip(state.parent)
+                && state.spec.behavior.is_some()
+            {
+                self.introduce(id, chart.key_of(chart.scope(parent)));
                 self.check_introduction(id);
             }
         }
@@ -152,7 +155,7 @@ fn announce(chart: &Chart<Runtime>, state: usize, own: &str, relayed: &str) {
     if chart.states[state].spec.has_signals {
         emit(chart.key_of(state), own, &[]);
     }
-    for machine in chart.ancestors(state) {
+    for machine in chart.ancestors(state).filter(|&it| chart.is_machine(it)) {
         let path = chart.path_from(machine, state);
         emit(chart.key_of(machine), relayed, vslice![path]);
     }

@@ -1,4 +1,4 @@
-//! State machines.
+//! State machines, and the trees of tasks in them.
 //!
 //! The nodes hold settings only. All the machines of one nest share a runtime, which outlives
 //! them, so a state may free any of them in the middle of a call.
@@ -7,15 +7,16 @@
 pub mod expression;
 mod host;
 mod input;
-mod key;
+pub mod key;
 mod machine;
 mod mute;
 mod payload;
-mod runtime;
+pub mod runtime;
 mod save;
 mod scan;
 mod script_state;
 mod state;
+pub mod task;
 mod tick;
 mod transition;
 mod unset;
@@ -31,4 +32,5 @@ pub fn register() {
     scene::register::<StateMachine>();
     scene::register::<state::State>();
     scene::register::<transition::Transition>();
+    task::register_all();
 }

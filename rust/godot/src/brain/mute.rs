@@ -39,7 +39,8 @@ impl Mutes {
     pub fn follow(&self, chart: &Chart<Runtime>, is_wanted: bool, is_active: impl Fn(Key) -> bool) {
         self.unmute_all();
         self.is_wanted.set(is_wanted);
-        let states = chart.states.iter().skip(1).map(|state| state.spec.key);
+        let specs = chart.states.iter().skip(1).map(|state| &state.spec);
+        let states = specs.filter(|it| it.behavior.is_some()).map(|it| it.key);
         for state in states.filter(|&state| !is_active(state)) {
             self.mute(state);
         }

@@ -1,11 +1,15 @@
 //! Reads a machine's nodes into a chart. It runs no script.
 
+use std::rc::Rc;
+
 use godot::prelude::*;
 use wits_core::brain::chart::{Builder, Chart, Kind, MAX_DEPTH, Problem, StateSpec};
+use wits_core::brain::tree::{Draft, Rules, Shapes};
 
 use super::runtime::Runtime;
 use super::script_state::ScriptState;
 use super::state::State;
+use super::task::Task;
 use super::transition::Transition;
 use super::{StateMachine, expression, key};
 use crate::engine;
@@ -20,19 +24,41 @@ impl Default for EditSignals {
     }
 }
 
-pub fn chart(root: InstanceId) -> Chart<Runtime> {
-    let Some(root) = engine::node(root) else {
+pub fn chart(runtime: &Runtime) -> Chart<Runtime> {
+    let Some((root, machine)) = runtime.root_node().zip(runtime.root()) else {
         return Builder::new(StateSpec::default()).finish();
     };
     let mut scan = Scan {
-        builder: Builder::new(describe(&root)),
+        runtime: machine.runtime(),
+        builder: Builder::new(describe(&root, None)),
         on_edit: root.callable("_mark_stale"),
+        drafts: Vec::new(),
     };
     scan.watch(&root);
-    scan.read_children(&root, 0, 0);
+    scan.read_children(&root, Parent::Machine, 0, 0);
     let mut chart = scan.builder.finish();
     check_state_names(&mut chart);
+    for mut draft in scan.drafts {
+        check_tasks(&mut chart, &mut draft);
+        let (root, tree) = (draft.root(), draft.finish(&engine::global::<Shapes>()));
+        chart.trees.push((root, Rc::new(tree)));
+    }
     chart
+}
+
+/// Shuts the gate of each task that asks about a state that does not exist.
+fn check_tasks(chart: &mut Chart<Runtime>, draft: &mut Draft<Runtime>) {
+    let mut broken = Vec::new();
+    for (node, (key, rules)) in draft.nodes().enumerate() {
+        for (name, mentions) in Task::mentions(rules) {
+            if let Some(mistake) = expression::unknown_state(chart, mentions) {
+                let message = format!("{name}, {mistake}");
+                chart.problems.push(Problem { key, message });
+                broken.push(node);
+            }
+        }
+    }
+    broken.into_iter().for_each(|node| draft.mark_broken(node));
 }
 
 /// Turns off each transition whose condition asks about a state that does not exist.
@@ -55,34 +81,105 @@ fn check_state_names(chart: &mut Chart<Runtime>) {
 /// Whether a machine's child is a state, rather than a helper such as a Timer.
 pub fn is_state(node: &Gd<Node>) -> bool {
     const CLASSES: [&str; 5] = ["Node", "Node2D", "Node3D", StateMachine::NAME, State::NAME];
-    CLASSES.contains(&&*node.get_class().to_string())
+    is::<Task>(node)
+        || CLASSES.contains(&&*node.get_class().to_string())
         || ScriptState::is_defined_by(node.instance_id())
         || scene::agent::part_of::<Transition>(node).is_some()
 }
 
+/// What the node whose children are read makes of them.
+#[derive(Clone, Copy)]
+enum Parent {
+    /// It has transitions only.
+    Leaf,
+    Machine,
+    /// This is the position of its tree among the drafts, and its node there.
+    Task(usize, usize),
+}
+
 struct Scan {
+    runtime: Rc<Runtime>,
     builder: Builder<Runtime>,
     on_edit: Callable,
+    drafts: Vec<Draft<Runtime>>,
 }
 
 impl Scan {
-    fn read_children(&mut self, node: &Gd<Node>, state: usize, depth: usize) {
-        let is_machine = is::<StateMachine>(node);
+    fn read_children(&mut self, node: &Gd<Node>, role: Parent, state: usize, depth: usize) {
+        let mut refusal = None;
         for child in (0..node.get_child_count()).filter_map(|nth| node.get_child(nth)) {
-            if let Some(transition) = scene::instance::<Transition>(child.instance_id()) {
+            let task = scene::instance::<Task>(child.instance_id_unchecked());
+            if task.is_none()
+                && let Some(transition) = scene::instance::<Transition>(child.instance_id())
+            {
                 self.builder.add_transition(state, transition.spec());
-            } else if is_machine && depth == MAX_DEPTH {
-                let message =
-                    format!("machines nest at most {MAX_DEPTH} deep, so its states are ignored.");
-                self.builder.add_problem(key::of(node), message);
-            } else if is_machine {
-                self.watch(&child);
-                if is_state(&child) {
-                    let index = self.builder.add_state(state, describe(&child));
-                    self.read_children(&child, index, depth + 1);
+            } else if !matches!(role, Parent::Leaf) && refusal.is_none() {
+                match &task {
+                    Some(task) => task.report_to(&self.runtime, &child),
+                    None => self.watch(&child),
+                }
+                if task.is_some() || is_state(&child) {
+                    refusal = self.refusal(role, depth);
+                    if refusal.is_none() {
+                        self.add_state(&child, task, (role, state), depth + 1);
+                    }
                 }
             }
         }
+        if let Some(message) = refusal {
+            self.builder.add_problem(key::of(node), message);
+        }
+    }
+
+    /// Says which limit forbids a further child, if one does.
+    fn refusal(&self, role: Parent, depth: usize) -> Option<String> {
+        match role {
+            Parent::Task(..) if depth == MAX_DEPTH => Some(format!(
+                "machines and tasks nest at most {MAX_DEPTH} deep, so its children are ignored."
+            )),
+            Parent::Task(draft, node) => self.drafts[draft].refusal(node),
+            _ => (depth == MAX_DEPTH).then(|| {
+                format!("machines nest at most {MAX_DEPTH} deep, so its states are ignored.")
+            }),
+        }
+    }
+
+    fn add_state(
+        &mut self,
+        node: &Gd<Node>,
+        task: Option<Rc<Task>>,
+        (parent_role, parent): (Parent, usize),
+        depth: usize,
+    ) {
+        let spec = describe(node, task.as_deref());
+        let (key, kind, has_script) = (spec.key, spec.kind, spec.behavior.is_some());
+        let state = self.builder.add_state(parent, spec);
+        let place = match parent_role {
+            Parent::Task(draft, node) => Some((draft, Some(node))),
+            _ => task.is_some().then(|| {
+                self.drafts.push(Draft::new(state));
+                (self.drafts.len() - 1, None)
+            }),
+        };
+        let mut role = match kind {
+            Kind::Leaf | Kind::Task => Parent::Leaf,
+            Kind::Exclusive | Kind::Parallel => Parent::Machine,
+        };
+        if let Some((draft, parent)) = place {
+            let mut rules = task
+                .as_ref()
+                .map_or_else(Rules::default, |it| it.rules(has_script));
+            for mistake in task.iter().flat_map(|task| task.mistakes()) {
+                self.builder.add_problem(key, mistake);
+                rules.is_broken = true;
+            }
+            let takes_children = task.as_ref().is_some_and(|task| task.takes_children());
+            let added = self.drafts[draft].add(parent, (state, key), rules, task);
+            if takes_children {
+                role = Parent::Task(draft, added);
+            }
+        }
+        self.read_children(node, role, state, depth);
     }
 
     fn watch(&self, node: &Gd<Node>) {
@@ -98,15 +195,19 @@ fn is<T: Class>(node: &Gd<Node>) -> bool {
     scene::instance::<T>(node.instance_id()).is_some()
 }
 
-fn describe(node: &Gd<Node>) -> StateSpec<Runtime> {
+fn describe(node: &Gd<Node>, task: Option<&Task>) -> StateSpec<Runtime> {
     let mut spec = StateSpec {
         key: key::of(node),
         name: node.get_name().to_string().into(),
-        has_signals: is::<State>(node),
-        behavior: Some(ScriptState::of(node.instance_id())),
         ..StateSpec::default()
     };
-    if let Some(machine) = scene::instance::<StateMachine>(node.instance_id()) {
+    if node.get_script().is_some() {
+        spec.behavior = Some(ScriptState::of(node.instance_id()));
+    }
+    spec.has_signals = task.is_none() && is::<State>(node);
+    if task.is_some() {
+        spec.kind = Kind::Task;
+    } else if let Some(machine) = scene::instance::<StateMachine>(node.instance_id()) {
         spec.kind = match machine.parallel.get() {
             true => Kind::Parallel,
             false => Kind::Exclusive,

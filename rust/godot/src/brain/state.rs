@@ -11,6 +11,7 @@ pub struct State {
 impl Class for State {
     const NAME: &str = "WitsState";
     const PARENT: &str = "Node";
+    const IS_LISTED: bool = false;
 
     fn base(&self) -> &Base {
         &self.base

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use wits_core::brain::behavior::Hook;
 
 use super::runtime::Runtime;
-use super::{StateMachine, key, payload};
+use super::{StateMachine, key, payload, task};
 use crate::{engine, scene};
 
 /// In a crowd, a tick mostly waits for memory. The processor loads this many machines together.
@@ -14,11 +14,13 @@ const BATCH: usize = 16;
 const HOT_BYTES: usize = 400;
 
 pub fn physics_tick(delta: f64) {
+    task::report_strays();
     for_each_root(Hook::PhysicsProcess, |runtime| runtime.physics_tick(delta));
 }
 
 pub fn frame_tick(delta: f64) {
     for_each_root(Hook::Process, |runtime| runtime.frame_tick(delta));
+    task::drop_orphans();
     payload::drop_spent();
 }
 

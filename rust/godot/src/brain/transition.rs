@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use godot::prelude::*;
-use wits_core::brain::chart::{Key, TransitionSpec};
+use wits_core::brain::chart::{Key, Switches, TransitionSpec};
 
 use super::expression::{self, Expression, Mistake, Usage};
 use super::runtime::Runtime;
@@ -20,11 +20,15 @@ pub struct Transition {
     condition: RefCell<GString>,
     delay: Cell<f64>,
     delay_max: Cell<f64>,
+    once: Cell<bool>,
+    reenter: Cell<bool>,
+    keep_checking: Cell<bool>,
 }
 
 impl Class for Transition {
     const NAME: &str = "WitsTransition";
     const PARENT: &str = "Node";
+    const IS_LISTED: bool = false;
 
     fn base(&self) -> &Base {
         &self.base
@@ -44,7 +48,10 @@ impl Class for Transition {
         );
         class.setting("to", |it| &it.to, rule::any());
 
-        class.help("Fires when the machine is sent this event. Leave it empty to need no event.");
+        class.help(
+            "Fires when the machine is sent this event. Leave it empty to need no event.\n\
+             Under a [WitsTask], `succeeded` and `failed` come when that task ends.",
+        );
         class.setting("event", |it| &it.event, rule::any());
 
         class.help(
@@ -66,6 +73,24 @@ impl Class for Transition {
 
         class.help("When above `delay`, each wait is a random time between the two.");
         class.setting("delay_max", |it| &it.delay_max, seconds());
+
+        class.help("Fires only once, until the machine starts again. A save remembers that.");
+        class.setting("once", |it| &it.once, rule::flag(false));
+
+        class.help(
+            "When its target is already active, it leaves that state and enters it again. Turn it \
+             off for an event such as `die` that may come twice.",
+        );
+        class.setting("reenter", |it| &it.reenter, rule::flag(true));
+
+        class.help(
+            "With an `event` and a `delay`, the `condition` must stay true through the delay, or \
+             the wait is cancelled. When off, it is checked only when the event comes.",
+        );
+        class.setting("keep_checking", |it| &it.keep_checking, rule::flag(false));
+
+        class.help("Emitted when it has fired, after the new state was entered.");
+        class.signal::<()>("taken()");
 
         class.help("Seconds until it fires, or -1 when no delay is running.");
         class.method("get_time_left()", |it: &Self| {
@@ -138,6 +163,11 @@ impl Transition {
             condition: condition.into(),
             delay: self.delay.get(),
             delay_max: self.delay_max.get(),
+            switches: Switches {
+                once: self.once.get(),
+                reenters: self.reenter.get(),
+                keeps_checking: self.keep_checking.get(),
+            },
         }
     }
 

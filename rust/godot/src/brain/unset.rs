@@ -6,8 +6,9 @@ use godot::prelude::*;
 use wits_core::brain::expression::Symbol;
 
 use super::StateMachine;
+use super::task::Task;
 use crate::engine;
-use crate::scene::check;
+use crate::scene::{self, check};
 
 /// The editor asks often, so a larger scene is not searched.
 const MOST_NODES: usize = 1000;
@@ -49,6 +50,16 @@ pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[Symbol]) -> Vec<S
 }
 
 fn keys_written_by(node: &Gd<Node>, nest: &[Rc<StateMachine>]) -> Vec<String> {
+    if let Some(task) = scene::instance::<Task>(node.instance_id()) {
+        // A task's setting that names a value is called `key`, or ends in `_key`.
+        let settings = node.get_property_list();
+        let names = settings
+            .iter_shared()
+            .map(|it| it.get_or_nil("name").to_string());
+        let names = names.filter(|name| name == "key" || name.ends_with("_key"));
+        let keys = names.map(|name| engine::get(node.instance_id(), &name).to_string());
+        return keys.chain(task.written_keys()).collect();
+    }
     let read = |property| engine::get(node.instance_id(), property);
     let is_in_nest = |machine| nest.iter().any(|own| Rc::ptr_eq(own, &machine));
     let is_wired = node.get_class().begins_with("Wits")

@@ -44,14 +44,15 @@ struct Registered {
 
 struct Factory<T> {
     name: StringName,
-    parent: StringName,
+    engine_class: StringName,
     create: Box<dyn Fn(InstanceId) -> Rc<T>>,
 }
 
 impl<T: Instance> Class<T> {
+    /// `parent` is `engine_class`, or a class of ours that extends it and holds a `T` too.
     pub fn register(
         name: &str,
-        parent: &str,
+        [parent, engine_class]: [&str; 2],
         is_abstract: bool,
         create: impl Fn(InstanceId) -> Rc<T> + 'static,
     ) -> Self {
@@ -66,7 +67,7 @@ impl<T: Instance> Class<T> {
             get_virtual_func: Some(find_virtual::<T>),
             class_userdata: keep(Factory {
                 name: name.clone(),
-                parent: parent.clone(),
+                engine_class: engine_class.into(),
                 create: Box::new(create),
             }),
             // SAFETY: the rest are flags and optional functions, for which zero means none.
@@ -190,7 +191,7 @@ unsafe extern "C" fn create_object<T: Instance>(factory: *mut c_void) -> sys::GD
     // SAFETY: `factory` is what was registered with this function, and the object is new.
     let create = || unsafe {
         let factory = &*factory.cast::<Factory<T>>();
-        let object = interface_fn!(classdb_construct_object)(factory.parent.string_sys());
+        let object = interface_fn!(classdb_construct_object)(factory.engine_class.string_sys());
         let id = interface_fn!(object_get_instance_id)(object);
         let instance = Rc::into_raw((factory.create)(InstanceId::from_i64(id.cast_signed())));
         let class = factory.name.string_sys();

@@ -15,6 +15,11 @@ pub fn emit(source: InstanceId, signal: &str, arguments: &[Variant]) {
     with_object(source, |mut source| source.emit_signal(signal, arguments));
 }
 
+/// Like [`emit`] and quicker, since it need not look the name up.
+pub fn emit_named(source: InstanceId, signal: &StringName, arguments: &[Variant]) {
+    with_object(source, |mut source| source.emit_signal(signal, arguments));
+}
+
 /// `None` when the object has no such method, or the arguments do not fit it.
 pub fn call(object: InstanceId, method: &str, arguments: &[Variant]) -> Option<Variant> {
     with_object(object, |mut object| object.try_call(method, arguments).ok())?

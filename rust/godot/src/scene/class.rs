@@ -22,6 +22,8 @@ pub trait Class: Default + 'static {
     const NAME: &str;
     /// The engine class that it extends.
     const PARENT: &str;
+    /// Whether the registry lists its nodes. A list that nobody asks for never loses a node.
+    const IS_LISTED: bool = true;
 
     fn base(&self) -> &Base;
 
@@ -221,7 +223,9 @@ fn enter_tree<T: Class>(node: &Rc<T>) {
     base.viewport.set(status.map(|status| status.viewport));
     base.activity.set(None);
     if base.is_in_tree() && !godot::init::is_editor_hint() {
-        registry::add(node);
+        if T::IS_LISTED {
+            registry::add(node);
+        }
         super::wake();
         node.on_enter_tree();
     }
@@ -232,7 +236,9 @@ fn exit_tree<T: Class>(node: &T) {
     if base.viewport.take().is_some() {
         base.activity.set(None);
         if !godot::init::is_editor_hint() {
-            registry::remove(node);
+            if T::IS_LISTED {
+                registry::remove(node);
+            }
             node.on_exit_tree();
         }
     }

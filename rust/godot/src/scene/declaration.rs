@@ -33,6 +33,25 @@ pub fn register<T: Class>() {
 
 /// For a type that stands behind more than one class.
 pub fn register_as<T: Class>(name: &'static str, declare: impl FnOnce(&mut Declaration<T>)) {
+    // A plain Object would have to be freed by hand, so such a class has static methods only.
+    register_class((name, T::PARENT), T::PARENT == "Object", declare);
+}
+
+/// For a class of which only the subclasses can be made.
+pub fn register_abstract<T: Class>() {
+    register_class((T::NAME, T::PARENT), true, T::declare);
+}
+
+/// For a class that extends the class of `T`. It gets the members, but not their defaults.
+pub fn register_subclass<T: Class>(name: &'static str, declare: impl FnOnce(&mut Declaration<T>)) {
+    register_class((name, T::NAME), false, declare);
+}
+
+fn register_class<T: Class>(
+    (name, parent): (&'static str, &'static str),
+    is_abstract: bool,
+    declare: impl FnOnce(&mut Declaration<T>),
+) {
     let defaults = Rc::new(RefCell::new(Vec::<SetDefault<T>>::new()));
     let setters = defaults.clone();
     let create = move |id| {
@@ -43,15 +62,14 @@ pub fn register_as<T: Class>(name: &'static str, declare: impl FnOnce(&mut Decla
         object.on_created();
         object
     };
-    // A plain Object would have to be freed by hand, so such a class has static methods only.
     let mut class = Declaration {
-        class: engine::Class::register(name, T::PARENT, T::PARENT == "Object", create),
+        class: engine::Class::register(name, [parent, T::PARENT], is_abstract, create),
         name,
-        page: Page::new(name, T::PARENT),
+        page: Page::new(name, parent),
         defaults,
     };
     declare(&mut class);
-    if !["Object", "RefCounted"].contains(&T::PARENT) {
+    if !["Object", "RefCounted", T::NAME].contains(&parent) {
         class.method("_get_warnings()", T::configuration_warnings);
     }
     class.page.publish();

@@ -20,7 +20,7 @@ mod tree;
 
 pub use activity::{Activity, activity_of};
 pub use class::{Base, Class};
-pub use declaration::{Declaration, register, register_as};
+pub use declaration::{Declaration, register, register_abstract, register_as, register_subclass};
 pub use dimension::{Dim2, Dim3, Dimension, World, position_of};
 pub use driver::{Schedule, physics_ticks, set_schedule, wake};
 pub use help::load_help;

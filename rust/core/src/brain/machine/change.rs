@@ -25,10 +25,15 @@ impl<P> Entering<P> {
             changed: Vec::new(),
         }
     }
+
+    pub fn is_load(&self) -> bool {
+        self.payload.is_none()
+    }
 }
 
 impl<H: Host> Machine<H> {
-    pub(super) fn running_chart(&self) -> Rc<Chart<H>> {
+    /// Returns the chart that it runs on, which an edit may have outdated.
+    pub fn running_chart(&self) -> Rc<Chart<H>> {
         self.run.borrow().chart.clone()
     }
 
@@ -40,11 +45,17 @@ impl<H: Host> Machine<H> {
 
     pub(super) fn begin(&self, host: &H) {
         self.run.borrow_mut().reset();
+        self.reset_trees();
         self.run.borrow_mut().is_just_started = true;
         self.set_phase(Phase::Running);
         let mut entering = Entering::new(Vec::new(), Some(Default::default()));
         self.enter(host, 0, &mut entering);
         self.finish_change(host, "".into(), 0, entering, Cause::Start.into());
+    }
+
+    pub(super) fn reset_trees(&self) {
+        let chart = self.running_chart();
+        chart.trees.iter().for_each(|(_, tree)| tree.reset());
     }
 
     pub(super) fn end(&self, host: &H) {
@@ -55,18 +66,21 @@ impl<H: Host> Machine<H> {
             .record(self.context.clock(), from, "".into(), Cause::Stop.into());
     }
 
-    pub(super) fn go(&self, host: &H, target: Key, payload: H::Payload, why: Why) {
+    /// Changes to the first of `targets`, and to the others inside it. Returns whether it could.
+    pub(super) fn go(&self, host: &H, targets: &[Key], payload: H::Payload, why: Why) -> bool {
         let mut run = self.run.borrow_mut();
-        let target = run.chart.index_of(target);
-        let Some((target, (left, entered))) = target.and_then(|t| Some((t, run.route(t)?))) else {
-            return;
+        let top = run.chart.index_of(targets[0]);
+        let Some((left, entered)) = top.and_then(|top| run.route(top)) else {
+            return false;
         };
+        let targets = targets.iter().filter_map(|&it| run.chart.index_of(it));
+        let mut entering = Entering::new(targets.collect(), Some(payload));
         run.is_just_started = false;
         drop(run);
         let from = left.map_or_else(Rc::default, |left| self.exit(host, left));
-        let mut entering = Entering::new(vec![target], Some(payload));
         self.enter(host, entered, &mut entering);
         self.finish_change(host, from, entered, entering, why);
+        true
     }
 
     /// Leaves `top` and all inside it, and returns the path that was active.
@@ -76,10 +90,13 @@ impl<H: Host> Machine<H> {
         for state in chart.subtree(top).rev() {
             if self.run.borrow().is_active(state) {
                 let spec = &chart.states[state].spec;
-                if let Some(behavior) = &spec.behavior
-                    && self.phase() != Phase::Released
-                {
-                    behavior.exit(host, &self.context, spec.key);
+                if !chart.is_task(state) {
+                    self.call_exit(host, state);
+                } else if let Some(tree) = chart.tree_of(state) {
+                    tree.abort(host, state);
+                    if chart.is_under_task(state) {
+                        continue;
+                    }
                 }
                 self.run.borrow_mut().deactivate(state);
                 self.context.cancel_waits(spec.key);
@@ -109,10 +126,16 @@ impl<H: Host> Machine<H> {
         if self.phase() != Phase::Released {
             let spec = &chart.states[state].spec;
             host.notify(Notice::Entering(&chart, state));
-            if let Some(behavior) = &spec.behavior {
+            if let Some(behavior) = spec.behavior.as_ref().filter(|_| !chart.is_task(state)) {
                 behavior.enter(host, &self.context, spec.key);
             }
             host.notify(Notice::Entered(&chart, state));
+        }
+        if chart.is_task(state) {
+            chart
+                .tree_of(state)
+                .inspect(|tree| tree.begin(host, entering));
+            return;
         }
         if entering.payload.is_some() {
             self.take_redirects(state, earlier_calls, entering);
@@ -138,6 +161,10 @@ impl<H: Host> Machine<H> {
                 run.history.record(self.context.clock(), from, to, why);
             }
         }
+        self.announce_changes(host, entering);
+    }
+
+    pub(super) fn announce_changes(&self, host: &H, entering: Entering<H::Payload>) {
         for (machine, from, to) in entering.changed {
             let (from, to) = (from.as_deref().unwrap_or_default(), &*to);
             self.notify(host, Notice::Changed { machine, from, to });
@@ -160,7 +187,7 @@ impl<H: Host> Machine<H> {
                     }
                     run.queue.remove(at);
                 }
-                Request::Event(..) => at += 1,
+                Request::Event(..) | Request::Pass(_) => at += 1,
                 _ => return,
             }
         }
@@ -226,7 +253,7 @@ impl<H: Host> Machine<H> {
         let Some(parent) = parent.filter(|&p| new.key_of(p) == old.key_of(old_parent)) else {
             return true;
         };
-        if new.states[parent].spec.kind == Kind::Parallel {
+        if matches!(new.states[parent].spec.kind, Kind::Parallel | Kind::Task) {
             return false;
         }
         // An entry state that is set just after the start was meant for that start.
@@ -245,6 +272,7 @@ impl<H: Host> Machine<H> {
             let machine = chart.states[state].parent.unwrap_or(0);
             let is_parallel = chart.states[machine].spec.kind == Kind::Parallel;
             let is_gap = run.is_active(machine)
+                && !chart.is_task(machine)
                 && !run.is_active(state)
                 && (is_parallel || run.active_child(machine).is_none());
             let cause = if run.is_just_started {

@@ -82,7 +82,11 @@ impl<H: Host> Machine<H> {
         for (nth, listener) in listeners.filter(|l| l.hooks.contains(hook)).enumerate() {
             if nth > 0 || self.is_busy() {
                 self.settle(host);
-                if self.run.borrow().visit_of(listener.state) != Some(listener.visit) {
+                if !self
+                    .run
+                    .borrow()
+                    .is_listening(listener.state, listener.visit)
+                {
                     continue;
                 }
             }

@@ -9,8 +9,10 @@ mod listeners;
 mod persist;
 mod queue;
 mod run;
+mod stack;
 mod tick;
 mod transitions;
+mod trees;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -19,12 +21,15 @@ use super::chart::{Builder, Chart, Key, Problem, StateSpec, list, quote};
 use super::context::Context;
 use super::history::Change;
 use super::save::{Save, Value};
+pub use change::Entering;
 use queue::Request;
 pub use queue::{MAX_CHAIN, MAX_QUEUE};
 use run::Run;
+pub use stack::MAX_STACK;
+pub use trees::Runner;
 
 /// The game's side of a machine.
-pub trait Host: Sized {
+pub trait Host: Sized + 'static {
     /// A parsed condition.
     type Guard: Clone;
     /// What comes with a change, an event or a wait. Dropping one must not call the machine.
@@ -73,6 +78,8 @@ pub enum Notice<'a, H: Host> {
         from: &'a str,
         to: &'a str,
     },
+    /// The change that this transition asked for has ended.
+    Taken(Key),
     /// The machine now runs on this chart.
     Adopted(&'a Chart<H>),
     /// Set a value, or erase it.
@@ -116,6 +123,7 @@ pub struct Machine<H: Host> {
     ticking: Cell<bool>,
     /// This is set when a call is queued, so that an idle tick need not read the queue.
     has_calls: Cell<bool>,
+    is_loading: Cell<bool>,
     interval: Cell<f64>,
     context: Context<H>,
     run: RefCell<Run<H>>,
@@ -129,6 +137,7 @@ impl<H: Host> Machine<H> {
             stale: Cell::new(true),
             ticking: Cell::new(false),
             has_calls: Cell::new(false),
+            is_loading: Cell::new(false),
             interval: Cell::new(0.0),
             context: Context::new(values),
             run: RefCell::new(Run::new(Builder::new(StateSpec::default()).finish())),
@@ -147,6 +156,11 @@ impl<H: Host> Machine<H> {
     /// Returns whether a change is running or a condition is being asked.
     pub fn is_busy(&self) -> bool {
         self.busy.get()
+    }
+
+    /// Returns whether a load is leaving or entering states.
+    pub fn is_loading(&self) -> bool {
+        self.is_loading.get()
     }
 
     pub fn mark_stale(&self) {
@@ -213,8 +227,13 @@ impl<H: Host> Machine<H> {
         }
     }
 
-    /// Returns false when the machine is stopped, or has too many calls waiting.
+    /// Returns false when the machine is stopped or has too many calls waiting, and when only a
+    /// task may enter `target`.
     pub fn change_state(&self, host: &H, target: Key, payload: H::Payload) -> bool {
+        self.ask_for_change(host, Some(target), Request::Change(target, payload))
+    }
+
+    fn ask_for_change(&self, host: &H, target: Option<Key>, request: Request<H::Payload>) -> bool {
         if self.phase() == Phase::Stopped && !self.is_busy() {
             self.error(
                 host,
@@ -222,7 +241,15 @@ impl<H: Host> Machine<H> {
             );
             return false;
         }
-        let accepted = self.enqueue(host, Request::Change(target, payload));
+        let chart = self.chart(host);
+        if let Some(target) = target.and_then(|target| chart.index_of(target))
+            && let Some(fence) = chart.task_child_around(target)
+            && (fence == target || !self.is_active(chart.key_of(fence)))
+        {
+            self.error(host, &chart.explain_refusal(target));
+            return false;
+        }
+        let accepted = self.enqueue(host, request);
         self.drain(host);
         accepted
     }
@@ -259,7 +286,14 @@ impl<H: Host> Machine<H> {
         let mut run = self.run.borrow_mut();
         run.forget_calls();
         run.reset();
+        let chart = run.chart.clone();
+        drop(run);
         self.context.cancel_all_waits();
+        chart
+            .trees
+            .iter()
+            .rev()
+            .for_each(|(_, tree)| tree.release());
     }
 
     /// Sends [`Notice::WaitFinished`] with `payload` after `seconds`, unless `owner` exits first.

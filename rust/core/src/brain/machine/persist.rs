@@ -5,11 +5,12 @@ use std::rc::Rc;
 use super::change::Entering;
 use super::queue::{MAX_QUEUE, Request};
 use super::run::{Run, Timer};
-use super::{Host, Machine, Notice, Phase};
-use crate::brain::chart::{Chart, Kind, Transition, list};
+use super::{Host, MAX_STACK, Machine, Notice, Phase};
+use crate::brain::chart::{Chart, Key, Kind, Transition, list};
 use crate::brain::history::{Cause, Why};
 use crate::brain::save::{
-    Exact, Save, SavedCall, SavedChange, SavedDelay, SavedState, Status, VERSION, Value,
+    Exact, Save, SavedCall, SavedChange, SavedDelay, SavedState, SavedTransition, Status, VERSION,
+    Value,
 };
 
 impl<H: Host> Machine<H> {
@@ -17,23 +18,17 @@ impl<H: Host> Machine<H> {
     pub fn save(&self, host: &H, keep: &mut impl FnMut(&H::Payload) -> Value) -> Save {
         self.settle(host);
         let latest = self.chart(host);
+        let chart = self.running_chart();
+        let trees = chart.trees.iter();
+        let tasks = trees
+            .flat_map(|(_, tree)| tree.save(host, &chart, keep))
+            .collect();
         let run = &mut *self.run.borrow_mut();
-        let mut queue = Vec::new();
-        for request in &run.queue {
-            queue.extend(match request {
-                Request::Event(event, payload) => Some(SavedCall::SendEvent {
-                    event: event.to_string(),
-                    payload: keep(payload),
-                }),
-                Request::Change(to, payload) => {
-                    latest.index_of(*to).map(|to| SavedCall::ChangeState {
-                        to: latest.states[to].path.to_string(),
-                        payload: keep(payload),
-                    })
-                }
-                _ => None,
-            });
-        }
+        let queue = run
+            .queue
+            .iter()
+            .filter_map(|call| save_call(&latest, call, keep));
+        let queue: Vec<_> = queue.collect();
         if let Some(early) = &run.early_save {
             let mut save = Save::clone(early);
             save.queue.extend(queue);
@@ -56,6 +51,20 @@ impl<H: Host> Machine<H> {
             history: run.save_history(),
             values: Vec::new(),
             unsaved: Vec::new(),
+            tasks,
+            spent: run
+                .spent
+                .iter()
+                .filter_map(|&key| describe(&chart, key))
+                .collect(),
+            stack: (run.stack.iter())
+                .map(|pushed| {
+                    pushed
+                        .iter()
+                        .filter_map(|&it| path_of(&chart, it))
+                        .collect()
+                })
+                .collect(),
         }
     }
 
@@ -75,6 +84,7 @@ impl<H: Host> Machine<H> {
 
     pub(super) fn restore(&self, host: &H, save: &Save) {
         let later_calls = std::mem::take(&mut self.run.borrow_mut().queue);
+        self.is_loading.set(true);
         let from = self.exit(host, 0);
         self.set_phase(Phase::Stopped);
         self.notify(host, Notice::ReplaceValues(save));
@@ -82,12 +92,19 @@ impl<H: Host> Machine<H> {
         self.context.set_clock(save.clock.0);
         let mut lost = Vec::new();
         let targets = self.run.borrow_mut().load_records(host, save, &mut lost);
+        self.load_tasks(host, save, &mut lost);
         // The saved machine has already acted on what its states asked for when it entered them.
-        let is_replayed = |r: &Request<_>| matches!(r, Request::Change(..) | Request::Event(..));
+        let is_replayed = |r: &Request<_>| {
+            use Request::{Change, Event, Pass, Pop, Push};
+            matches!(r, Change(..) | Event(..) | Push(..) | Pop(..) | Pass(_))
+        };
         self.run.borrow_mut().queue.retain(|r| !is_replayed(r));
         match save.status {
             Status::Stopped => {}
-            Status::NotStarted => self.begin(host),
+            Status::NotStarted => {
+                self.is_loading.set(false);
+                self.begin(host);
+            }
             Status::Running => {
                 self.set_phase(Phase::Running);
                 let mut entering = Entering::new(targets, None);
@@ -101,6 +118,12 @@ impl<H: Host> Machine<H> {
         let mut run = self.run.borrow_mut();
         run.is_just_started = false;
         run.random = Some(fastrand::Rng::with_seed(save.random.0));
+        drop(run);
+        if save.status == Status::Running {
+            self.resume_trees(host);
+        }
+        self.is_loading.set(false);
+        let mut run = self.run.borrow_mut();
         let saved_calls = run.load_calls(host, save, &mut lost);
         let own_calls = std::mem::take(&mut run.queue);
         let calls = saved_calls.into_iter().chain(later_calls).chain(own_calls);
@@ -109,6 +132,29 @@ impl<H: Host> Machine<H> {
         if !lost.is_empty() {
             let message = format!("the save was loaded, except for: {}.", list(lost));
             self.notify(host, Notice::Warning(&message));
+        }
+    }
+
+    fn load_tasks(&self, host: &H, save: &Save, lost: &mut Vec<String>) {
+        self.reset_trees();
+        let chart = self.running_chart();
+        for saved in &save.tasks {
+            let state = chart.descend(0, &saved.path);
+            match state.and_then(|state| Some((state, chart.tree_of(state)?))) {
+                Some((state, tree)) => tree.load(host, &chart, state, saved),
+                // An active one was named among the states.
+                None if saved.entered_at.is_some() && state.is_none() => {}
+                None => lost.push(format!("the missing task {}", saved.path)),
+            }
+        }
+    }
+
+    fn resume_trees(&self, host: &H) {
+        let chart = self.running_chart();
+        for (root, tree) in &chart.trees {
+            if self.run.borrow().is_active(*root) {
+                tree.resume(host);
+            }
         }
     }
 }
@@ -133,23 +179,23 @@ impl<H: Host> Run<H> {
     }
 
     fn save_delays(&self, keep: &mut impl FnMut(&H::Payload) -> Value) -> Vec<SavedDelay> {
-        let chart = &self.chart;
-        let describe = |timer: &Timer<H::Payload>| {
-            let is_it = |t: &Transition<_>| t.spec.key == timer.transition;
-            let transition = chart.transitions.iter().find(|t| is_it(t))?;
-            let mut delay = SavedDelay {
-                state: chart.states[transition.source].path.to_string(),
-                to: chart.states[transition.target?].path.to_string(),
-                event: transition.spec.event.to_string(),
-                nth: 0,
+        let save = |timer: &Timer<H::Payload>| {
+            let SavedTransition {
+                state,
+                to,
+                event,
+                nth,
+            } = describe(&self.chart, timer.transition)?;
+            Some(SavedDelay {
+                state,
+                to,
+                event,
+                nth,
                 remaining: Exact(timer.remaining),
                 payload: keep(&timer.payload),
-            };
-            let nth = matching_transitions(chart, &delay).position(is_it)?;
-            delay.nth = nth;
-            Some(delay)
+            })
         };
-        self.timers.iter().filter_map(describe).collect()
+        self.timers.iter().filter_map(save).collect()
     }
 
     fn save_history(&self) -> Vec<SavedChange> {
@@ -177,6 +223,7 @@ impl<H: Host> Run<H> {
             let (from, to) = (change.from.as_str().into(), change.to.as_str().into());
             self.history.record(change.time.0, from, to, why);
         }
+        self.load_stack_and_spent(save, lost);
         let mut targets = Vec::new();
         for saved in &save.states {
             let Some(state) = self.chart.descend(0, &saved.path) else {
@@ -202,6 +249,23 @@ impl<H: Host> Run<H> {
         targets
     }
 
+    fn load_stack_and_spent(&mut self, save: &Save, lost: &mut Vec<String>) {
+        let chart = &self.chart;
+        for spent in &save.spent {
+            let mut fitting = matching_transitions(chart, [&spent.state, &spent.to, &spent.event]);
+            self.spent
+                .extend(fitting.nth(spent.nth).map(|it| it.spec.key));
+        }
+        let find = |path: &String| Some(chart.key_of(chart.descend(0, path)?));
+        for pushed in save.stack.iter().take(MAX_STACK) {
+            match pushed.first() {
+                Some(top) if find(top).is_none() => lost.push(format!("the pushed state {top}")),
+                Some(_) => self.stack.push(pushed.iter().filter_map(find).collect()),
+                None => {}
+            }
+        }
+    }
+
     fn load_times(&mut self, host: &H, save: &Save, lost: &mut Vec<String>) {
         for saved in save.states.iter().filter(|saved| saved.active) {
             match self.chart.descend(0, &saved.path) {
@@ -213,7 +277,8 @@ impl<H: Host> Run<H> {
             }
         }
         for delay in &save.delays {
-            let found = matching_transitions(&self.chart, delay).nth(delay.nth);
+            let found = matching_transitions(&self.chart, [&delay.state, &delay.to, &delay.event])
+                .nth(delay.nth);
             let Some(transition) = found.filter(|t| self.is_active(t.source)) else {
                 lost.push(format!("the delay from {} to {}", delay.state, delay.to));
                 continue;
@@ -235,32 +300,89 @@ impl<H: Host> Run<H> {
         save: &Save,
         lost: &mut Vec<String>,
     ) -> Vec<Request<H::Payload>> {
-        let load = |call: &SavedCall| match call {
-            SavedCall::SendEvent { event, payload } => {
-                Some(Request::Event(event.as_str().into(), host.revive(payload)))
-            }
-            SavedCall::ChangeState { to, payload } => {
-                let target = self.chart.descend(0, to);
-                lost.extend(target.is_none().then(|| format!("the change to {to}")));
-                Some(Request::Change(
-                    self.chart.key_of(target?),
-                    host.revive(payload),
-                ))
-            }
+        let mut find = |path: &str| {
+            let state = self.chart.descend(0, path);
+            lost.extend(state.is_none().then(|| format!("the change to {path}")));
+            state.map(|state| self.chart.key_of(state))
+        };
+        let load = |call: &SavedCall| {
+            Some(match call {
+                SavedCall::SendEvent { event, payload } => {
+                    Request::Event(event.as_str().into(), host.revive(payload))
+                }
+                SavedCall::ChangeState { to, payload } => {
+                    Request::Change(find(to)?, host.revive(payload))
+                }
+                SavedCall::PushState {
+                    machine,
+                    to,
+                    payload,
+                } => {
+                    let target = if to.is_empty() { None } else { Some(find(to)?) };
+                    Request::Push(find(machine)?, target, host.revive(payload))
+                }
+                SavedCall::PopState { machine, payload } => {
+                    Request::Pop(find(machine)?, host.revive(payload))
+                }
+            })
         };
         save.queue.iter().take(MAX_QUEUE).filter_map(load).collect()
     }
 }
 
-/// Returns the transitions that `delay` may belong to.
+fn path_of<H: Host>(chart: &Chart<H>, state: Key) -> Option<String> {
+    Some(chart.states[chart.index_of(state)?].path.to_string())
+}
+
+fn save_call<H: Host>(
+    chart: &Chart<H>,
+    request: &Request<H::Payload>,
+    keep: &mut impl FnMut(&H::Payload) -> Value,
+) -> Option<SavedCall> {
+    Some(match request {
+        Request::Event(event, payload) => SavedCall::SendEvent {
+            event: event.to_string(),
+            payload: keep(payload),
+        },
+        Request::Change(to, payload) => SavedCall::ChangeState {
+            to: path_of(chart, *to)?,
+            payload: keep(payload),
+        },
+        Request::Push(machine, to, payload) => SavedCall::PushState {
+            machine: path_of(chart, *machine)?,
+            to: to.map_or(Some(String::new()), |to| path_of(chart, to))?,
+            payload: keep(payload),
+        },
+        Request::Pop(machine, payload) => SavedCall::PopState {
+            machine: path_of(chart, *machine)?,
+            payload: keep(payload),
+        },
+        _ => return None,
+    })
+}
+
+fn describe<H: Host>(chart: &Chart<H>, key: Key) -> Option<SavedTransition> {
+    let is_it = |transition: &Transition<_>| transition.spec.key == key;
+    let transition = chart.transitions.iter().find(|it| is_it(it))?;
+    let [state, to] = [transition.source, transition.target?].map(|it| &*chart.states[it].path);
+    let event = &*transition.spec.event;
+    Some(SavedTransition {
+        nth: matching_transitions(chart, [state, to, event]).position(is_it)?,
+        state: state.into(),
+        to: to.into(),
+        event: event.into(),
+    })
+}
+
+/// Returns the transitions with this source, target and event.
 fn matching_transitions<'a, H: Host>(
     chart: &'a Chart<H>,
-    delay: &SavedDelay,
+    [state, to, event]: [&'a str; 3],
 ) -> impl Iterator<Item = &'a Transition<H::Guard>> {
     chart.transitions.iter().filter(move |transition| {
         let path = |state: usize| &*chart.states[state].path;
-        path(transition.source) == delay.state
-            && transition.usable_target().map(path) == Some(&delay.to)
-            && *transition.spec.event == delay.event
+        path(transition.source) == state
+            && transition.usable_target().map(path) == Some(to)
+            && &*transition.spec.event == event
     })
 }

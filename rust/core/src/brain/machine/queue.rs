@@ -17,6 +17,11 @@ pub enum Request<P> {
     Start,
     Stop,
     Change(Key, P),
+    /// These two hold the machine that was called.
+    Push(Key, Option<Key>, P),
+    Pop(Key, P),
+    /// The tree with this root wants to go on.
+    Pass(Key),
     Event(Rc<str>, P),
     Fire(Firing<P>),
     Load(Rc<Save>),
@@ -29,6 +34,7 @@ pub struct Firing<P> {
     pub target: Key,
     pub payload: P,
     pub why: Why,
+    pub is_once: bool,
 }
 
 impl<H: Host> Machine<H> {
@@ -64,15 +70,18 @@ impl<H: Host> Machine<H> {
         false
     }
 
-    pub(super) fn drain(&self, host: &H) {
+    pub(in crate::brain) fn drain(&self, host: &H) {
         if matches!(self.phase(), Phase::Waiting | Phase::Released) || self.busy.replace(true) {
             return;
         }
         let mut chain = 0;
         loop {
             let waiting = self.run.borrow().queue.len();
+            // A tree limits its own passes, and a long sequence may need very many.
+            let is_pass = matches!(self.run.borrow().queue.front(), Some(Request::Pass(_)));
             let Some(taken) = self.step(host) else { break };
-            if self.stale.get() || self.run.borrow().queue.len() + taken > waiting {
+            let has_grown = self.stale.get() || self.run.borrow().queue.len() + taken > waiting;
+            if has_grown && !(is_pass && taken > 0) {
                 chain += 1;
             }
             if chain > MAX_CHAIN {
@@ -82,6 +91,7 @@ impl<H: Host> Machine<H> {
         }
         let mut run = self.run.borrow_mut();
         run.has_overflowed = false;
+        run.change_count = run.change_count.wrapping_add(1);
         run.plan();
         self.has_calls.set(false);
         self.busy.set(false);
@@ -121,7 +131,14 @@ impl<H: Host> Machine<H> {
             (Request::Start, false) => self.begin(host),
             (Request::Stop, true) => self.end(host),
             (Request::Change(target, payload), true) => {
-                self.go(host, target, payload, Cause::ChangeState.into());
+                self.go(host, &[target], payload, Cause::ChangeState.into());
+            }
+            (Request::Push(machine, target, payload), true) => {
+                self.push(host, machine, target, payload);
+            }
+            (Request::Pop(machine, payload), true) => self.pop(host, machine, payload),
+            (Request::Pass(root), true) => {
+                self.active_tree(root).inspect(|tree| tree.go_on(host));
             }
             (Request::Event(event, payload), true) => self.handle_event(host, &event, &payload),
             (Request::Fire(firing), true) => self.fire(host, firing),
@@ -131,8 +148,15 @@ impl<H: Host> Machine<H> {
 
     pub(super) fn fire(&self, host: &H, firing: Firing<H::Payload>) {
         let (source, visit) = firing.source;
-        if self.run.borrow().visit_of(source) == visit {
-            self.go(host, firing.target, firing.payload, firing.why);
+        let mut run = self.run.borrow_mut();
+        if run.visit_of(source) != visit {
+            return;
+        }
+        let transition = firing.why.transition;
+        run.spent.extend(transition.filter(|_| firing.is_once));
+        drop(run);
+        if self.go(host, &[firing.target], firing.payload, firing.why) {
+            transition.inspect(|&transition| self.notify(host, Notice::Taken(transition)));
         }
     }
 

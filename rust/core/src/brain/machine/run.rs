@@ -8,8 +8,10 @@ use smallvec::SmallVec;
 use super::Host;
 use super::listeners::{Listener, ShortList};
 use super::queue::Request;
+use super::stack::Pushed;
+use super::trees::ActiveTree;
 use crate::brain::behavior::Hooks;
-use crate::brain::chart::{Chart, Key, Kind};
+use crate::brain::chart::{Chart, Key, Kind, Transition};
 use crate::brain::history::History;
 use crate::brain::save::Save;
 
@@ -32,6 +34,7 @@ pub struct Run<H: Host> {
     pub hooks: Hooks,
     /// These are the active states that want a hook, outside-in.
     pub listeners: ShortList<Listener<H>>,
+    pub trees: ShortList<ActiveTree<H>>,
     pub next_update: f64,
     pub chart: Rc<Chart<H>>,
     /// There is one record for each state of the chart.
@@ -43,6 +46,11 @@ pub struct Run<H: Host> {
     pub early_save: Option<Rc<Save>>,
     pub random: Option<fastrand::Rng>,
     pub history: History,
+    /// These transitions fire only once, and have fired.
+    pub spent: Vec<Key>,
+    pub stack: Vec<Pushed>,
+    /// This counts the times that the queue was worked off.
+    pub change_count: u32,
     visits: Visit,
     reported: Vec<Rc<str>>,
 }
@@ -57,6 +65,8 @@ pub struct Record<P> {
     pub previous: Option<Rc<str>>,
     /// This is set if a child was left since this machine was entered.
     pub has_changed: bool,
+    /// This is set while a root task is an active state, but does not run.
+    pub is_idle: bool,
     pub payload: P,
 }
 
@@ -76,6 +86,7 @@ impl<H: Host> Run<H> {
             polled: SmallVec::new(),
             hooks: Hooks::default(),
             listeners: ShortList::Empty,
+            trees: ShortList::Empty,
             is_just_started: false,
             next_update: 0.0,
             records: chart.states.iter().map(|_| Record::default()).collect(),
@@ -86,6 +97,9 @@ impl<H: Host> Run<H> {
             early_save: None,
             random: None,
             history: History::default(),
+            spent: Vec::new(),
+            stack: Vec::new(),
+            change_count: 1,
             visits: 0,
             reported: Vec::new(),
         }
@@ -97,6 +111,18 @@ impl<H: Host> Run<H> {
 
     pub fn visit_of(&self, state: Key) -> Option<Visit> {
         self.records[self.chart.index_of(state)?].visit
+    }
+
+    /// Returns whether `state` is still in the visit for which it wanted its hooks.
+    pub fn is_listening(&self, state: Key, visit: Visit) -> bool {
+        let record = self.chart.index_of(state).map(|it| &self.records[it]);
+        record.is_some_and(|record| record.visit == Some(visit) && !record.is_idle)
+    }
+
+    /// Returns whether `transition` applies now.
+    pub fn is_armed(&self, transition: &Transition<H::Guard>) -> bool {
+        let spec = &transition.spec;
+        self.is_active(transition.source) && !(spec.switches.once && self.spent.contains(&spec.key))
     }
 
     pub fn time_in(&self, state: usize, clock: f64) -> f64 {
@@ -117,6 +143,10 @@ impl<H: Host> Run<H> {
     /// Returns the outermost states that a change to `target` leaves and enters.
     pub fn route(&self, target: usize) -> Option<(Option<usize>, usize)> {
         let pivot = self.chart.ancestors(target).find(|&s| self.is_active(s))?;
+        let fence = self.chart.task_child_around(target);
+        if fence.is_some_and(|fence| fence == target || !self.is_active(fence)) {
+            return None;
+        }
         let entered = self.chart.child_toward(pivot, target)?;
         let left = match self.chart.states[pivot].spec.kind {
             Kind::Parallel => self.is_active(entered).then_some(entered),
@@ -131,6 +161,7 @@ impl<H: Host> Run<H> {
         record.visit = Some(self.visits);
         record.entered_at = clock;
         record.has_changed = false;
+        record.is_idle = self.chart.is_root_task(state);
     }
 
     pub fn deactivate(&mut self, state: usize) {
@@ -149,6 +180,8 @@ impl<H: Host> Run<H> {
     pub fn reset(&mut self) {
         self.records.fill_with(Record::default);
         self.timers.clear();
+        self.spent.clear();
+        self.stack.clear();
         self.random = None;
         self.since_update = 0.0;
         self.plan();
@@ -172,6 +205,14 @@ impl<H: Host> Run<H> {
                     && t.usable_target().is_some()
             })
         });
+        if !old.trees.is_empty() {
+            chart
+                .trees
+                .iter()
+                .for_each(|(_, tree)| tree.carry_over(&old));
+        }
+        self.stack
+            .retain(|pushed| chart.index_of(pushed[0]).is_some());
         self.has_gaps = true;
         self.plan();
     }
@@ -179,15 +220,20 @@ impl<H: Host> Run<H> {
     /// Works out what a tick has to do, so that a tick need not look at the chart.
     pub fn plan(&mut self) {
         let (chart, records) = (&self.chart, &self.records);
-        let transitions = chart.transitions.iter();
-        let polled = transitions.filter(|t| records[t.source].visit.is_some() && t.is_polled());
-        self.polled.clear();
-        self.polled.extend(polled.map(|t| t.guard().cloned()));
+        let polled = chart
+            .transitions
+            .iter()
+            .filter(|t| self.is_armed(t) && t.is_polled());
+        self.polled = polled.map(|t| t.guard().cloned()).collect();
+        let trees = chart.trees.iter().filter(|(root, _)| self.is_active(*root));
+        self.trees = trees
+            .map(|(root, tree)| (chart.key_of(*root), tree.clone()))
+            .collect();
         let states = chart.states.iter().zip(records);
         let listeners = states.filter_map(|(state, record)| {
             let (visit, behavior) = (record.visit?, state.spec.behavior.as_ref()?);
             let hooks = behavior.hooks();
-            (!hooks.is_empty()).then(|| Listener {
+            (!hooks.is_empty() && !record.is_idle).then(|| Listener {
                 state: state.spec.key,
                 visit,
                 hooks,

@@ -1,4 +1,4 @@
-//! The order of one tick: the clock, the transitions, the waits, and then the states' hooks.
+//! The order of one tick: the clock, the transitions, the trees, the waits, and then the states' hooks.
 
 use super::run::Run;
 use super::{Host, Machine, Notice, Phase};
@@ -103,6 +103,7 @@ impl<H: Host> Machine<H> {
         if interval > 0.0 && !run.count_down_to_update(delta, interval) {
             return None;
         }
+        self.context.count_tick();
         let elapsed = run.since_update;
         if run.polled.is_empty() && run.timers.is_empty() {
             run.since_update = 0.0;
@@ -110,6 +111,9 @@ impl<H: Host> Machine<H> {
         } else {
             drop(run);
             self.poll(host, elapsed);
+        }
+        if !self.run.borrow().trees.as_slice().is_empty() {
+            self.tick_trees(host);
         }
         if self.context.has_waits() {
             let finish = |payload: &_| self.notify(host, Notice::WaitFinished(payload));

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::queue::{Firing, Request};
 use super::run::{Run, Timer};
 use super::{Host, Machine, Phase};
-use crate::brain::chart::Transition;
+use crate::brain::chart::{FAILED, SUCCEEDED, Transition};
 use crate::brain::context::ROUNDING;
 use crate::brain::history::{Cause, Why};
 
@@ -53,31 +53,66 @@ impl<H: Host> Machine<H> {
         if !chart.knows_event(event) {
             return self.warn_of_event(host, &chart, event, payload);
         }
-        let is_active = |state| self.run.borrow().is_active(state);
-        let passed = chart.transitions.iter().filter(|transition| {
-            transition.spec.event == *event
+        let is_meant =
+            |it: &Transition<_>| it.spec.event == *event && self.run.borrow().is_armed(it);
+        for firing in self.offer(host, &chart.transitions, is_meant, payload) {
+            self.fire(host, firing);
+        }
+    }
+
+    /// Offers the end of the task `state` to its own transitions. They fire when its tree pauses.
+    pub(in crate::brain) fn offer_end(&self, host: &H, root: usize, state: usize, success: bool) {
+        let chart = self.running_chart();
+        let event = if success { SUCCEEDED } else { FAILED };
+        let is_meant = |it: &Transition<_>| {
+            let is_spent =
+                || it.spec.switches.once && self.run.borrow().spent.contains(&it.spec.key);
+            it.source == state && &*it.spec.event == event && !is_spent()
+        };
+        for firing in self.offer(host, &chart.transitions, is_meant, &Default::default()) {
+            // The task has exited, so the transition lapses with the root instead.
+            let source = (chart.key_of(root), self.run.borrow().records[root].visit);
+            self.enqueue(host, Request::Fire(Firing { source, ..firing }));
+        }
+    }
+
+    /// Returns whether a transition has taken the end of the task `root`, and waits for its delay.
+    pub(in crate::brain) fn is_leaving(&self, root: usize) -> bool {
+        let run = self.run.borrow();
+        let is_it = |it: &Transition<_>| it.source == root && it.spec.takes_end();
+        let mut transitions = run.chart.transitions.iter();
+        !run.timers.is_empty() && transitions.any(|it| is_it(it) && run.timer_of(it).is_some())
+    }
+
+    /// Starts the delays of the transitions that take an event, and returns those that fire now.
+    fn offer(
+        &self,
+        host: &H,
+        transitions: &[Transition<H::Guard>],
+        is_meant: impl Fn(&Transition<H::Guard>) -> bool,
+        payload: &H::Payload,
+    ) -> Vec<Firing<H::Payload>> {
+        let passed = transitions.iter().filter(|transition| {
+            is_meant(transition)
                 && transition.usable_target().is_some()
-                && is_active(transition.source)
                 && self.passes(host, transition.guard())
         });
         let passed: SmallVec<[_; 4]> = passed.collect();
         let mut run = self.run.borrow_mut();
         let mut choice = Choice::default();
         for transition in passed {
-            if !choice.claim(&run, transition) {
+            if run.would_reenter(transition) {
+                choice.kept.extend(transition.target);
+            } else if !choice.claim(&run, transition) {
                 continue;
-            }
-            if !transition.is_delayed() {
+            } else if !transition.is_delayed() {
                 choice.fire(&run, transition, payload.clone());
             } else if run.timer_of(transition).is_none() {
                 let head_start = run.since_update;
                 run.start_timer(host, transition, head_start, payload.clone());
             }
         }
-        drop(run);
-        for firing in choice.firings {
-            self.fire(host, firing);
-        }
+        choice.firings
     }
 
     /// Asks a condition, if there is one. An earlier condition may have released the machine.
@@ -124,6 +159,7 @@ impl<P> Choice<P> {
             source: (run.chart.key_of(*source), run.records[*source].visit),
             target: run.chart.key_of(target),
             payload,
+            is_once: spec.switches.once,
             why: Why {
                 cause,
                 detail,
@@ -137,6 +173,11 @@ impl<H: Host> Run<H> {
     fn timer_of(&self, transition: &Transition<H::Guard>) -> Option<usize> {
         let key = transition.spec.key;
         self.timers.iter().position(|timer| timer.transition == key)
+    }
+
+    /// Returns whether `transition` leads to an active state, and is set not to.
+    fn would_reenter(&self, transition: &Transition<H::Guard>) -> bool {
+        !transition.spec.switches.reenters && transition.target.is_some_and(|it| self.is_active(it))
     }
 
     /// `head_start` is time that the next poll will count, though it passed before the delay began.
@@ -171,11 +212,11 @@ impl<H: Host> Run<H> {
         clock: f64,
     ) -> bool {
         let mut timer = self.timer_of(transition);
+        if transition.is_polled() && !has_passed {
+            timer.map(|timer| self.timers.remove(timer));
+            return false;
+        }
         if transition.spec.event.is_empty() {
-            if !has_passed {
-                timer.map(|timer| self.timers.remove(timer));
-                return false;
-            }
             if !transition.is_delayed() {
                 return true;
             }
@@ -208,7 +249,7 @@ impl<H: Host> Run<H> {
             let Some(target) = transition.usable_target() else {
                 continue;
             };
-            if !self.is_active(transition.source) {
+            if !self.is_armed(transition) {
                 continue;
             }
             let has_passed = transition.is_polled() && answers.next() == Some(true);
@@ -216,10 +257,11 @@ impl<H: Host> Run<H> {
                 continue;
             }
             // Without this, `health <= 0` from any state would enter Die anew on every tick.
-            let has_arrived = transition.spec.event.is_empty()
-                && self.is_active(target)
-                && !chart.subtree(target).contains(&transition.source);
-            if has_arrived && transition.guard().is_some() {
+            let needs_event = !transition.spec.event.is_empty();
+            let is_from_outside = !chart.subtree(target).contains(&transition.source);
+            let has_arrived = (!needs_event && is_from_outside && self.is_active(target))
+                || self.would_reenter(transition);
+            if has_arrived && !needs_event && transition.guard().is_some() {
                 choice.kept.push(target);
             } else if has_arrived || choice.claim(self, transition) {
                 let timer = self.timer_of(transition).map(|at| self.timers.remove(at));

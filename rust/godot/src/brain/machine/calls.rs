@@ -63,6 +63,20 @@ impl StateMachine {
         Ok(runtime.machine.change_state(&runtime, target, payload))
     }
 
+    pub(super) fn push_state(&self, state: Variant, payload: Variant) -> Result<bool> {
+        let Some(runtime) = self.awake() else {
+            return Ok(false);
+        };
+        let target = (!state.is_nil()).then(|| self.find_state(&runtime, &state));
+        let (target, payload) = (target.transpose()?, Payload::new(payload));
+        Ok((runtime.machine).push_state(&runtime, self.key(), target, payload))
+    }
+
+    pub(super) fn pop_state(&self, payload: Variant) -> bool {
+        let payload = Payload::new(payload);
+        (self.awake()).is_some_and(|it| it.machine.pop_state(&it, self.key(), payload))
+    }
+
     pub(super) fn act(&self, action: fn(&Machine<Runtime>, &Runtime)) {
         if let Some(runtime) = self.usable() {
             action(&runtime.machine, &runtime);

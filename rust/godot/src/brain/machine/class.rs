@@ -10,6 +10,7 @@ use wits_core::brain::context::Resets;
 use wits_core::brain::machine::Machine;
 
 use crate::brain::runtime::Runtime;
+use crate::brain::task::Task;
 use crate::brain::{key, payload};
 use crate::engine::{self, Inspected};
 use crate::scene::{self, Base, Class, Declaration, rule};
@@ -53,7 +54,8 @@ impl Class for StateMachine {
              `unhandled_input(event)`. They are called only while the state is active.\n\
              States change through `change_state()`, or through a [WitsTransition] that is set in \
              the inspector. A child machine is a state with states of its own. Nested machines \
-             share the values, events, ticks and saves of the outermost one.",
+             share the values, events, ticks and saves of the outermost one. A [WitsTask] is a \
+             state too, so a machine also runs behavior trees.",
         );
         declare_settings(class);
         declare_running(class);
@@ -86,7 +88,10 @@ impl Class for StateMachine {
 
     fn on_notification(&self, what: NodeNotification) {
         match what {
-            NodeNotification::PARENTED => self.join_parent(),
+            NodeNotification::PARENTED => {
+                self.base.node().inspect(Task::note_machine);
+                self.join_parent();
+            }
             NodeNotification::UNPARENTED if !self.is_root() => self.leave_nest(),
             NodeNotification::PREDELETE if self.is_root() => self.runtime().release(),
             _ => {}
@@ -130,9 +135,14 @@ impl StateMachine {
         self.with_runtime(|runtime| runtime.machine.context().resets())
     }
 
-    /// The parent of `node`, if that is a machine.
+    /// The parent of `node` if that is a machine, or else the machine of the task that it is under.
     pub(in crate::brain) fn above(node: &Gd<Node>) -> Option<Rc<Self>> {
-        scene::instance(node.get_parent()?.instance_id())
+        let mut above = scene::ancestry(node).skip(1);
+        scene::instance(
+            above
+                .find(|it| Task::as_parent(it).is_none())?
+                .instance_id(),
+        )
     }
 
     pub(in crate::brain) fn key(&self) -> Key {
@@ -283,6 +293,22 @@ fn declare_calls(class: &mut Declaration<StateMachine>) {
     );
 
     class.help(
+        "Changes to `state` as `change_state()` does, and puts the state that it leaves on a stack, \
+         for `pop_active_state()`. Without `state`, it only puts the active state on the stack.",
+    );
+    class.method(
+        "push_active_state(state = null, payload = null)",
+        StateMachine::push_state,
+    );
+
+    class.help(
+        "Goes back to the state that was pushed last, and to the states that were active inside it. \
+         They are entered anew. Each parallel region goes back to its own.\n\
+         Returns false, with an error, when the stack is empty. A start empties it.",
+    );
+    class.method("pop_active_state(payload = null)", StateMachine::pop_state);
+
+    class.help(
         "Offers the event `name` to the active states' transitions. The state that it leads to can \
          read `payload` as `fsm.payload`.\n\
          A name that no transition knows gets one warning. A stopped machine ignores events. To \
@@ -362,6 +388,14 @@ fn declare_queries(class: &mut Declaration<StateMachine>) {
     class.method("is_running()", StateMachine::has_started);
 
     class.help(
+        "Whether `load_state()` is leaving or entering states. A state's `enter_state()` can ask, \
+         so as not to strike or to play a sound a second time.",
+    );
+    class.method("is_loading_state()", |it: &StateMachine| {
+        it.with_runtime(|runtime| runtime.machine.is_loading())
+    });
+
+    class.help(
         "The path to the innermost active state, such as `Fight/Strike`, or an empty text. With \
          parallel states, it is the first of `get_active_paths()`.",
     );
@@ -377,8 +411,8 @@ fn declare_queries(class: &mut Declaration<StateMachine>) {
          - `number`: counts up from 1.\n\
          - `time`: the machine's seconds.\n\
          - `from`, `to`: paths from the outermost machine, or empty.\n\
-         - `cause`: `start`, `stop`, `change_state`, `event`, `condition`, `delay`, `load` or \
-         `edit`.\n\
+         - `cause`: `start`, `stop`, `change_state`, `event`, `condition`, `delay`, `load`, \
+         `edit`, or `task` when a tree went on to another task that lasts.\n\
          - `detail`: the event's name or the condition's text.\n\
          - `transition`: the path to the [WitsTransition] from the outermost machine, or empty.",
     );
@@ -388,8 +422,10 @@ fn declare_queries(class: &mut Declaration<StateMachine>) {
         "The whole nest as plain data, for drawing it. It works in the editor too. Paths start at \
          the outermost machine, whose own path is empty.\n\
          `states` holds that machine and then each state in tree order, as `{path, name, parent, \
-         type, entry, active, problems}`. `type` is `state`, `machine` or `parallel`, and `entry` \
-         is the path of the state that a machine starts in.\n\
+         type, entry, active, problems}`. `type` is `state`, `machine`, `parallel` or `task`, and \
+         `entry` is the path of the state that a machine starts in. A task also has `task`, which \
+         is `{class, status, condition, score, effect, cooldown_left}`. Its `status` is `idle`, \
+         `running`, `succeeded` or `failed`.\n\
          `transitions` holds `{path, from, to, event, condition, delay, delay_max, time_left, \
          problems}` in order of priority. `to` is empty when it names no state.",
     );

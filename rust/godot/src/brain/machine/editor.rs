@@ -20,7 +20,7 @@ const ROOT_SETTINGS: [&str; 6] = [
 ];
 
 impl StateMachine {
-    pub(super) fn mark_stale(&self) {
+    pub(in crate::brain) fn mark_stale(&self) {
         self.runtime().machine.mark_stale();
         if godot::init::is_editor_hint()
             && self.base.is_in_tree()
@@ -76,7 +76,9 @@ impl StateMachine {
             let chart = self.runtime().chart();
             let inside = chart.index_of(self.key()).into_iter().flat_map(|own| {
                 let chart = &chart;
-                (chart.subtree(own).skip(1)).map(move |state| chart.path_from(own, state).into())
+                let states = chart.subtree(own).skip(1);
+                let states = states.filter(move |&state| chart.may_lead_to(own, state));
+                states.map(move |state| chart.path_from(own, state).into())
             });
             suggest(property, &inside.collect::<Vec<_>>());
         } else if !self.is_root() && ROOT_SETTINGS.iter().any(|setting| name == setting) {

@@ -9,6 +9,7 @@ use wits_core::brain::machine::Phase;
 use super::StateMachine;
 use super::class::TICK_MANUAL;
 use crate::brain::runtime::Runtime;
+use crate::brain::task::Task;
 use crate::{engine, scene};
 
 impl StateMachine {
@@ -17,9 +18,10 @@ impl StateMachine {
         let mut found = Vec::from_iter(scene::instance::<Self>(self.base.id()));
         let mut next = 0;
         while let Some(node) = found.get(next).and_then(|machine| machine.base.node()) {
-            let children = node.get_children();
-            let ids = children.iter_shared().map(|it| it.instance_id_unchecked());
-            found.extend(ids.filter_map(scene::instance));
+            for child in node.get_children().iter_shared() {
+                found.extend(scene::instance(child.instance_id_unchecked()));
+                found.extend(Task::as_parent(&child).iter().flat_map(|it| it.machines()));
+            }
             next += 1;
         }
         found
@@ -67,7 +69,7 @@ impl StateMachine {
         }
     }
 
-    pub(super) fn join_parent(&self) {
+    pub(in crate::brain) fn join_parent(&self) {
         let parent = self.base.node().and_then(|node| Self::above(&node));
         let Some(parent) = parent.filter(|_| self.is_root()) else {
             return;
@@ -84,7 +86,7 @@ impl StateMachine {
         self.move_to(&shared);
     }
 
-    pub(super) fn leave_nest(&self) {
+    pub(in crate::brain) fn leave_nest(&self) {
         let shared = self.runtime();
         if shared.machine.phase() != Phase::Released {
             let db = shared.db().duplicate_shallow();

@@ -5,9 +5,9 @@ use wits_core::brain::chart::{Chart, Key, Kind};
 use wits_core::brain::machine::{Phase, Region};
 
 use super::StateMachine;
-use crate::brain::key;
 use crate::brain::payload::Payload;
 use crate::brain::runtime::Runtime;
+use crate::brain::{key, task};
 use crate::scene::{Result, report};
 
 impl StateMachine {
@@ -76,10 +76,11 @@ impl StateMachine {
         let states = chart.states.iter().map(|state| {
             let (kind, entry) = match state.spec.kind {
                 Kind::Leaf => ("state", None),
+                Kind::Task => ("task", None),
                 Kind::Parallel => ("parallel", None),
                 Kind::Exclusive => ("machine", state.entry.or(state.children.first().copied())),
             };
-            vdict! {
+            let mut described = vdict! {
                 "path" => &*state.path,
                 "name" => &*state.spec.name,
                 "parent" => path(state.parent),
@@ -87,7 +88,11 @@ impl StateMachine {
                 "entry" => path(entry),
                 "active" => machine.is_active(state.spec.key),
                 "problems" => &problems(&chart, state.spec.key),
+            };
+            if let Some(task) = task::describe(&runtime, &chart, state.spec.key) {
+                described.set("task", &task);
             }
+            described
         });
         let transitions = chart.transitions.iter().map(|transition| {
             let spec = &transition.spec;
