@@ -50,7 +50,13 @@ pub fn chart(runtime: &Runtime) -> Chart<Runtime> {
 fn check_tasks(chart: &mut Chart<Runtime>, draft: &mut Draft<Runtime>) {
     let mut broken = Vec::new();
     for (node, (key, rules)) in draft.nodes().enumerate() {
-        for (name, mentions) in Task::mentions(rules) {
+        let task = key::id(key).and_then(scene::instance::<Task>);
+        let own: Vec<_> = task.iter().flat_map(|it| it.own_expressions()).collect();
+        let own = own.iter().map(|(name, it)| (&**name, it.mentions()));
+        for (name, mentions) in Task::mentions(rules)
+            .map(|it| (it.0 as &str, it.1))
+            .chain(own)
+        {
             if let Some(mistake) = expression::unknown_state(chart, mentions) {
                 let message = format!("{name}, {mistake}");
                 chart.problems.push(Problem { key, message });

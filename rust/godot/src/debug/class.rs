@@ -31,6 +31,7 @@ pub struct DebugDraw {
     pub show_queues: Cell<bool>,
     pub show_cover: Cell<bool>,
     pub show_smart_objects: Cell<bool>,
+    pub show_queries: Cell<bool>,
     pub show_nav_grid: Cell<bool>,
     pub cut_cones: Cell<bool>,
     pub max_agents: Cell<i64>,
@@ -144,6 +145,12 @@ fn declare_parts(class: &mut Declaration<DebugDraw>) {
 
     class.help("Smart objects, with their tags, users and cooldowns.");
     class.setting("show_smart_objects", |it| &it.show_smart_objects, shown());
+
+    class.help(
+        "The scores of each agent's latest [WitsQuery], from red to green, and the spots that a \
+         [WitsSearch] has yet to see.",
+    );
+    class.setting("show_queries", |it| &it.show_queries, shown());
 
     class.help("The cells of each nav grid around the middle of the screen.");
     class.setting("show_nav_grid", |it| &it.show_nav_grid, rule::flag(false));

@@ -12,6 +12,7 @@ mod grid;
 mod heads;
 mod overlay;
 mod probe;
+mod queries;
 mod senses;
 mod side;
 mod sketch;

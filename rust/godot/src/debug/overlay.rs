@@ -14,7 +14,7 @@ use super::probe::{Answer, Probe};
 use super::sketch::{Label, Mark, Sketch};
 use super::view::View;
 use super::walls::Walls;
-use super::{agents, grid, senses, tactics};
+use super::{agents, grid, queries, senses, tactics};
 use crate::scene::{Dim2, Dim3, Dimension};
 
 /// Cover points are small and many, so this many are drawn for each agent that may be.
@@ -150,6 +150,13 @@ impl Overlay {
             most(show.show_cover.get()) * COVER_PER_AGENT,
         ) {
             tactics::draw_cover(&mut sketch, point.node);
+        }
+        if show.show_queries.get() {
+            let machines = nearest(&[Kind::Machine], max_agents);
+            queries::draw(
+                &mut sketch,
+                &Vec::from_iter(machines.iter().map(|it| it.body)),
+            );
         }
         let cones: &[_] = &[Kind::Cone, Kind::Sight];
         for (kinds, show_reach) in [

@@ -1,8 +1,10 @@
 //! A task's configuration warnings, and what the debugger shows of it.
 
+use std::rc::Rc;
+
 use godot::prelude::*;
 use wits_core::brain::chart::{Chart, Key};
-use wits_core::brain::expression::Mentions;
+use wits_core::brain::expression::{Expression, Mentions};
 use wits_core::brain::tree::{Rules, Tree};
 
 use super::{Task, astray};
@@ -19,7 +21,19 @@ impl Task {
             ("cost", self.cost.mistake()),
             ("effect", self.effect.mistake()),
         ];
-        (mistakes.into_iter()).filter_map(|(name, it)| Some(format!("{name}, {}", it?)))
+        let own = self.any_kind().expressions().into_iter();
+        let own = own.filter_map(|(name, it)| Some(format!("{name}, {}", it.err()?)));
+        let shared =
+            (mistakes.into_iter()).filter_map(|(name, it)| Some(format!("{name}, {}", it?)));
+        shared.chain(own)
+    }
+
+    /// The settings of its kind that are sound expressions, by name.
+    pub(in crate::brain) fn own_expressions(
+        &self,
+    ) -> impl Iterator<Item = (String, Rc<Expression>)> {
+        let own = self.any_kind().expressions().into_iter();
+        own.filter_map(|(name, it)| Some((name, it.ok()??)))
     }
 
     /// The names that each of its texts reads.
@@ -74,7 +88,10 @@ impl Task {
             return Vec::new();
         };
         let (rules, mut slips, mut keys) = (self.rules(false), Vec::new(), Vec::new());
-        for (name, mentions) in Self::mentions(&rules) {
+        let own: Vec<_> = self.own_expressions().collect();
+        let mut all: Vec<(&str, _)> = Self::mentions(&rules).collect();
+        all.extend(own.iter().map(|(name, it)| (&**name, it.mentions())));
+        for (name, mentions) in all {
             let missing = expression::missing_properties(runtime, mentions);
             slips.extend(missing.iter().map(|mistake| format!("{name}, {mistake}")));
             for key in &mentions.keys {

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 
-use crate::brain::expression::Mistake;
+use crate::brain::expression::{Expression, Mistake};
 
-type Parsed<T> = Result<Option<Rc<T>>, Mistake>;
+pub type Parsed<T = Expression> = Result<Option<Rc<T>>, Mistake>;
 
 /// It holds nothing until a text is set, so that a task with the default text is quick to make.
 pub struct Formula<T>(RefCell<Option<Box<(GString, Parsed<T>)>>>);
@@ -38,6 +38,10 @@ impl<T> Formula<T> {
     /// A blank text and one with a mistake both give `None`.
     pub fn parsed(&self) -> Option<Rc<T>> {
         self.0.borrow().as_ref()?.1.as_ref().ok()?.clone()
+    }
+
+    pub fn get(&self) -> Parsed<T> {
+        self.0.borrow().as_ref().map_or(Ok(None), |it| it.1.clone())
     }
 
     pub fn mistake(&self) -> Option<Mistake> {

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use godot::prelude::*;
 
-use super::{Cx, Gate, Rules, Step, Task};
+use super::{Cx, Gate, Parsed, Rules, Step, Task};
 use crate::engine::Inspected;
 use crate::scene::Declaration;
 
@@ -65,6 +65,12 @@ pub trait Kind: Any {
     /// Call [`Task::mark_stale`] when the answer changes.
     fn writes_child_effects(&self) -> bool {
         true
+    }
+
+    /// Its own settings that are expressions, by name. A mistake in one is shown in the editor and at
+    /// the start, and shuts the gate. Call [`Task::mark_stale`] when one changes.
+    fn expressions(&self) -> Vec<(String, Parsed)> {
+        Vec::new()
     }
 
     /// For the kinds that the core runs itself.

@@ -18,6 +18,9 @@ pub use wits_core::brain::tree::{Gate, Rules, Step};
 
 pub use class::Task;
 pub use context::Cx;
+pub use editor::warn_if_childless;
+#[allow(unused_imports, reason = "the kinds of task use it")]
+pub use formula::{Formula, Parsed};
 pub use kind::{Kind, TaskClass};
 
 pub(super) use astray::report_strays;

@@ -1,6 +1,8 @@
-//! What a sensor tells expressions about its character.
+//! What a sensor tells expressions and searches about its character.
 
+use glam::Vec3;
 use godot::prelude::*;
+use wits_core::senses::ViewSettings;
 
 use super::Sensor;
 use crate::brain::expression::SensorView;
@@ -17,4 +19,22 @@ pub fn view_of(sensor: InstanceId) -> Option<SensorView> {
         })
     }
     of::<Dim3>(sensor).or_else(|| of::<Dim2>(sensor))
+}
+
+impl<D: Dimension> Sensor<D> {
+    pub fn view_settings(&self) -> ViewSettings {
+        self.settings.view(self.kind.get())
+    }
+
+    /// The way that the target which it lost nearest to `place` was going, if it lost one there.
+    pub fn heading_near(&self, place: Vec3, reach: f32) -> Option<Vec3> {
+        self.recall(|memory| {
+            let known = memory
+                .remembered()
+                .map(|(_, it)| (it.position.distance(place), it.heading));
+            let near =
+                known.filter(|(distance, heading)| *distance <= reach && *heading != Vec3::ZERO);
+            Some(near.min_by(|a, b| a.0.total_cmp(&b.0))?.1)
+        })
+    }
 }

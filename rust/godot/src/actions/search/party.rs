@@ -1,0 +1,77 @@
+//! Agents who search the same place share one sweep.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use glam::Vec3;
+use wits_core::brain::query::Sweep;
+
+use crate::actions::area::Area;
+use crate::brain::expression::Place;
+use crate::engine;
+use crate::nav::AgentGround;
+use crate::scene::{Result, World};
+
+/// Two places that are nearer than this share of the radius count as the same.
+pub const SAME_PLACE: f32 = 1.0 / 3.0;
+
+/// It ends when its last searcher leaves.
+pub struct Party {
+    world: World,
+    pub area: Area,
+    pub sweep: RefCell<Sweep>,
+}
+
+#[derive(Default)]
+struct Parties(RefCell<Vec<Weak<Party>>>);
+
+fn parties() -> Vec<Rc<Party>> {
+    let parties = engine::global::<Parties>();
+    let mut parties = parties.0.borrow_mut();
+    parties.retain(|it| it.strong_count() > 0);
+    parties.iter().filter_map(Weak::upgrade).collect()
+}
+
+/// The party that searches `area`, which is founded if there is none.
+pub fn join(
+    agent: Place,
+    ground: &AgentGround,
+    area: Area,
+    heading: Vec3,
+) -> Result<Option<Rc<Party>>> {
+    let Some(world) = agent.world() else {
+        return Ok(None);
+    };
+    let is_same = |it: &Rc<Party>| {
+        let reach = SAME_PLACE * area.radius.min(it.area.radius);
+        it.world == world && it.area.centre.distance(area.centre) < reach
+    };
+    if let Some(known) = parties().into_iter().find(is_same) {
+        return Ok(Some(known));
+    }
+    let origin = ground.nearest_standable(area.centre).unwrap_or(area.centre);
+    let points = area.points()?.into_iter();
+    let spots: Vec<_> = points.filter_map(|it| area.spot_at(ground, it)).collect();
+    let walks = ground.walking_distances(origin, &spots, area.detour());
+    let reached = (spots.into_iter().zip(walks)).filter_map(|(spot, walk)| Some((spot, walk?)));
+    let party = Rc::new(Party {
+        world,
+        area,
+        sweep: RefCell::new(Sweep::new(origin, heading, area.radius, reached.collect())),
+    });
+    (engine::global::<Parties>().0.borrow_mut()).push(Rc::downgrade(&party));
+    Ok(Some(party))
+}
+
+/// For the debug drawing: the middle, the radius and the unseen spots of each search in `world`.
+pub fn unseen_around(world: World) -> Vec<(Vec3, f32, Vec<Vec3>)> {
+    let here = parties().into_iter().filter(|it| it.world == world);
+    here.map(|it| {
+        (
+            it.area.centre,
+            it.area.radius,
+            it.sweep.borrow().unseen().collect(),
+        )
+    })
+    .collect()
+}
