@@ -2,6 +2,7 @@
 
 pub mod claims;
 pub mod cover;
+pub mod patrol;
 pub mod ring;
 pub mod slots;
 pub mod turns;

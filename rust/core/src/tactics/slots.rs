@@ -66,6 +66,12 @@ impl<Id: Copy + PartialEq> Slots<Id> {
         }
     }
 
+    /// Lets time pass for the use by `user` alone.
+    pub fn skip_time(&mut self, user: Id, seconds: f64) {
+        let own = self.claims.iter_mut().filter(|claim| claim.user == user);
+        own.flat_map(|claim| &mut claim.using).for_each(|used| *used += seconds);
+    }
+
     /// If the use by `user` has lasted `use_time`, ends it with its claim and starts the cooldown.
     pub fn finish(&mut self, user: Id, use_time: f64, cooldown: f64) -> bool {
         let done = self.seconds_in_use(user).is_some_and(|s| s >= use_time);

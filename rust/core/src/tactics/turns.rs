@@ -63,6 +63,17 @@ impl<Id: Copy + PartialEq> Turns<Id> {
         held
     }
 
+    /// Gives `id`, who waits, a turn out of order if one is free. Returns whether it did.
+    pub fn take_free_turn(&mut self, id: Id, max_attackers: usize) -> bool {
+        let is_free = self.holders.len() < max_attackers && self.waiting.contains(&id);
+        if is_free {
+            self.waiting.retain(|&other| other != id);
+            self.holders.push((id, 0.0));
+            self.since_change = 0.0;
+        }
+        is_free
+    }
+
     pub fn has_turn(&self, id: Id) -> bool {
         self.holders().any(|holder| holder == id)
     }
