@@ -19,6 +19,7 @@ mod pilot;
 mod planner;
 mod route;
 mod shape;
+mod side;
 mod status;
 mod targets;
 mod tick;
@@ -38,6 +39,7 @@ pub use mover::{
 pub use planner::{MeshMemory, Navmesh, OnGraph, OnNavmesh, Plan, Planner};
 pub use route::{Link, Route, Step};
 pub use shape::Shape;
+pub use side::{Gait, Line, SideMotor, SideTick};
 pub use status::{Event, Settings, Status};
 pub use targets::Targets;
 pub use tick::{Goal, Ground, Tick};

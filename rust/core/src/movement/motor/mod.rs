@@ -198,7 +198,6 @@ impl Motor {
 
     /// Shows what a side view has decided in its place.
     #[inline]
-    #[allow(dead_code, reason = "side views use it")]
     pub(super) fn show(&mut self, status: Status, velocity: Vec3, facing: Vec2) {
         (self.status, self.velocity, self.facing) = (status, velocity, facing);
     }

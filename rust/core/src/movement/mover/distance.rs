@@ -18,6 +18,12 @@ impl<F: Clone + PartialEq> Mover<F> {
             _ if route.is_partial() => return f32::INFINITY,
             _ => {}
         }
+        let later = self.waypoints().iter().copied();
+        if let Some(length) =
+            (self.side.as_ref()).and_then(|it| it.remaining_distance(self.goal, later))
+        {
+            return length;
+        }
         let (placement, grid) = (self.motor.placement(), self.choice.grid());
         // A grid and straight lines leave the height to the body.
         let is_flat = !self.has_route_heights;

@@ -5,6 +5,7 @@ mod news;
 mod orders;
 mod outcome;
 mod overrides;
+mod side;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -100,6 +101,8 @@ pub struct Mover<F> {
     waypoints: Option<Box<VecDeque<Vec3>>>,
     has_passed_waypoint: bool,
     overlay: Option<Box<overrides::Overlay<F>>>,
+    /// Only a platformer has it.
+    side: Option<Box<side::Side>>,
     /// The last order, kept after it has ended, and the seconds since it was given.
     last_order: Option<Order<F>>,
     order_age: f32,
@@ -149,6 +152,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             waypoints: None,
             has_passed_waypoint: false,
             overlay: None,
+            side: None,
             last_order: None,
             order_age: f32::INFINITY,
             is_unanswered: false,
@@ -174,6 +178,9 @@ impl<F: Clone + PartialEq> Mover<F> {
 
     /// The rest of its way, from the body on.
     pub fn path(&self) -> Vec<Vec3> {
+        if let Some(side) = self.side.as_ref().filter(|_| self.order.is_some()) {
+            return side.path(self.position);
+        }
         let route = self.motor.route();
         if route.steps().is_empty() || self.order.is_none() {
             return Vec::new();

@@ -40,7 +40,7 @@ pub enum Progress {
 /// The results of a mover's own orders.
 #[derive(Default)]
 pub(super) struct Results {
-    ticket: Ticket,
+    pub ticket: Ticket,
     progress: Progress,
     /// A handler of `arrived` may give the next order before a task has seen this result.
     previous: Progress,

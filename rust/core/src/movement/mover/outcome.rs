@@ -16,7 +16,7 @@ const LONG_FALL: f32 = 3.0;
 /// After this many it is lost even if its goal falls ahead of it.
 const ENDLESS_FALL: f32 = 30.0;
 /// Seconds that a follower stands behind those who have arrived before its order has its result.
-const SETTLING_TIME: f32 = 1.0;
+pub(super) const SETTLING_TIME: f32 = 1.0;
 
 #[derive(Default)]
 pub(super) struct Outcome {

@@ -92,7 +92,7 @@ impl Floor {
     }
 
     /// How far `x` is from the nearer ledge.
-    pub(super) fn room_at(&self, x: f32) -> f32 {
+    pub fn room_at(&self, x: f32) -> f32 {
         let room = |side: f32| match self.end(side) {
             (end, End::Ledge) => (end.x - x) * side,
             _ => f32::INFINITY,

@@ -48,6 +48,7 @@ pub struct Mover<D: Dimension> {
     pub(super) drive: Box<Drive>,
     pub(super) body_settings: Box<BodySettings>,
     pub(super) signals: Box<super::signals::Signals>,
+    pub(super) side: Box<super::side::SideState>,
     pub(super) brain: Box<super::brain::Brain>,
     /// A tick reads the core's copy of these, so they are kept out of its way in memory.
     given: Box<GivenSettings>,
@@ -93,6 +94,7 @@ impl<D: Dimension> Class for Mover<D> {
         declare_methods(class);
         super::orders::declare(class);
         super::queries::declare(class);
+        super::side::declare(class);
         declare_signals(class);
         super::signals::declare(class);
         declare_constants(class);
@@ -109,6 +111,7 @@ impl<D: Dimension> Class for Mover<D> {
             "allow_partial_path" | "navigation_layers" | "jump_height" | "max_drop"
             | "link_mode" => {
                 self.core.borrow_mut().motor.replan();
+                self.core.borrow_mut().replan_in_side_view();
             }
             "state_machine" | "moving_key" | "arrived_key" | "distance_key" => self.rewire(),
             "move_parent" => self.release_body(),
@@ -165,7 +168,7 @@ impl<D: Dimension> Mover<D> {
         cell.map_or(Vector2i::MAX, |cell| Vector2i::new(cell.x, cell.y))
     }
 
-    fn copy_settings(&self) {
+    pub(super) fn copy_settings(&self) {
         let (given, mut core) = (&self.given, self.core.borrow_mut());
         core.navigation = NAVIGATIONS[given.navigation.get() as usize];
         core.set_settings(Settings {

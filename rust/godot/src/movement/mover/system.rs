@@ -6,13 +6,14 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use wits_core::movement::{
-    self, Action, Assigned, Crowd, GridState, GroundKind, Grounds, Motion, SearchBudget,
+    self, Action, Assigned, Crowd, GridState, GroundKind, Grounds, Line, Motion, SearchBudget,
     Surroundings, Targets,
 };
 
 use super::Mover;
 use super::body::Body;
 use super::orders::{Pathfinder, locate};
+use super::side::SideViews;
 use crate::engine;
 use crate::movement::obstacles::{Obstacles, Scout};
 use crate::nav::{self, GridPathfinder, GridSource, NavGrid, Navmesh};
@@ -29,6 +30,8 @@ const TICKS_PER_LOOK: usize = 12;
 struct Batch {
     crowd: Crowd,
     obstacles: Obstacles,
+    line: Line,
+    had_side_views: bool,
     targets: Targets,
     budget: SearchBudget,
     cell_budget: SearchBudget,
@@ -92,12 +95,22 @@ impl Batch {
                 .as_ref()
                 .map(Body::prefetch)
         };
-        let anyone_walks =
-            (movers.iter()).any(|it| it.has_body_work.get() || it.core.borrow().has_work());
+        let views = SideViews::of(world, &grids, grounds.grids);
+        if std::mem::replace(&mut self.had_side_views, views.is_some()) && views.is_none() {
+            movers.iter().for_each(|mover| mover.leave_side_view());
+        }
+        let is_platformer = |mover: &Mover<D>| views.is_some() && mover.is_platformer();
+        let anyone_walks = views.is_some()
+            || (movers.iter()).any(|it| it.has_body_work.get() || it.core.borrow().has_work());
         let turn = scene::physics_ticks() as usize % TICKS_PER_LOOK;
         for (index, mover) in movers.iter().enumerate() {
             prefetch_body(index);
             if mover.begin_tick(world, delta) && anyone_walks {
+                if let Some(views) = &views
+                    && mover.read_platformer(views, &mut self.line, &mut self.targets)
+                {
+                    continue;
+                }
                 mover.read(grounds, &mut self.crowd, &mut self.targets);
                 if index % TICKS_PER_LOOK == turn
                     && let Some(scout) = mover.scout()
@@ -119,6 +132,7 @@ impl Batch {
                 .update::<D>(world, delta, &mut self.crowd.obstacles);
         }
         self.crowd.index();
+        self.line.index();
         self.targets.spread();
         self.budget.share(movers.len(), |index, searches| {
             prefetch(index);
@@ -132,9 +146,14 @@ impl Batch {
                     .map(engine::prefetch);
             }
             let (mover, shared) = (&movers[index], (&self.crowd, &self.targets));
-            let motion = mover.step(delta, shared, searches, || navmesh.as_ref());
-            if motion.is_some() || (mover.has_body_work.get() && mover.base.is_running()) {
-                self.motions.push((index, motion));
+            if !is_platformer(mover) {
+                let motion = mover.step(delta, shared, searches, || navmesh.as_ref());
+                if motion.is_some() || (mover.has_body_work.get() && mover.base.is_running()) {
+                    self.motions.push((index, motion));
+                }
+            } else if mover.base.is_running() {
+                mover.step_platformer(delta, (&self.line, &self.targets), searches);
+                self.motions.push((index, None));
             }
             if mover.core.borrow().has_news() {
                 self.with_news.push(index);
@@ -147,7 +166,11 @@ impl Batch {
         scene::apply_physics_changes::<D>(world);
         for (index, motion) in self.motions.drain(..) {
             prefetch_body(index);
-            if movers[index].write(motion.as_ref(), delta) {
+            let has_news = match is_platformer(&movers[index]) {
+                true => movers[index].write_platformer(delta),
+                false => movers[index].write(motion.as_ref(), delta),
+            };
+            if has_news {
                 self.with_body_news.push(index);
             }
         }
@@ -189,6 +212,7 @@ impl<D: Dimension> Mover<D> {
         self.world.set(Some(world));
         self.core.borrow_mut().motor.set_id(scene::number_of(self));
         self.core.borrow_mut().enter_world();
+        self.leave_side_view();
         let parent = self.base.node().and_then(|node| node.get_parent());
         *self.body.borrow_mut() = parent.as_ref().and_then(Body::new);
         let shape = self.body.borrow_mut().as_mut().map(Body::read_shape);
