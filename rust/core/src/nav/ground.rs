@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::level::NavMap;
-use super::mesh::{MeshQueries, is_beside, length_of};
+use super::mesh::{MeshQueries, Waypoint, is_beside, length_of};
 
 /// A mesh lies up to half a metre above the floor. A place that is higher or lower than this, from
 /// a grid's floor, is on another one.
@@ -199,7 +199,7 @@ impl AgentGround {
 
     fn kind_for(&self, from: Vec3, to: Vec3) -> Kind {
         match &self.kind {
-            Kind::GridOrMesh(map, mesh) => needs_mesh(map, &**mesh, [from, to], self.radius)
+            Kind::GridOrMesh(map, mesh) => needs_mesh(map, &**mesh, [from, to], self.radius, false)
                 .map_or_else(|| Kind::Grid(Arc::clone(map)), Kind::Mesh),
             kind => kind.clone(),
         }
@@ -213,12 +213,13 @@ fn has_floor(map: &NavMap, point: Vec3) -> bool {
 /// The mesh, if a trip between these global points leaves the floor of the grid.
 ///
 /// On its own floor the grid decides, since it also knows of doors that have shut since the mesh
-/// was baked.
+/// was baked. For one who `finds_jumps`, a gap in both of them is also a reason.
 pub fn needs_mesh(
     map: &NavMap,
     mesh: &dyn Fn() -> Option<Rc<dyn MeshQueries>>,
     ends: [Vec3; 2],
     radius: f32,
+    finds_jumps: bool,
 ) -> Option<Rc<dyn MeshQueries>> {
     let placement = map.placement();
     let is_off_floor = |point: Vec3| {
@@ -244,8 +245,10 @@ pub fn needs_mesh(
     }
     let is_elsewhere = (0..2).any(|end| is_on_mesh(end) && is_off_floor(floors[end]));
     let goes_round = || {
-        let way = mesh.whole_way(ends[0], ends[1]).unwrap_or_default();
-        (way.iter()).any(|&(point, link)| link.is_some() || is_off_floor(point))
+        let leaves_floor = |&(point, link): &Waypoint| link.is_some() || is_off_floor(point);
+        (finds_jumps || !mesh.is_plain())
+            && (mesh.whole_way(ends[0], ends[1]))
+                .map_or(finds_jumps, |way| way.iter().any(leaves_floor))
     };
     (is_elsewhere || (is_on_mesh(1) && !is_joined() && goes_round())).then_some(mesh)
 }

@@ -4,6 +4,7 @@ use glam::{IVec2, Vec3};
 
 use crate::base::Index;
 use crate::nav::level::{Kind, NavMap};
+use crate::nav::mesh::{BorderPoint, Mesh};
 
 /// The candidate with the shortest walk, up to `max_walk`.
 ///
@@ -49,6 +50,22 @@ pub fn beside_walls(map: &NavMap, radius: f32, spacing: f32) -> Vec<Vec3> {
     let placement = map.placement();
     let places = places.map(|place| placement.to_world(place));
     thin_out(places, spacing.max(map.cell_width() / 2.0))
+}
+
+/// Like [`beside_walls`], along the borders of a mesh. `at_wall` gives the place for a point of a
+/// border, if there is a wall behind that and not a drop. It is `None` past `most` points.
+pub fn along_borders(
+    mesh: &Mesh,
+    spacing: f32,
+    most: usize,
+    at_wall: impl FnMut(BorderPoint) -> Option<Vec3>,
+) -> Option<Vec<Vec3>> {
+    // Closer points than are kept let the kept ones lie about evenly.
+    const OVERSAMPLING: usize = 3;
+    let points = mesh.border_points(spacing / OVERSAMPLING as f32 * 1.01);
+    let points = Vec::from_iter(points.take(most * OVERSAMPLING * 4 + 1));
+    (points.len() <= most * OVERSAMPLING * 4)
+        .then(|| thin_out(points.into_iter().filter_map(at_wall), spacing))
 }
 
 /// Keeps each point that is at least `spacing` from all those kept before it.

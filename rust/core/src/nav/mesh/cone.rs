@@ -46,8 +46,11 @@ impl Cone {
 
     /// What is left of it behind a portal, and the part of the portal that it passes through.
     #[inline]
-    pub fn through(&self, [right, left]: [Vec2; 2]) -> Option<(Self, [Vec2; 2])> {
-        if right.perp_dot(left) <= 0.0 {
+    pub fn through(&self, [right, left]: [Vec2; 2], tolerance: f32) -> Option<(Self, [Vec2; 2])> {
+        // Rounding decides which way a portal faces that is seen edge on, and could lead a cone in
+        // a circle. Whatever lies behind it is also seen through another.
+        let distance = (right.abs() + left.abs()).max_element();
+        if right.perp_dot(left) <= distance * tolerance * 0.2 {
             return None;
         }
         let (mut cone, mut ends) = (*self, [right, left]);

@@ -11,6 +11,8 @@ pub const FOUND_LINK: i64 = -1;
 pub(super) enum HopKind {
     /// A step into the next polygon, which may be taken anywhere between these points.
     Gate([Vec3; 2]),
+    /// A gate that a search for one goal takes wherever that suits the goal.
+    SlidingGate([Vec3; 2]),
     Link(i64),
 }
 
@@ -25,7 +27,7 @@ pub(super) struct Hop {
 impl Hop {
     /// The opening that a gate lies in.
     pub fn portal(&self) -> Option<Portal> {
-        let (HopKind::Gate([right, left]), to) = (self.kind, self.to.polygon) else {
+        let (HopKind::SlidingGate([right, left]), to) = (self.kind, self.to.polygon) else {
             return None;
         };
         Some(Portal { right, left, to })

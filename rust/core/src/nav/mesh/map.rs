@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::hops::{Hop, HopKind, Hops};
 use super::search::Scratch;
 use super::surface::Surface;
-use super::{BorderPoint, MeshLink, Source, build, jumps};
+use super::{BorderPoint, Joining, MeshLink, Region, Source, build, jumps};
 use crate::nav::jumper::Jumper;
 
 /// It forgets the oldest of its meshes, or of a mesh's kinds of jumper, past this many.
@@ -127,6 +127,17 @@ impl Mesh {
     /// Its polygons, after those that lie flat together were merged.
     pub fn polygon_count(&self) -> usize {
         self.floor.surface.polygons.len()
+    }
+
+    /// A mesh of these regions alone, on all their layers.
+    pub fn of(regions: Vec<Region>, joining: Joining) -> Rc<Self> {
+        let (mut map, links) = (MeshMap::default(), Vec::new());
+        map.update(Source {
+            regions,
+            links,
+            joining,
+        });
+        map.on_layers(u32::MAX)
     }
 
     /// Points along every wall and drop, at most `spacing` apart.

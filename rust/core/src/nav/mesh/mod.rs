@@ -6,6 +6,7 @@
 mod borders;
 mod build;
 mod cone;
+mod estimate;
 mod hops;
 mod jumps;
 mod line;

@@ -150,6 +150,10 @@ impl MeshQueries for Mesh {
         Some(self.floor.surface.nearest(point)?.point)
     }
 
+    fn is_plain(&self) -> bool {
+        self.floor.surface.is_level && self.links.by_polygon.all.is_empty()
+    }
+
     fn whole_way(&self, from: Vec3, to: Vec3) -> Option<Vec<Waypoint>> {
         let (surface, no_jumps) = (&self.floor.surface, Hops::default());
         let (start, goal) = surface.nearest(from).zip(surface.nearest(to))?;

@@ -16,6 +16,11 @@ pub trait MeshQueries {
 
     fn nearest_point(&self, point: Vec3) -> Option<Vec3>;
 
+    /// Whether it is known to be one level floor without links.
+    fn is_plain(&self) -> bool {
+        false
+    }
+
     /// The way to the point of the mesh that is nearest to `to`, if it gets there.
     fn whole_way(&self, from: Vec3, to: Vec3) -> Option<Vec<Waypoint>> {
         let (way, end) = (self.waypoints(from, to), self.nearest_point(to)?);

@@ -7,11 +7,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 
 use super::cone::Cone;
+use super::estimate::{Estimate, best_crossing};
 use super::hops::{FOUND_LINK, Hop, HopKind, Hops};
-use super::surface::{NONE, Place, Portal, Surface, distance_to_origin};
+use super::surface::{NONE, Place, Portal, Surface};
 use super::way::Stop;
 use crate::nav::jumper::LinkCheck;
 
@@ -34,6 +35,8 @@ enum Via {
 struct Root {
     place: Place,
     cost: f32,
+    /// What its label compares. Where the place may differ, that includes the way on from it.
+    score: f32,
     before: u32,
     label: u32,
     via: Via,
@@ -76,6 +79,7 @@ pub(super) struct Terms<'a> {
 
 pub(super) struct Search<'a> {
     terms: Terms<'a>,
+    estimate: Estimate,
     scratch: &'a mut Scratch,
     /// In the order of their polygons.
     goals: &'a [Place],
@@ -105,6 +109,7 @@ impl<'a> Search<'a> {
         scratch.reset(first_labels[3] + terms.surface.portals.all.len());
         let mut search = Self {
             terms,
+            estimate: Estimate::new(&terms, goals),
             scratch,
             goals,
             best: vec![(f32::INFINITY, NONE); goals.len()],
@@ -118,6 +123,7 @@ impl<'a> Search<'a> {
         search.scratch.roots.push(Root {
             place: from,
             cost: 0.0,
+            score: 0.0,
             before: NONE,
             label: NONE,
             via: Via::Point,
@@ -133,7 +139,7 @@ impl<'a> Search<'a> {
         let mut next = Some(self.best[goal].1).filter(|root| *root != NONE)?;
         while let Some(root) = self.scratch.roots.get(next as usize) {
             stops.push(match root.via {
-                Via::Hop(kind, index) => Stop::of(self.hop(kind, index)),
+                Via::Hop(kind, index) => Stop::of(self.hop(kind, index), root.place),
                 Via::Point | Via::Corner(_) => Stop::at(root.place),
             });
             next = root.before;
@@ -157,7 +163,7 @@ impl<'a> Search<'a> {
 
     #[inline]
     fn is_best(&self, root: &Root) -> bool {
-        (self.scratch.labels.get(root.label as usize)).is_none_or(|least| *least >= root.cost)
+        (self.scratch.labels.get(root.label as usize)).is_none_or(|least| *least >= root.score)
     }
 
     fn work(&mut self) {
@@ -247,10 +253,22 @@ impl<'a> Search<'a> {
         for (hops, kind) in self.terms.hops.into_iter().zip(0..) {
             for index in hops.by_polygon.range(polygon) {
                 let hop = &hops.by_polygon.all[index];
-                if sees(hop.from.point) {
-                    (next.place, next.cost) = (hop.to, cost_to(hop.from.point) + hop.cost);
+                let mut entrance = hop.from.point;
+                next.place = hop.to;
+                if let (HopKind::SlidingGate(ends), [goal]) = (hop.kind, self.goals) {
+                    let pulls = [(eye, travel), (goal.point, self.terms.least_travel_cost)];
+                    entrance = best_crossing(ends, pulls);
+                    next.place.point = entrance;
+                }
+                if sees(entrance) {
+                    next.cost = cost_to(entrance) + hop.cost;
                     next.via = Via::Hop(kind, index as u32);
-                    self.offer(self.first_labels[usize::from(kind)] + index, next, true);
+                    let mut score = next.cost;
+                    if matches!(hop.kind, HopKind::SlidingGate(_)) {
+                        score += self.estimate.from(entrance);
+                    }
+                    let label = self.first_labels[usize::from(kind)] + index;
+                    self.offer(label, Root { score, ..next }, true);
                 }
             }
         }
@@ -260,6 +278,7 @@ impl<'a> Search<'a> {
                 let (point, polygon) = (right.midpoint(left), to);
                 next.place = Place { point, polygon };
                 (next.cost, next.via) = (cost_to(point), Via::Point);
+                next.score = next.cost;
                 self.offer(self.first_labels[3] + index, next, true);
             }
             return;
@@ -271,13 +290,14 @@ impl<'a> Search<'a> {
                 next.place = Place { point, polygon };
                 (next.cost, next.via) = (cost_to(point), Via::Corner(index));
                 let may_turn = Cone::may_turn(corner.walls, (point - eye).xz(), surface.tolerance);
+                next.score = next.cost;
                 self.offer(index as usize, next, may_turn);
             }
         }
         for portal in surface.portals.of(polygon) {
             let ends = [portal.right, portal.left].map(|end| (end - eye).xz());
-            if let Some((cone, ends)) = cone.through(ends) {
-                let least = root.cost + self.least_cost_through(eye, ends, travel);
+            if let Some((cone, ends)) = cone.through(ends, surface.tolerance) {
+                let least = root.cost + self.estimate.through(eye, ends, travel);
                 let polygon = portal.to;
                 self.enqueue(
                     least,
@@ -306,17 +326,14 @@ impl<'a> Search<'a> {
     #[inline]
     fn offer(&mut self, label: usize, root: Root, goes_on: bool) {
         let least = &mut self.scratch.labels[label];
-        if root.cost >= *least * CHEAPER {
+        if root.score >= *least * CHEAPER {
             return;
         }
-        *least = root.cost;
+        *least = root.score;
         let (label, number) = (label as u32, self.scratch.roots.len() as u32);
         self.scratch.roots.push(Root { label, ..root });
         if goes_on {
-            let rest = match self.goals {
-                [goal] => self.least_cost_of(goal.point.distance(root.place.point)),
-                _ => 0.0,
-            };
+            let rest = self.estimate.from(root.place.point);
             let look = Look {
                 root: number,
                 polygon: NONE,
@@ -332,38 +349,6 @@ impl<'a> Search<'a> {
             let entry = u64::from(least.to_bits()) << 32 | self.scratch.looks.len() as u64;
             self.scratch.looks.push(look);
             self.scratch.queue.push(Reverse(entry));
-        }
-    }
-
-    #[inline]
-    fn least_cost_of(&self, distance: f32) -> f32 {
-        (distance * self.terms.least_travel_cost).min(self.terms.least_shortcut_cost)
-    }
-
-    /// The least that a way from `eye` to a goal costs, if it passes between `ends`.
-    #[inline]
-    fn least_cost_through(&self, eye: Vec3, ends: [Vec2; 2], travel: f32) -> f32 {
-        let [goal] = self.goals else {
-            return distance_to_origin(ends) * travel;
-        };
-        let ([right, left], way) = (ends, goal.point - eye);
-        let (mut goal, across) = (way.xz(), left - right);
-        let side = across.perp_dot(goal - right);
-        if side > 0.0 {
-            // A way that comes back through the portal is as long as one to the goal's mirror image.
-            goal -= across.perp() * (2.0 * side / across.length_squared());
-        }
-        let flat = if right.perp_dot(goal) < 0.0 {
-            right.length() + right.distance(goal)
-        } else if left.perp_dot(goal) > 0.0 {
-            left.length() + left.distance(goal)
-        } else {
-            goal.length()
-        };
-        let least = self.least_cost_of((flat * flat + way.y * way.y).sqrt());
-        match travel - self.terms.least_travel_cost {
-            extra if extra > 0.0 => least + extra * distance_to_origin(ends),
-            _ => least,
         }
     }
 }

@@ -39,11 +39,16 @@ impl Stop {
         }
     }
 
-    pub fn of(hop: &Hop) -> Self {
+    /// `end` is where the hop was left.
+    pub fn of(hop: &Hop, end: Place) -> Self {
+        let (point, kind) = match hop.kind {
+            HopKind::SlidingGate(ends) => (end.point, HopKind::Gate(ends)),
+            kind => (hop.from.point, kind),
+        };
         Self {
-            arrival: hop.from,
-            departure: hop.to,
-            hop: Some(hop.kind),
+            arrival: Place { point, ..hop.from },
+            departure: end,
+            hop: Some(kind),
         }
     }
 }

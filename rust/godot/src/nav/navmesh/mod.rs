@@ -4,6 +4,7 @@
 //! it. Where a region has no such node, the engine has to search.
 
 mod engine_search;
+mod of_node;
 mod owners;
 mod reading;
 mod server;
@@ -22,6 +23,7 @@ use wits_core::nav::mesh::{Mesh, MeshQueries};
 use crate::engine;
 use crate::scene::{Dimension, World, live};
 use engine_search::EngineSearch;
+pub use of_node::mesh_of_node;
 use reading::Reading;
 use server::Server;
 
@@ -43,10 +45,7 @@ enum Searcher<D> {
 impl<D: Dimension> Navmesh<D> {
     /// `None` when the world has no navigation region.
     pub fn of(world: World) -> Option<Self> {
-        let map = match D::IS_3D {
-            true => live::<World3D>(world.0)?.get_navigation_map(),
-            false => live::<World2D>(world.0)?.get_navigation_map(),
-        };
+        let map = map_of::<D>(world)?;
         let readings = engine::global::<Readings<D>>();
         let mut readings = readings.0.borrow_mut();
         readings.retain(|(other, _)| *other == world || other.0.lookup_validity());
@@ -103,6 +102,13 @@ impl<D: Dimension> Navmesh<D> {
         };
         (self.is_ready(layers)).then(|| self.mesh(layers).map_or_else(by_engine, Searcher::Core))
     }
+}
+
+fn map_of<D: Dimension>(world: World) -> Option<Rid> {
+    Some(match D::IS_3D {
+        true => live::<World3D>(world.0)?.get_navigation_map(),
+        false => live::<World2D>(world.0)?.get_navigation_map(),
+    })
 }
 
 /// A navigation map as one mover may use it.

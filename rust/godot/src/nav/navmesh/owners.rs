@@ -21,26 +21,32 @@ pub(super) struct Resources(FxHashMap<InstanceId, Rc<Polygons>>);
 
 impl Resources {
     fn of_2d(&mut self, resource: Gd<NavigationPolygon>) -> Rc<Polygons> {
-        let known = self.0.entry(resource.instance_id()).or_insert_with(|| {
-            let vertices = resource.get_vertices();
-            let vertices = vertices.as_slice().iter().map(|it| Dim2::to_core(*it));
-            let mut polygons = Polygons::new(vertices.collect());
-            for index in 0..resource.get_polygon_count() {
-                polygons.add(resource.get_polygon(index).as_slice());
-            }
-            Rc::new(polygons)
-        });
-        Rc::clone(known)
+        self.read::<Dim2>(
+            resource.instance_id(),
+            || (resource.get_vertices(), resource.get_polygon_count()),
+            |index| resource.get_polygon(index),
+        )
     }
 
     fn of_3d(&mut self, resource: Gd<NavigationMesh>) -> Rc<Polygons> {
-        let known = self.0.entry(resource.instance_id()).or_insert_with(|| {
-            let vertices = resource.get_vertices();
-            let vertices = vertices.as_slice().iter().map(|it| Dim3::to_core(*it));
+        self.read::<Dim3>(
+            resource.instance_id(),
+            || (resource.get_vertices(), resource.get_polygon_count()),
+            |index| resource.get_polygon(index),
+        )
+    }
+
+    fn read<D: Dimension>(
+        &mut self,
+        id: InstanceId,
+        vertices_and_count: impl FnOnce() -> (PackedArray<D::Vector>, i32),
+        polygon: impl Fn(i32) -> PackedInt32Array,
+    ) -> Rc<Polygons> {
+        let known = self.0.entry(id).or_insert_with(|| {
+            let (vertices, count) = vertices_and_count();
+            let vertices = vertices.as_slice().iter().map(|it| D::to_core(*it));
             let mut polygons = Polygons::new(vertices.collect());
-            for index in 0..resource.get_polygon_count() {
-                polygons.add(resource.get_polygon(index).as_slice());
-            }
+            (0..count).for_each(|index| polygons.add(polygon(index).as_slice()));
             Rc::new(polygons)
         });
         Rc::clone(known)
@@ -75,6 +81,21 @@ impl Owner {
             .or_else(|| cast(&node).map(|map| Self::GridMap(Items::new(map, resources))))
             .or_else(|| node.is_class("TileMap").then(old_tiles));
         Some(known.unwrap_or(Self::Unknown))
+    }
+
+    /// The region of a region node, which the server may not have heard of yet.
+    pub fn own_region(&self, resources: &mut Resources) -> Option<(Rc<Polygons>, Affine3A)> {
+        match self {
+            Self::Region2D(node) => Some((
+                resources.of_2d(node.get_navigation_polygon()?),
+                Dim2::transform(&node.clone().upcast())?,
+            )),
+            Self::Region3D(node) => Some((
+                resources.of_3d(node.get_navigation_mesh()?),
+                Dim3::transform(&node.clone().upcast())?,
+            )),
+            _ => None,
+        }
     }
 
     /// `None` when this node does not know them.

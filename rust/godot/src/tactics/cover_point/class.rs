@@ -141,7 +141,9 @@ impl<D: Dimension> CoverPoint<D> {
         class.help(
             "Adds points beside every wall of the baked `nav_grid`, as its children, and returns \
              them. They are at least `spacing` apart: by default 1.5 m in 3D and 40 px in 2D. The \
-             points of an earlier call are freed.",
+             points of an earlier call are freed.\n\
+             In place of a nav grid, it takes a baked navigation region, or a tile map or GridMap \
+             with navigation. The points then lie on all its floors, beside colliders on layer 1.",
         );
         class.static_method("generate(nav_grid, spacing = 0.0)", Self::generate);
 

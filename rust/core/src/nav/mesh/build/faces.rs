@@ -100,7 +100,10 @@ impl Faces {
     pub fn is_convex(&self, vertices: [u32; 3]) -> bool {
         let [a, b, c] = vertices.map(|vertex| self.point(vertex).xz());
         let (turn, slack) = ((b - a).perp_dot(c - b), self.slack(a, c));
-        turn > slack || (turn >= -slack && (b - a).dot(c - b) >= 0.0)
+        let back = (b - a).dot(c - b) < 0.0;
+        // The two sides of a slit are not quite the same line.
+        let slit = (b - a).length().max((c - b).length()) * self.tolerance * 4.0;
+        if back { turn > slit } else { turn >= -slack }
     }
 
     /// The largest `perp_dot` that rounding gives a point on the line between these two.

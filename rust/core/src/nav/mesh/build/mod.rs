@@ -108,14 +108,19 @@ fn gates_in(opening: &Opening, spacing: f32) -> impl Iterator<Item = Hop> {
     let Portal { right, left, to } = opening.portal;
     let gaps = (right.xz().distance(left.xz()) / spacing).round();
     let gaps = gaps.max(1.0).min(MOST_GATES - 1.0);
-    (0..=gaps as u32).map(move |index| {
-        let point = right + (left - right) * (index as f32 / gaps);
-        let [from, to] = [opening.from, to].map(|polygon| Place { point, polygon });
+    let polygons = [opening.from, to];
+    let gate = move |share: f32, kind| {
+        let point = right + (left - right) * share;
+        let [from, to] = polygons.map(|polygon| Place { point, polygon });
+        let cost = 0.0;
         Hop {
             from,
             to,
-            cost: 0.0,
-            kind: HopKind::Gate([right, left]),
+            cost,
+            kind,
         }
-    })
+    };
+    let fixed =
+        (0..=gaps as u32).map(move |index| gate(index as f32 / gaps, HopKind::Gate([right, left])));
+    fixed.chain([gate(0.5, HopKind::SlidingGate([right, left]))])
 }
