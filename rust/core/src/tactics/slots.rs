@@ -69,7 +69,8 @@ impl<Id: Copy + PartialEq> Slots<Id> {
     /// Lets time pass for the use by `user` alone.
     pub fn skip_time(&mut self, user: Id, seconds: f64) {
         let own = self.claims.iter_mut().filter(|claim| claim.user == user);
-        own.flat_map(|claim| &mut claim.using).for_each(|used| *used += seconds);
+        own.flat_map(|claim| &mut claim.using)
+            .for_each(|used| *used += seconds);
     }
 
     /// If the use by `user` has lasted `use_time`, ends it with its claim and starts the cooldown.

@@ -1,14 +1,17 @@
 //! `WitsAction`: a leaf that goes through its stages in order.
 
+mod animation;
 mod class;
 mod duration;
 mod script;
+mod walk;
 
 use std::cell::Cell;
 
 use godot::prelude::*;
 
-use crate::brain::task::{Cx, Kind, Step, Task};
+use super::legs::{HasLegs, Legs};
+use crate::brain::task::{Cx, Kind, Parsed, Step, Task};
 
 /// One part of an action. [`Step::Succeeded`] leads to the next, and a stage with nothing to do
 /// returns that from `start`.
@@ -44,14 +47,16 @@ pub struct Action {
     running: Cell<Option<u8>>,
     /// The stage that was running in a save, with its own data.
     loaded: Cell<Option<Box<(usize, Variant)>>>,
+    walk: walk::Walk,
+    animation: animation::Animation,
     script: script::Script,
     duration: duration::Duration,
 }
 
 impl Action {
     /// In the order in which they run.
-    fn stages(&self) -> [&dyn Stage; 2] {
-        [&self.script, &self.duration]
+    fn stages(&self) -> [&dyn Stage; 4] {
+        [&self.walk, &self.animation, &self.script, &self.duration]
     }
 
     fn running_stage(&self) -> Option<&dyn Stage> {
@@ -60,13 +65,24 @@ impl Action {
 
     /// Runs the stages from `first` on, until one lasts or fails. `begin` takes the first one.
     fn run_from(&self, cx: &Cx, first: usize, begin: impl Fn(&dyn Stage) -> Step) -> Step {
+        let mut keeps_steering = false;
         for (nth, stage) in self.stages().into_iter().enumerate().skip(first) {
+            // The overrides change only when the walk ends.
+            if nth == first || nth == 1 {
+                match self.walk.steer(cx, nth == 0) {
+                    Ok(is_changing) => keeps_steering = is_changing,
+                    Err(mistake) => return cx.fail(mistake),
+                }
+            }
             self.running.set(Some(nth as u8));
             let step = if nth == first {
                 begin(stage)
             } else {
                 stage.start(cx)
             };
+            if keeps_steering && matches!(step, Step::Sleep(_)) {
+                return Step::Running;
+            }
             if step != Step::Succeeded || cx.task.is_ending() {
                 return step;
             }
@@ -74,6 +90,12 @@ impl Action {
             stage.stop(cx.task);
         }
         Step::Succeeded
+    }
+}
+
+impl HasLegs for Action {
+    fn legs(&self) -> &Legs {
+        &self.walk.legs
     }
 }
 
@@ -91,6 +113,8 @@ impl Kind for Action {
         let stage = self.running_stage();
         self.running.set(None);
         stage.inspect(|stage| stage.stop(task));
+        self.animation.playing.stop();
+        self.walk.legs.release(task);
     }
 
     fn reset(&self) {
@@ -113,9 +137,23 @@ impl Kind for Action {
 
     fn resume(&self, cx: &Cx) -> Step {
         match self.loaded.take() {
-            Some(saved) => self.run_from(cx, saved.0, |stage| stage.resume(cx, &saved.1)),
+            Some(saved) => {
+                if saved.0 > 1 {
+                    self.animation.resume_loop(cx);
+                }
+                self.run_from(cx, saved.0, |stage| stage.resume(cx, &saved.1))
+            }
             None => self.start(cx),
         }
+    }
+
+    fn expressions(&self) -> Vec<(String, Parsed)> {
+        let all = [
+            ("go_to", &self.walk.go_to),
+            ("face_toward", &self.walk.face_toward),
+        ];
+        let set = all.into_iter().filter(|(_, formula)| formula.is_set());
+        set.map(|(name, it)| (name.into(), it.get())).collect()
     }
 
     fn warnings(&self, task: &Task) -> Vec<String> {

@@ -40,6 +40,12 @@ impl<T> Formula<T> {
         self.0.borrow().as_ref()?.1.as_ref().ok()?.clone()
     }
 
+    /// Whether its text is not blank. It may have a mistake.
+    #[inline]
+    pub fn is_set(&self) -> bool {
+        (self.0.borrow().as_ref()).is_some_and(|it| !matches!(it.1, Ok(None)))
+    }
+
     pub fn get(&self) -> Parsed<T> {
         self.0.borrow().as_ref().map_or(Ok(None), |it| it.1.clone())
     }

@@ -1,11 +1,11 @@
 //! What an attack queue does.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use wits_core::tactics::turns::{Change, Rules};
 
 use super::class::{AttackQueue, End, MAX_MEMBERS, NO_TARGET};
-use crate::scene::{self, Activity, Dimension, Result, check, node_or_null, report};
+use crate::scene::{self, Activity, Dim2, Dim3, Dimension, Result, check, node_or_null, report};
 use crate::tactics::may_hold;
 
 pub fn tick(delta: f64) {
@@ -26,7 +26,7 @@ pub fn notice_hit(agent: InstanceId) {
 }
 
 impl AttackQueue {
-    pub(super) fn join(&self, attacker: Variant) -> Result<bool> {
+    pub fn join(&self, attacker: Variant) -> Result<bool> {
         let attacker = check::node_in_tree::<Node>("attacker", &attacker)?;
         let (id, mut ring) = (attacker.instance_id(), self.ring.borrow_mut());
         let activity = Activity::of(&attacker);
@@ -49,10 +49,41 @@ impl AttackQueue {
         Ok(true)
     }
 
-    pub(super) fn remove(&self, attacker: InstanceId) {
+    pub fn remove(&self, attacker: InstanceId) {
         if self.forget(attacker) {
             self.announce_end(attacker, End::Left);
         }
+    }
+
+    pub fn is_queued(&self, attacker: InstanceId) -> bool {
+        self.ring.borrow().contains(attacker)
+    }
+
+    pub fn has_turn(&self, attacker: InstanceId) -> bool {
+        self.turns.borrow().has_turn(attacker)
+    }
+
+    pub fn end_turn(&self, attacker: InstanceId) {
+        self.send_back(attacker, End::Finished);
+    }
+
+    /// For one who held a turn when the game was saved. Runs scripts.
+    pub fn take_free_turn(&self, attacker: InstanceId) {
+        let most = self.max_attackers.get() as usize;
+        if self.turns.borrow_mut().take_free_turn(attacker, most) {
+            self.base.emit("turn_started", &[node_or_null(attacker)]);
+        }
+    }
+
+    /// The global place at which a member waits.
+    pub fn place_of(&self, member: InstanceId) -> Option<Vec3> {
+        let target = self.target()?;
+        let centre = scene::position_of(&target)?;
+        let place = match scene::cast::<Node3D>(&target) {
+            Some(_) => self.place_around::<Dim3>(&target, centre, member),
+            None => self.place_around::<Dim2>(&target, centre, member),
+        };
+        place.filter(|&it| check::is_in_bounds(it))
     }
 
     pub(super) fn send_back(&self, attacker: InstanceId, reason: End) {

@@ -35,6 +35,9 @@ pub fn tick<D: Dimension>(delta: f64) {
 }
 
 impl<D: Dimension> CoverPoint<D> {
+    /// The `eye_height` of a threat that looks from its own sight sensor.
+    pub const OWN_EYES: f64 = super::threat::OWN_EYES;
+
     pub fn find(
         agent: Variant,
         threat: Variant,
@@ -106,6 +109,11 @@ impl<D: Dimension> CoverPoint<D> {
     pub fn occupant(&self) -> Option<InstanceId> {
         let claim = with_claims::<D, _>(|claims| claims.on(self.base.id()))?;
         may_hold(claim.agent, &self.base).then_some(claim.agent)
+    }
+
+    /// The agent with the claim, even if that is leaving the game.
+    pub fn holder(&self) -> Option<InstanceId> {
+        Some(with_claims::<D, _>(|claims| claims.on(self.base.id()))?.agent)
     }
 
     pub fn is_exposed(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
+use std::rc::Weak;
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -24,6 +25,8 @@ pub struct SmartObject<D> {
     pub(super) claims: RefCell<Slots<InstanceId>>,
     /// Whether it is among those that are ticked.
     pub(super) is_busy: Cell<bool>,
+    /// The users whose tasks wait to hear that their use took effect.
+    pub(super) watchers: RefCell<Vec<(InstanceId, Weak<Cell<bool>>)>>,
     place: Place,
     dimension: PhantomData<D>,
 }

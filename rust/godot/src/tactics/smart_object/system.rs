@@ -1,6 +1,6 @@
 //! What a smart object does.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -67,12 +67,22 @@ impl<D: Dimension> SmartObject<D> {
     }
 
     pub(super) fn find_best(user: Variant, tag: GString, within: f64) -> Result<Link<Self>> {
+        Self::find_best_where(user, tag, within, |_| true)
+    }
+
+    /// `accepts` is asked only about one that would be the best so far. Runs scripts.
+    pub fn find_best_where(
+        user: Variant,
+        tag: GString,
+        within: f64,
+        accepts: impl Fn(&Self) -> bool,
+    ) -> Result<Link<Self>> {
         let mut best = (0.0, None);
         for object in Self::find_all(&user, &tag, within)? {
             // Scoring runs scripts, which may free anything.
             if object.base.is_in_tree() && user.booleanize() {
                 let score = object.score_for(&user);
-                if score > best.0 && is_on_offer(&object.base) {
+                if score > best.0 && is_on_offer(&object.base) && accepts(&object) {
                     best = (score, Some(object));
                 }
             }
@@ -81,7 +91,7 @@ impl<D: Dimension> SmartObject<D> {
     }
 
     /// The id of `user`, if it now has a slot.
-    pub(super) fn take_slot(&self, user: &Variant) -> Result<Option<InstanceId>> {
+    pub fn take_slot(&self, user: &Variant) -> Result<Option<InstanceId>> {
         check::in_tree("the object", self.base.is_in_tree())?;
         let user = check::node_in_tree::<D::Node>("user", user)?;
         let (id, from) = (user.instance_id(), D::position(&user));
@@ -96,7 +106,7 @@ impl<D: Dimension> SmartObject<D> {
         Ok(self.is_claimed_by(id).then_some(id))
     }
 
-    pub(super) fn begin_use(&self, user: Variant) -> Result<bool> {
+    pub fn begin_use(&self, user: Variant) -> Result<bool> {
         let Some(user) = self.take_slot(&user)? else {
             return Ok(false);
         };
@@ -110,10 +120,34 @@ impl<D: Dimension> SmartObject<D> {
         Ok(began)
     }
 
-    pub(super) fn release(&self, user: InstanceId) {
+    pub fn release(&self, user: InstanceId) {
         if self.claims.borrow_mut().release(user) {
             self.base.emit("released", &[node_or_null(user)]);
         }
+    }
+
+    /// A flag that is set when the use by `user` takes effect. It outlasts an object that this frees.
+    pub fn watch_use(&self, user: InstanceId) -> Rc<Cell<bool>> {
+        let (flag, mut watchers) = (Rc::default(), self.watchers.borrow_mut());
+        watchers.retain(|(_, flag)| flag.strong_count() > 0);
+        watchers.push((user, Rc::downgrade(&flag)));
+        flag
+    }
+
+    pub fn seconds_in_use(&self, user: InstanceId) -> Option<f64> {
+        self.claims.borrow().seconds_in_use(user)
+    }
+
+    /// For a use that was under way when the game was saved.
+    pub fn skip_use_time(&self, user: InstanceId, seconds: f64) {
+        self.claims.borrow_mut().skip_time(user, seconds);
+    }
+
+    /// The global places of its slots.
+    pub fn places(&self) -> Vec<Vec3> {
+        (0..self.slots.get() as usize)
+            .map(self.slot_places())
+            .collect()
     }
 
     pub(super) fn release_all(&self) {
@@ -127,7 +161,7 @@ impl<D: Dimension> SmartObject<D> {
             && is_on_offer(&self.base)
     }
 
-    pub(super) fn is_claimed_by(&self, user: InstanceId) -> bool {
+    pub fn is_claimed_by(&self, user: InstanceId) -> bool {
         self.claims.borrow().slot_of(user).is_some()
     }
 
@@ -137,7 +171,7 @@ impl<D: Dimension> SmartObject<D> {
         seconds.map_or(0.0, |seconds| (seconds / self.use_time.get()).min(1.0))
     }
 
-    pub(super) fn slot_position(&self, user: Variant) -> Result<D::Vector> {
+    pub fn slot_position(&self, user: Variant) -> Result<D::Vector> {
         check::in_tree("the object", self.base.is_in_tree())?;
         let user = check::object::<Node>("user", &user)?;
         let slot = self.claims.borrow().slot_of(user.instance_id());
@@ -160,6 +194,11 @@ impl<D: Dimension> SmartObject<D> {
             if !may_hold(user, &self.base) {
                 self.release(user);
             } else if self.claims.borrow_mut().finish(user, use_time, cooldown) {
+                let watchers = self.watchers.borrow().clone().into_iter();
+                let flags = watchers
+                    .filter(|it| it.0 == user)
+                    .filter_map(|it| it.1.upgrade());
+                flags.for_each(|flag| flag.set(true));
                 self.call_script("_use", node_or_null(user));
                 self.base.emit("used", &[node_or_null(user)]);
                 // A handler that claims again must not hear that its new claim ended.
