@@ -175,7 +175,7 @@ func test_a_mover_outside_the_region_of_its_pathfinder_says_so():
 	var mover := add_walker(200, 200)
 	mover.pathfinder = pathfinder
 	mover.move_to(at(210, 200))
-	await until(mover.is_finished, 1)
+	await ticks(30)
 	check_warning("outside the region", "cell_size")
 
 

@@ -5,4 +5,5 @@ pub mod cover;
 pub mod patrol;
 pub mod ring;
 pub mod slots;
+pub mod squad;
 pub mod turns;

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::StateMachine;
+pub use super::payload::Payload;
 use crate::engine;
 use crate::scene::{Class, Declaration, Link, rule};
 

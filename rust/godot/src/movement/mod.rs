@@ -6,6 +6,8 @@ mod obstacles;
 #[allow(unused_imports, reason = "tasks and squads use these")]
 pub use mover::{AnyMover, Destination, Mover, mover_of, mover_with};
 
+use godot::prelude::*;
+
 use crate::scene::{self, Dim2, Dim3};
 
 pub fn register() {
@@ -14,6 +16,12 @@ pub fn register() {
     });
     scene::register::<Mover<Dim2>>();
     scene::register::<Mover<Dim3>>();
+}
+
+/// Half the width of a node, which is 0 if it has neither a mover nor a collision shape.
+pub fn radius_of(node: &Gd<Node>) -> f32 {
+    let radius = Mover::<Dim3>::radius_of(node).or_else(|| Mover::<Dim2>::radius_of(node));
+    radius.unwrap_or_default()
 }
 
 pub fn physics_tick(delta: f64) {

@@ -3,6 +3,7 @@
 mod attack_queue;
 mod cover_point;
 mod smart_object;
+mod squad;
 
 use godot::prelude::*;
 
@@ -25,9 +26,11 @@ pub fn register() {
     scene::register::<CoverPoint<Dim3>>();
     scene::register::<SmartObject<Dim2>>();
     scene::register::<SmartObject<Dim3>>();
+    scene::register::<squad::Squad>();
 }
 
 pub fn physics_tick(delta: f64) {
+    squad::tick(delta);
     attack_queue::tick(delta);
     cover_point::tick::<Dim2>(delta);
     cover_point::tick::<Dim3>(delta);

@@ -2,7 +2,9 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::orders::REPEAT_TIME;
 use super::{Mover, Order, Signal};
+use crate::movement::ground::SizedGrid;
 use crate::movement::{Event, GroundKind, Settings, Status};
 
 impl<F: Clone + PartialEq> Mover<F> {
@@ -11,10 +13,21 @@ impl<F: Clone + PartialEq> Mover<F> {
         let has_reached = (self.motor.cell_walk.as_ref()).is_some_and(|it| it.reached.is_some());
         self.event.is_some()
             || self.is_watched
+            || self.sets_out_beside_grid()
             || self.long_wait.is_some()
             || has_reached
             || self.has_passed_waypoint
             || self.results.has_untold()
+    }
+
+    /// Whether it has just been given an order, and neither it nor its goal is on its grid.
+    #[inline]
+    pub fn sets_out_beside_grid(&self) -> bool {
+        let is_beside = |grid: &SizedGrid| !grid.map.contains(self.goal_in_map_space());
+        self.order_age <= REPEAT_TIME
+            && matches!(self.order, Some(Order::Point(_) | Order::Follow(_)))
+            && self.is_outside_grid()
+            && self.choice.grid().is_some_and(is_beside)
     }
 
     /// Whether it has got to one of its waypoints in this tick. It is told once.

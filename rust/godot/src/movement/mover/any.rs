@@ -4,10 +4,13 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wits_core::movement::{Order, Overrides, Progress, Status, Ticket};
+use wits_core::movement::{Leader, Order, Overrides, Progress, Status, Ticket};
+use wits_core::tactics::squad::{Lead, Unit};
 
 use super::Mover;
+use super::body::Body;
 use super::orders::locate;
+use crate::engine;
 use crate::scene::{self, Dim2, Dim3, Dimension, agent};
 
 /// An order for [`AnyMover`]. A point must be in bounds, and a target is a [`scene::id_of`].
@@ -50,11 +53,17 @@ pub trait AnyMover {
     /// Sets the overrides of one `owner`, or with `None` takes them back. No property changes.
     fn set_overrides(&self, owner: InstanceId, overrides: Option<Overrides>);
 
-    /// Sets what it does whenever it has no order of its own. That never signals `finished`.
-    fn set_background(&self, background: Option<(Destination, Overrides)>);
+    /// What a squad needs to know of it, if its parent is at `position`.
+    fn as_unit(&self, position: Vec3) -> Unit;
 
-    /// Whether its status is about the background order.
-    fn is_in_background(&self) -> bool;
+    /// Sets what it does whenever it has no order of its own. That never signals `finished`.
+    fn lead(&self, lead: Option<Lead>);
+
+    /// Has it step out of the way of `leader`. Call it on every tick.
+    fn set_leader(&self, leader: Option<Leader>);
+
+    /// Puts its feet on `floor`. `height` is that of its origin, if it is known. Runs scripts.
+    fn teleport(&self, floor: Vec3, height: Option<f32>);
 }
 
 /// The agent's first child that is a mover.
@@ -67,6 +76,17 @@ pub fn mover_of(agent: &Gd<Node>) -> Option<Rc<dyn AnyMover>> {
 pub fn mover_with(id: InstanceId) -> Option<Rc<dyn AnyMover>> {
     let in_2d = scene::instance::<Mover<Dim2>>(id).map(|it| it as _);
     in_2d.or_else(|| scene::instance::<Mover<Dim3>>(id).map(|it| it as _))
+}
+
+impl<D: Dimension> Mover<D> {
+    /// Half the width of a node: by its mover, or else by its collision shapes.
+    pub fn radius_of(node: &Gd<Node>) -> Option<f32> {
+        let mover = agent::part_of::<Self>(node).map(|mover| mover.radius());
+        mover.or_else(|| {
+            engine::status(node)?;
+            Some(Body::<D>::new(node)?.read_shape().radius())
+        })
+    }
 }
 
 impl<D: Dimension> AnyMover for Mover<D> {
@@ -111,12 +131,34 @@ impl<D: Dimension> AnyMover for Mover<D> {
         self.has_body_work.set(true);
     }
 
-    fn set_background(&self, background: Option<(Destination, Overrides)>) {
-        let background = background.map(|(destination, overrides)| (destination.into(), overrides));
-        self.core.borrow_mut().set_background(background);
+    fn as_unit(&self, position: Vec3) -> Unit {
+        Unit::of(&self.core.borrow(), position, self.speed())
     }
 
-    fn is_in_background(&self) -> bool {
-        self.core.borrow().is_in_background()
+    fn lead(&self, lead: Option<Lead>) {
+        let mut core = self.core.borrow_mut();
+        core.set_passing(lead.is_some_and(|it| it.is_passing));
+        core.set_background(lead.map(|it| (Order::Point(it.point), it.overrides)));
+        if core.face_override().is_some() {
+            self.has_body_work.set(true);
+        }
+    }
+
+    fn set_leader(&self, leader: Option<Leader>) {
+        self.core.borrow_mut().motor.set_leader(leader);
+    }
+
+    fn teleport(&self, floor: Vec3, height: Option<f32>) {
+        let Some(parent) = self.base.node().and_then(|node| node.get_parent()) else {
+            return;
+        };
+        let height = height.unwrap_or_else(|| -self.core.borrow().shape.feet());
+        self.core.borrow_mut().motor.replan();
+        let (body, position) = (parent.instance_id(), D::from_core(floor + Vec3::Y * height));
+        if D::is_class(&parent, "CharacterBody") {
+            engine::set(body, "velocity", &D::from_core(Vec3::ZERO).to_variant());
+        }
+        engine::set(body, "global_position", &position.to_variant());
+        engine::call(body, "reset_physics_interpolation", &[]);
     }
 }

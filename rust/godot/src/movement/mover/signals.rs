@@ -16,6 +16,7 @@ const MOST_NESTED_RESULTS: u8 = 8;
 #[derive(Default)]
 pub(super) struct Signals {
     nested_results: Cell<u8>,
+    pub has_warned_of_region: Cell<bool>,
 }
 
 pub(super) fn declare<D: Dimension>(class: &mut Declaration<Mover<D>>) {
@@ -34,6 +35,9 @@ pub(super) fn declare<D: Dimension>(class: &mut Declaration<Mover<D>>) {
 impl<D: Dimension> Mover<D> {
     /// Runs scripts.
     pub(super) fn tell_event(&self) {
+        if self.core.borrow().sets_out_beside_grid() {
+            self.warn_if_outside_pathfinder();
+        }
         let has_passed = self.core.borrow_mut().take_passed_waypoint();
         if has_passed {
             self.base.emit("waypoint_reached", &[]);

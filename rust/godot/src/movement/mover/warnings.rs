@@ -86,9 +86,10 @@ impl<D: Dimension> Mover<D> {
     /// The usual cause is a pathfinder whose cells are still one unit wide, in a game of pixels.
     pub(super) fn warn_if_outside_pathfinder(&self) {
         let has_grid = matches!(*self.pathfinder.borrow(), Some(Pathfinder::Grid(_)));
-        if has_grid && self.core.borrow().is_outside_grid() {
+        let is_outside = has_grid && self.core.borrow().is_outside_grid();
+        if is_outside && !self.signals.has_warned_of_region.replace(true) {
             self.base.warning(
-                "it has no path, because it stands outside the region of its pathfinder. Check the \
+                "it stands outside the region of its pathfinder. Check the \
                  pathfinder's region, cell_size and offset.",
             );
         }

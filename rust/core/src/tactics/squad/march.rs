@@ -1,0 +1,276 @@
+//! Walking to a point in formation.
+//!
+//! One path is searched for the whole squad. Each member walks from station to station in its own
+//! lane, and then to its place. One who loses that way leaves it to its mover to find another.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::formation::{offset_of, turned};
+use super::member::{Member, Unit, middle_of};
+use super::places::Site;
+use super::track::Track;
+use super::{Outcome, Rules, assign};
+use crate::movement::{FaceTarget, Status};
+use crate::nav::ground::AgentGround;
+
+/// The distance between stations, in spacings.
+const STEP: f32 = 3.0;
+/// Seconds between two looks for members who had better swap places.
+const SWAP_INTERVAL: f32 = 0.2;
+/// Seconds for which a member that has arrived turns to the front. Then it is free to aim.
+const TURN_TIME: f32 = 0.6;
+/// A member that has been stuck for this many seconds is no longer waited for.
+const PATIENCE: f32 = 5.0;
+
+pub(super) struct March {
+    track: Track,
+    pub forward: Vec2,
+    width: f32,
+    /// The way ends short of the goal.
+    is_partial: bool,
+    swap_in: f32,
+}
+
+impl March {
+    /// Gives each member its place. With `is_regrouping`, a squad near its goal does not turn.
+    pub fn plan(
+        members: &mut [&mut Member],
+        (goal, heading): (Vec3, Vec2),
+        is_regrouping: bool,
+        rules: &Rules,
+        ground: &AgentGround,
+    ) -> Self {
+        let spacing = rules.spacing;
+        let (path, is_partial) = find_path(members, goal, ground);
+        let mut track = Track::default();
+        path.iter()
+            .for_each(|point| track.extend(*point, spacing * STEP));
+        let offsets = rules.formation.offsets(members.len(), spacing);
+        let size = offsets.iter().map(|it| it.length()).fold(0.0, f32::max);
+        let turns = track.length()
+            > if is_regrouping {
+                size + spacing
+            } else {
+                spacing * 0.25
+            };
+        let (start, center) = (path[0], path[path.len() - 1]);
+        // A short last leg round a corner says little about the way that the squad goes.
+        let before_end = &track.stations[track.index_at(track.length() - spacing)];
+        let after_start = track.stations.iter().find(|it| it.along >= spacing);
+        let direction = |from: Vec3, to: Vec3| (to - from).xz().try_normalize().filter(|_| turns);
+        let forward = direction(before_end.point, center).unwrap_or(heading);
+        let has_lanes = turns && track.length() > size + spacing * STEP;
+        let first_forward = after_start.and_then(|it| direction(start, it.point));
+        let first_forward = first_forward.filter(|_| has_lanes).unwrap_or(forward);
+
+        let site = Site {
+            ground,
+            center,
+            forward,
+            spacing,
+        };
+        let places = site.places(&offsets, f32::INFINITY, &|_| true);
+        let places = Vec::from_iter(places.into_iter().map(|it| it.unwrap_or(center)));
+        // The lanes turn with the way, so each end is measured along its own direction.
+        let from = members
+            .iter()
+            .map(|it| offset_of(it.unit.position - start, first_forward));
+        let to = places.iter().map(|it| offset_of(*it - center, forward));
+        let choices = assign(&Vec::from_iter(from), &Vec::from_iter(to));
+        for (member, choice) in members.iter_mut().zip(choices) {
+            (member.place, member.offset) = (Some(places[choice]), offsets[choice]);
+            (member.settled_for, member.stuck_for) = (0.0, 0.0);
+            let gaps = track.stations.iter().map(|it| member.gap_to(it.point));
+            let nearest = gaps.enumerate().min_by_key(|it| it.1.to_bits());
+            let nearest = nearest.filter(|it| has_lanes && it.1 < size + spacing * STEP * 2.0);
+            member.station = nearest.map(|it| it.0.max(1));
+            // What its mover reports is still about the order before.
+            (member.unit.status, member.unit.remaining_distance) = (Status::Waiting, 0.0);
+            member.unit.is_at_goal = false;
+        }
+        Self {
+            track,
+            forward,
+            width: offsets
+                .iter()
+                .map(|it| it.x.abs() * 2.0)
+                .fold(0.0, f32::max),
+            is_partial,
+            swap_in: SWAP_INTERVAL,
+        }
+    }
+
+    /// Returns how it has ended, once nobody is on the way.
+    pub fn tick(
+        &mut self,
+        members: &mut [&mut Member],
+        rules: &Rules,
+        ground: &AgentGround,
+        delta: f32,
+    ) -> Option<Outcome> {
+        self.swap_in -= delta;
+        if self.swap_in <= 0.0 {
+            self.swap_in = SWAP_INTERVAL;
+            swap_places(members, rules.spacing, ground);
+        }
+        for member in members.iter_mut() {
+            self.lead(member, rules.spacing, ground, delta);
+        }
+        if rules.match_speed {
+            self.match_speeds(members, rules.spacing);
+        }
+        let (mut outcome, mut has_anyone) = (Outcome::Arrived, false);
+        for member in members.iter().filter(|it| !it.unit.is_holding) {
+            let has_given_up = member.stuck_for > PATIENCE;
+            let is_near = member
+                .place
+                .is_some_and(|it| member.gap_to(it) < rules.spacing * 2.0);
+            match member.unit.status {
+                _ if member.station.is_some() => return None,
+                _ if member.unit.is_at_goal || (has_given_up && is_near) => {}
+                Status::NoPath => outcome = Outcome::Failed,
+                _ if has_given_up => outcome = Outcome::Failed,
+                _ => return None,
+            }
+            has_anyone = true;
+        }
+        has_anyone.then_some(if self.is_partial {
+            Outcome::Failed
+        } else {
+            outcome
+        })
+    }
+
+    fn lead(&mut self, member: &mut Member, spacing: f32, ground: &AgentGround, delta: f32) {
+        if let Some(point) = self.next_point(member, spacing, ground) {
+            return member.send(point, true);
+        }
+        member.station = None;
+        let Some(place) = member.place else { return };
+        member.send(place, false);
+        let count = |seconds: f32, goes_on: bool| if goes_on { seconds + delta } else { 0.0 };
+        member.settled_for = count(member.settled_for, member.unit.is_at_goal);
+        member.stuck_for = count(member.stuck_for, member.unit.status == Status::Stuck);
+        if let Some(lead) = &mut member.lead
+            && (delta..TURN_TIME).contains(&member.settled_for)
+        {
+            let ahead = place + turned(Vec2::Y * spacing * 100.0, self.forward);
+            lead.overrides.face = Some(FaceTarget::Point(ahead));
+        }
+    }
+
+    /// The point of its lane to walk to, unless it is time to walk to its place.
+    fn next_point(
+        &mut self,
+        member: &mut Member,
+        spacing: f32,
+        ground: &AgentGround,
+    ) -> Option<Vec3> {
+        let (unit, mut index) = (member.unit, member.station?);
+        let straight = member.lead.map_or(0.0, |it| member.gap_to(it.point));
+        let has_lost_the_way =
+            unit.remaining_distance > straight + self.width + spacing * STEP * 3.0;
+        if unit.is_busy || has_lost_the_way {
+            return None;
+        }
+        let last_along = self.track.length() + member.offset.y.min(0.0) - spacing;
+        let mut is_done = unit.is_at_goal || unit.status == Status::Stuck;
+        loop {
+            let station = self
+                .track
+                .stations
+                .get(index)
+                .filter(|it| it.along < last_along)?;
+            let forward = station.forward;
+            let point = self.track.lane(index, member.offset.x, self.width, ground);
+            let way = (point - unit.position).xz();
+            // It turns to the next point before it would brake for this one.
+            let is_near = way.length() < spacing.max(unit.speed * 0.25);
+            let is_past = way.dot(forward) < 0.0 && way.length() < self.width + spacing * STEP;
+            if !(std::mem::take(&mut is_done) || is_near || is_past) {
+                member.station = Some(index);
+                return Some(point);
+            }
+            index += 1;
+        }
+    }
+
+    /// The slowest sets the pace. Those ahead of their places slow down, and those behind catch up.
+    fn match_speeds(&self, members: &mut [&mut Member], spacing: f32) {
+        let left = |member: &Member| {
+            let rest = |index: usize| {
+                self.track.length() + member.offset.y - self.track.stations[index].along
+            };
+            member.lead.map_or(0.0, |it| member.gap_to(it.point)) + member.station.map_or(0.0, rest)
+        };
+        let walks = |unit: &Unit| {
+            let is_on_its_way = matches!(unit.status, Status::Moving | Status::Waiting);
+            is_on_its_way && !unit.is_busy && unit.speed > 0.0
+        };
+        let walkers = || members.iter().filter(|it| walks(&it.unit));
+        let pace = walkers()
+            .map(|it| it.unit.speed)
+            .fold(f32::INFINITY, f32::min);
+        let slowest = walkers().filter(|it| it.unit.speed <= pace * 1.05);
+        let longest = slowest.map(|it| left(it)).fold(0.0, f32::max);
+        for member in members.iter_mut().filter(|it| walks(&it.unit)) {
+            let lag = (left(member) - longest) / (spacing * 2.0);
+            member.limit_speed(pace * (1.0 + lag).max(0.5));
+        }
+    }
+}
+
+/// The way from the middle of the squad, and whether it ends short of `goal`. It is never empty.
+fn find_path(members: &[&mut Member], goal: Vec3, ground: &AgentGround) -> (Vec<Vec3>, bool) {
+    let standable = |point: Vec3| ground.nearest_standable(point).unwrap_or(point);
+    let (middle, member) = middle_of(members);
+    let (middle, member) = (standable(middle), standable(member));
+    let start = if ground.is_clear(member, middle) {
+        middle
+    } else {
+        member
+    };
+    match ground
+        .path(start, standable(goal))
+        .filter(|it| !it.is_empty())
+    {
+        Some(path) => (path, false),
+        None => {
+            let path = ground.path(start, goal).filter(|it| !it.is_empty());
+            (path.unwrap_or_else(|| vec![start]), true)
+        }
+    }
+}
+
+/// After a door, the members come in any order. One who finds another between itself and its place
+/// takes that one's place, and so nobody has to push through the ranks.
+fn swap_places(members: &mut [&mut Member], spacing: f32, ground: &AgentGround) {
+    let is_free = |it: &Member| it.station.is_none() && !it.unit.is_busy;
+    for walker in 0..members.len() {
+        if !is_free(members[walker]) || members[walker].unit.is_at_goal {
+            continue;
+        }
+        for other in 0..members.len() {
+            let (a, b) = (&members[walker], &members[other]);
+            let are_near =
+                a.unit.position.distance_squared(b.unit.position) < spacing * spacing * 2.5;
+            let Some((own, others)) = a.place.zip(b.place).filter(|_| are_near && is_free(b))
+            else {
+                continue;
+            };
+            // This is half of what the swap takes off the sum of the squared distances.
+            let gain = (b.unit.position - a.unit.position)
+                .xz()
+                .dot((own - others).xz());
+            let has_come = b.gap_to(others) < spacing * 2.0;
+            if gain > spacing * spacing * 0.25
+                && has_come
+                && ground.is_clear(a.unit.position, others)
+            {
+                (members[walker].place, members[other].place) = (Some(others), Some(own));
+                let offsets = (members[other].offset, members[walker].offset);
+                (members[walker].offset, members[other].offset) = offsets;
+            }
+        }
+    }
+}

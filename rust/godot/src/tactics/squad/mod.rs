@@ -1,0 +1,9 @@
+//! `WitsSquad`.
+
+mod brains;
+mod class;
+mod roster;
+mod system;
+
+pub use class::Squad;
+pub use system::tick;
