@@ -1,13 +1,20 @@
 //! Choosing what a mover walks on.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
 
+use crate::nav::ground::needs_mesh;
 use crate::nav::level::{self, LevelGrid, NavMap, WalkableArea};
+use crate::nav::mesh::MeshQueries;
 
 /// A body within this many cells of a grid can search it, since a search starts within 64.
 const NEAR_A_GRID: i32 = 32;
+/// The ticks between two looks at whether a trip on a grid needs the navmesh.
+const TICKS_BETWEEN_LOOKS: u8 = 30;
+/// A goal that moves this many radii, or one up or down, gets a look at once.
+const RADII_TO_A_NEW_GOAL: f32 = 2.0;
 
 /// The ground that the user asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,6 +43,8 @@ pub struct Grounds<'a> {
     pub grids: &'a [LevelGrid],
     /// It is called only when the answer matters, since asking the engine is slow.
     pub has_navmesh: &'a dyn Fn() -> bool,
+    /// The navmesh on these layers, if it is ready.
+    pub navmesh_on: &'a dyn Fn(u32) -> Option<Rc<dyn MeshQueries>>,
 }
 
 /// What the user has given one mover to walk on. `G` is the host's handle to a grid.
@@ -45,6 +54,8 @@ pub struct Assigned<G> {
     pub field_grid: Option<G>,
     pub pathfinder_grid: Option<G>,
     pub nav_grid: Option<G>,
+    pub navmesh_layers: u32,
+    pub finds_jumps: bool,
 }
 
 /// What has become of an assigned grid.
@@ -83,6 +94,9 @@ pub(super) struct Trip {
 pub(super) struct GroundChoice {
     last: Option<GroundKind>,
     grid: Option<SizedGrid>,
+    /// The goal at the last look, and whether the trip there needed the navmesh.
+    looked_at: (Vec3, bool),
+    ticks_to_look: u8,
 }
 
 impl GroundChoice {
@@ -116,6 +130,7 @@ impl GroundChoice {
             false => trip.navigation,
         };
         let wants_grid = matches!(navigation, Navigation::Auto | Navigation::Grid);
+        let (layers, finds_jumps) = (assigned.navmesh_layers, assigned.finds_jumps);
         let given = (assigned.field_grid.filter(|_| trip.follows_field))
             .or(assigned.pathfinder_grid)
             .or(assigned.nav_grid.filter(|_| wants_grid));
@@ -129,6 +144,10 @@ impl GroundChoice {
             let Some(map) = &grid.map else {
                 return GroundKind::Pending;
             };
+            let mesh = || (grounds.navmesh_on)(layers);
+            if navigation == Navigation::Auto && self.leaves_grid(map, trip, &mesh, finds_jumps) {
+                return GroundKind::Navmesh;
+            }
             let outside = (navigation == Navigation::Auto)
                 .then(|| self.outside(map, grid.is_open_ended, trip, grounds));
             return outside
@@ -157,6 +176,34 @@ impl GroundChoice {
             });
         }
         GroundKind::Grid
+    }
+
+    /// Whether the trip leaves the floor of the grid, for a place that the navmesh knows.
+    #[inline]
+    fn leaves_grid(
+        &mut self,
+        map: &NavMap,
+        trip: &Trip,
+        mesh: &dyn Fn() -> Option<Rc<dyn MeshQueries>>,
+        finds_jumps: bool,
+    ) -> bool {
+        let (goal, needed) = self.looked_at;
+        let drift = (trip.to - goal) * Vec3::new(1.0, RADII_TO_A_NEW_GOAL, 1.0);
+        let is_new = drift.abs().max_element() > trip.radius * RADII_TO_A_NEW_GOAL;
+        self.ticks_to_look = self.ticks_to_look.saturating_sub(1);
+        // One who walks cell by cell has no size, and keeps to the cells.
+        if trip.radius == 0.0 || (!is_new && self.ticks_to_look > 0) {
+            return needed && trip.radius > 0.0;
+        }
+        // The grid does not know the foot of a ramp, or the middle of a link.
+        let must_stay = || !is_new || !map.is_walkable(map.placement().to_map(trip.from));
+        let needs = (needed && must_stay() && mesh().is_some())
+            || needs_mesh(map, mesh, [trip.from, trip.to], trip.radius, finds_jumps).is_some();
+        // A navmesh that came with the mover is ready a tick or two later.
+        let is_first = self.last.is_none_or(|last| last == GroundKind::Pending);
+        self.ticks_to_look = if is_first { 1 } else { TICKS_BETWEEN_LOOKS };
+        self.looked_at = (trip.to, needs);
+        needs
     }
 
     /// The ground of a mover that is, or goes, outside the grid, if the world goes on there.

@@ -18,6 +18,7 @@ fn ground(
     let grounds = Grounds {
         grids,
         has_navmesh: &|| has_navmesh,
+        navmesh_on: &|_| None,
     };
     mover
         .choose_ground(grounds, assigned, |state| state)

@@ -60,6 +60,8 @@ fn nothing_assigned() -> Assigned<GridState> {
         field_grid: None,
         pathfinder_grid: None,
         nav_grid: None,
+        navmesh_layers: 1,
+        finds_jumps: false,
     }
 }
 
@@ -154,6 +156,7 @@ impl World {
         let grounds = Grounds {
             grids: &self.grids,
             has_navmesh: &|| has_navmesh,
+            navmesh_on: &|_| None,
         };
         for (mover, position) in &mut self.movers {
             mover.begin_tick(DELTA, |_| self.is_awaited);

@@ -84,6 +84,7 @@ impl Batch {
         let grounds = Grounds {
             grids: &Vec::from_iter(grids.iter().map(|grid| grid.level_grid())),
             has_navmesh: &|| navmesh.is_some(),
+            navmesh_on: &|layers| navmesh.as_ref()?.queries(layers),
         };
         let prefetch = |index: usize| movers.get(index + AHEAD).map(|it| engine::prefetch(&**it));
         let prefetch_body = |index: usize| {
@@ -274,6 +275,8 @@ impl<D: Dimension> Mover<D> {
                 _ => None,
             },
             nav_grid: self.nav_grid.get().get().map(AssignedGrid::NavGrid),
+            navmesh_layers: self.navigation_layers.get(),
+            finds_jumps: D::IS_3D && self.body_settings.jump_height.get() > 0.0,
         };
         core.choose_ground(grounds, assigned, AssignedGrid::state);
     }
