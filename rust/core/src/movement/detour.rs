@@ -11,6 +11,9 @@ const WIDEST_TURN: f32 = 4.4;
 /// It aims this many radians past an edge, so that rounding does not count as meeting it.
 const PAST_THE_EDGE: f32 = 0.02;
 
+/// After both sides have led nowhere, it stops pacing between them.
+const MOST_DEAD_ENDS: u8 = 2;
+
 /// What stands in the way, seen from the mover and grown by its radius.
 #[derive(Default)]
 pub(super) struct Barrier(Vec<Capsule>);
@@ -63,6 +66,8 @@ pub(super) struct Detour {
     side: f32,
     /// The looks since the way was last blocked.
     clear_looks: u8,
+    /// How often it has had to turn back since the way was last clear.
+    dead_ends: u8,
     /// It is global.
     pub direction: Option<Vec2>,
     /// The way is blocked, and walls shut both sides.
@@ -74,7 +79,7 @@ impl Detour {
         self.clear_looks = self.clear_looks.saturating_add(1);
         (self.direction, self.is_shut) = (None, false);
         if self.clear_looks > 3 {
-            self.side = 0.0;
+            (self.side, self.dead_ends) = (0.0, 0);
         }
     }
 
@@ -83,7 +88,7 @@ impl Detour {
     }
 
     /// Chooses a direction that passes `barrier`, which is hit within `distance` on the way to
-    /// `destination`. `has_room_to` tells whether walls allow a straight walk to a point.
+    /// `destination`. `has_room_to` tells whether walls allow a walk to a point and past it.
     pub fn choose(
         &mut self,
         barrier: &Barrier,
@@ -102,6 +107,9 @@ impl Detour {
                 .min_by(|a, b| length(a).total_cmp(&length(b))),
             side => way(side).or_else(|| way(-side)),
         };
+        let turns_back = way.is_some_and(|way| way.0 == -self.side);
+        self.dead_ends = self.dead_ends.saturating_add(turns_back.into());
+        let way = way.filter(|_| self.dead_ends < MOST_DEAD_ENDS);
         self.side = way.map_or(self.side, |way| way.0);
         self.direction = way.and_then(|way| way.1.try_normalize());
         (self.is_shut, self.clear_looks) = (way.is_none(), 0);

@@ -83,16 +83,17 @@ impl<'a> Tick<'a> {
         }
     }
 
-    /// Whether the walls let the body walk straight along `way`, or slide along them to its end.
-    pub(super) fn has_room_for(&mut self, way: Vec2, radius: f32) -> bool {
-        let from = self.position.xz();
+    /// Whether the walls let the body walk straight between two places, which are relative to it.
+    pub(super) fn has_room_along(&mut self, [from, to]: [Vec2; 2], radius: f32) -> bool {
+        let at = self.position.xz();
         match &mut self.ground {
             Ground::Grid(map, _) => {
                 let (cells, room) = (map.cells(), map.least_room(radius));
-                cells.fits_along(from, from + way, room * 0.8)
+                cells.fits_along(at + from, at + to, room * 0.8)
             }
             Ground::Planned(planner) => [0.5, 1.0].into_iter().all(|share| {
-                let point = self.position + Vec3::new(way.x, 0.0, way.y) * share;
+                let way = from.lerp(to, share);
+                let point = self.position + Vec3::new(way.x, 0.0, way.y);
                 planner.keep_on(point).xz().distance(point.xz()) < radius * 0.25
             }),
             _ => true,
@@ -102,6 +103,21 @@ impl<'a> Tick<'a> {
     pub(super) fn way_to(&self, point: Vec3) -> Vec3 {
         let way = point - self.position;
         if self.grounded { way.with_y(0.0) } else { way }
+    }
+
+    pub(super) fn has_room_for(&mut self, way: Vec2, radius: f32) -> bool {
+        self.has_room_along([Vec2::ZERO, way], radius)
+    }
+
+    /// A level `velocity`, with the climb that keeps a body without gravity on its navigation mesh.
+    pub(super) fn along_slope(&mut self, velocity: Vec3) -> Vec3 {
+        match &mut self.ground {
+            Ground::Planned(planner) if !self.grounded && velocity != Vec3::ZERO => {
+                let next = planner.keep_on(self.position + velocity * self.delta);
+                velocity.with_y((next.y - planner.keep_on(self.position).y) / self.delta)
+            }
+            _ => velocity,
+        }
     }
 
     /// Shortens or bends `velocity`, so that the body stays out of walls.

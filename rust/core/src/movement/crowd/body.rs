@@ -59,6 +59,14 @@ impl Body {
         self.goal.distance_squared(other.goal) < touching * touching
     }
 
+    /// Whether `other` stands still where it would have to be to come within `reach` of its goal.
+    #[inline]
+    pub(crate) fn is_kept_from_goal_by(&self, other: &Self, reach: f32) -> bool {
+        let room = (self.radius + other.radius - reach).max(0.0);
+        other.stance == Stance::Stands
+            && self.goal.distance_squared(other.position.xz()) < room * room
+    }
+
     /// Whether `other` stands on its goal.
     #[inline]
     pub(crate) fn heads_for(&self, other: &Self) -> bool {
@@ -117,6 +125,8 @@ pub(crate) enum Tier {
     Walking,
     /// It has waited for others too long.
     Impatient,
+    /// Walls keep it from giving way, so it must be let out.
+    Cornered,
     /// It is on a link or between two cells, or it is no mover.
     Unstoppable,
 }
@@ -125,11 +135,18 @@ pub(crate) enum Tier {
 ///
 /// From the highest bits, it holds the tier, the nearness to the goal, the id of the one whose rank
 /// it first was, and how seldom it has been passed on since.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rank(u64);
+
+impl Default for Rank {
+    fn default() -> Self {
+        Self(Self::FRESH)
+    }
+}
 
 impl Rank {
     const FRESH: u64 = 0xff;
+    const MOST_HANDS: u64 = 14;
 
     /// The one with less `distance` left goes first. Winning then raises a rank and giving way
     /// lowers it, so a dispute stays settled, and a whole stream follows its first through a door.
@@ -139,8 +156,12 @@ impl Rank {
         Self((tier as u64) << 56 | nearness << 24 | u64::from(id as u16) << 8 | Self::FRESH)
     }
 
+    /// It wears out, or it would go round in a ring of neighbours for ever.
     pub fn passed_on(self) -> Self {
-        Self(self.0 - u64::from(self.0 & Self::FRESH != 0))
+        match Self::FRESH - (self.0 & Self::FRESH) < Self::MOST_HANDS {
+            true => Self(self.0 - 1),
+            false => Self::default(),
+        }
     }
 
     #[inline]

@@ -9,13 +9,15 @@ use super::{Body, Crowd, Line, LineEnd, Rank, Stance, Tier};
 /// Bounds the work when a thousand bodies are spawned on one spot.
 const MOST_NEIGHBOURS: usize = 24;
 /// A neighbour matters within this many radii, or within two steps if those are longer.
-const NOTICE: f32 = 0.9;
+const NOTICE: f32 = 0.6;
 /// The share of the gap to a neighbour that it may close in a tick. The other has the other half.
 const SHARE_OF_GAP: f32 = 0.5;
 /// Solid bodies keep this much more than their radii apart, since physics shakes those that touch.
 const SOLID_SIZE: f32 = 1.02;
 /// Plain nodes may brush each other.
 const PLAIN_SIZE: f32 = 0.96;
+/// They turn their shoulders, as it were, while they get past each other.
+const PASSING_SIZE: f32 = 0.88;
 /// Two within this share of their radii stand in one line.
 const IN_TOUCH: f32 = 0.25;
 /// Below this share of their radii two are in a heap, and may move any way that gets them out.
@@ -23,11 +25,11 @@ const DEEP: f32 = -0.15;
 /// The share of an overlap that each body undoes in a second.
 const FIRMNESS: f32 = 15.0;
 /// Seconds ahead that it clears the way.
-const FORESIGHT: f32 = 0.08;
+const FORESIGHT: f32 = 0.06;
 /// The room that it gives to one who is held up, as a share of their radii.
-const ELBOW_ROOM: f32 = 0.2;
+const ELBOW_ROOM: f32 = 0.6;
 /// The seconds in which it follows a change in what the others ask of it.
-const EASING: f32 = 0.05;
+const EASING: f32 = 0.03;
 
 /// The walls around a mover. Velocities are global.
 pub(crate) trait Walls {
@@ -47,7 +49,8 @@ pub(crate) struct Walker {
     pub last_velocity: Vec2,
     /// See [`Passage::swerve`].
     pub last_swerve: Vec2,
-    /// It passes through those who stand.
+    pub stop_distance: f32,
+    /// It passes through those who stand or come the other way.
     pub squeezes: bool,
     /// Its goal is a body, which it must not push.
     pub follows: bool,
@@ -71,6 +74,10 @@ pub(crate) struct Passage {
     pub queue_held_for: Option<f32>,
     pub is_behind_walker: bool,
     pub is_behind_stander: bool,
+    /// It waits for one who has another goal. Among those with one goal, the nearest goes first.
+    pub waits_for_stranger: bool,
+    /// What will not move keeps it from giving way.
+    pub is_cornered: bool,
     /// How far it is from the body on its goal, if it touches that.
     pub goal_touched_at: Option<f32>,
 }
@@ -146,14 +153,25 @@ impl Neighbours {
             true => apart / distance,
             false => scatter(me.body.id, other.id),
         };
-        let gap = distance - radii * if me.is_solid { SOLID_SIZE } else { PLAIN_SIZE };
+        let is_passing = me.wanted.dot(other.claim) < 0.0
+            || other.rank.is_borrowed()
+            || me.body.rank.is_borrowed();
+        let size = match (me.is_solid, is_passing) {
+            (true, _) => SOLID_SIZE,
+            (false, true) => PASSING_SIZE,
+            (false, false) => PLAIN_SIZE,
+        };
+        let gap = distance - radii * size;
         let (touches, is_ahead) = (gap < radii * IN_TOUCH, me.wanted.dot(away) < 0.0);
         let is_fellow = me.body.shares_goal_with(other);
         let is_goal = me.body.heads_for(other);
         if is_goal && gap < radii * 0.05 {
             passage.goal_touched_at = Some(distance);
         }
-        let line = other.line.filter(|_| is_fellow);
+        let line = match !me.follows && me.body.is_kept_from_goal_by(other, me.stop_distance) {
+            true => Some(Line::first(LineEnd::Goal)),
+            false => other.line.filter(|_| is_fellow),
+        };
         if let Some(line) = line.filter(|_| touches && (is_ahead || me.body.line.is_some())) {
             let best = &mut passage.places_ahead[line.end as usize];
             *best = Some(best.map_or(line.place, |best| best.min(line.place)));
@@ -166,12 +184,14 @@ impl Neighbours {
             passage.is_behind_walker |= !is_fixed;
             passage.is_behind_stander |= other.stance == Stance::Stands;
         }
-        if me.squeezes && other.stance == Stance::Stands {
+        let is_in_its_way =
+            other.stance == Stance::Stands || !is_fellow && me.wanted.dot(other.claim) <= 0.0;
+        if me.squeezes && is_in_its_way && line.is_none() && !is_goal {
             passage.is_behind_stander |= gap < 0.0 && is_ahead;
             return;
         }
         // The skin of a solid body is no overlap to undo.
-        self.overlap += away * (radii * PLAIN_SIZE * 0.98 - distance).max(0.0);
+        self.overlap += away * (radii * size.min(PLAIN_SIZE) * 0.98 - distance).max(0.0);
         if gap > radii * DEEP {
             let limits = if is_fixed {
                 &mut self.fixed
@@ -195,6 +215,7 @@ impl Neighbours {
         let coming = other.claim.dot(away);
         if other.stance == Stance::Walks && (is_ahead || coming > 0.0) {
             let least = passage.queue_held_for.unwrap_or(f32::INFINITY);
+            passage.waits_for_stranger |= !is_fellow;
             passage.queue_held_for = Some(least.min(other.held_for));
         }
         let has_no_say =
@@ -277,7 +298,7 @@ impl Neighbours {
         if wanted.dot(lane) <= 0.0 {
             let offset = lane.perp().dot(first.limit.normal);
             let urge = (first.limit.least - wanted.dot(first.limit.normal)).min(me.speed);
-            wanted += lane.perp() * (offset - 0.02).signum() * urge * 0.6;
+            wanted += lane.perp() * (offset - 0.02).signum() * urge;
             wanted = wanted.clamp_length_max(me.speed);
         }
         let mut claim = self.meet_demands(wanted, me.speed);
@@ -288,6 +309,9 @@ impl Neighbours {
             self.fixed.push(wall);
             claim = self.meet_demands(wanted, me.speed);
         }
+        let needed = first.limit.least.min(me.speed);
+        passage.is_cornered =
+            needed > me.speed * 0.1 && claim.dot(first.limit.normal) < needed * 0.2;
         claim
     }
 

@@ -5,6 +5,7 @@
 //! claims. Whoever gives way takes on that rank, so the first in a jam can move all the others.
 
 mod body;
+mod gathering;
 mod give_way;
 mod limits;
 mod obstacle;
@@ -18,6 +19,7 @@ use crate::base::Index;
 
 pub use body::{Body, Leader};
 pub(super) use body::{Line, LineEnd, Rank, Stance, Tier};
+pub(super) use gathering::Gathering;
 pub(super) use give_way::{Passage, Walker, Walls};
 pub(super) use obstacle::Capsule;
 pub use obstacle::Obstacle;
@@ -85,6 +87,7 @@ pub struct Crowd {
     added: Vec<Body>,
     bodies: Vec<Body>,
     body_index: Discs,
+    gatherings: gathering::Gatherings,
     /// The host keeps this list up to date, and calls [`Self::index`] after any change.
     pub obstacles: Vec<Obstacle>,
     obstacle_index: Discs,
@@ -100,7 +103,13 @@ impl Crowd {
         std::mem::swap(&mut self.added, &mut self.bodies);
         self.added.clear();
         (self.body_index).rebuild(self.bodies.iter().map(|it| (it.position, it.radius)));
+        self.gatherings.count(&self.bodies);
         (self.obstacle_index).rebuild(self.obstacles.iter().map(Obstacle::bounds));
+    }
+
+    /// Those who have the goal of `me`, if any has got there.
+    pub(super) fn gathering_of(&self, me: &Body) -> Option<Gathering> {
+        self.gatherings.of(me).copied()
     }
 
     /// Visits the others on the floor of `me` whose edge is within about `distance` of `center`.
@@ -134,6 +143,7 @@ impl Crowd {
         while place > 0 && last.position.xz().distance(me.goal) > reach + last.radius * 2.0 {
             let (around, before) = ((last.position.xz(), last.radius * 4.0), place);
             self.bodies_near(last, around, 64, |other| match other.line {
+                _ if me.is_kept_from_goal_by(other, reach) => place = 0,
                 Some(line)
                     if line.end == LineEnd::Goal
                         && line.place < place

@@ -11,7 +11,7 @@ const LONGEST_SETBACK: f32 = 4.0;
 pub(super) struct Headway {
     last_position: Vec3,
     /// The unit vectors of its last step: along its route, and where it chose to go.
-    along_route: Vec3,
+    pub along_route: Vec3,
     heading: Vec3,
     /// How far it has gone where it chose since that last counted.
     stride: f32,
@@ -23,6 +23,8 @@ pub(super) struct Headway {
     pub blocked_for: f32,
     /// Seconds since it last got nearer than ever.
     pub no_gain_for: f32,
+    /// The part of that which does not count toward being stuck.
+    excused_for: f32,
 }
 
 impl Default for Headway {
@@ -36,22 +38,32 @@ impl Default for Headway {
             held_for: 0.0,
             blocked_for: 0.0,
             no_gain_for: 0.0,
+            excused_for: 0.0,
         }
     }
 }
 
 impl Headway {
     /// Counts the motion since the last call, of which `enough` is headway. Returns how much of it
-    /// was along the route.
+    /// was along the route, which now leads `along_route`.
     #[inline]
-    pub fn measure(&mut self, position: Vec3, enough: f32, speed: f32, delta: f32) -> f32 {
+    pub fn measure(
+        &mut self,
+        position: Vec3,
+        along_route: Vec3,
+        enough: f32,
+        speed: f32,
+        delta: f32,
+    ) -> f32 {
         let moved = position - std::mem::replace(&mut self.last_position, position);
         if !moved.is_finite() {
             (self.stride, self.held_for, self.blocked_for) = (0.0, 0.0, 0.0);
             return 0.0;
         }
-        let advance = moved.dot(self.along_route);
-        self.stride = (self.stride + moved.dot(self.heading)).max(0.0);
+        // Each end of a sideways shake aims a little toward the other end, and that is no headway.
+        let turn = (along_route - self.along_route) * 0.5;
+        let advance = moved.dot(self.along_route + turn);
+        self.stride = (self.stride + moved.dot(self.heading + turn)).max(0.0);
         self.gain = (self.gain + advance).max(-speed * LONGEST_SETBACK);
         self.held_for += delta;
         self.blocked_for += delta;
@@ -60,7 +72,7 @@ impl Headway {
             (self.stride, self.held_for, self.blocked_for) = (0.0, 0.0, 0.0);
         }
         if self.gain >= enough {
-            (self.gain, self.no_gain_for) = (0.0, 0.0);
+            (self.gain, self.no_gain_for, self.excused_for) = (0.0, 0.0, 0.0);
         }
         advance
     }
@@ -68,6 +80,11 @@ impl Headway {
     #[inline]
     pub fn aim(&mut self, along_route: Vec3, heading: Vec3) {
         (self.along_route, self.heading) = (along_route, heading);
+    }
+
+    /// It has waited for others who get on. Its turn may still never come, so a little time counts.
+    pub fn wait_in_queue(&mut self, delta: f32) {
+        self.excused_for += delta * 0.75;
     }
 
     /// A new order owes nothing for the ground that the last one lost.
@@ -82,6 +99,7 @@ impl Headway {
 
     pub fn is_stuck(&self, stuck_time: f32) -> bool {
         let longest = stuck_time.max(1.0) * PATIENCE_WHILE_MOVING;
-        stuck_time > 0.0 && (self.blocked_for >= stuck_time || self.no_gain_for >= longest)
+        stuck_time > 0.0
+            && (self.blocked_for >= stuck_time || self.no_gain_for - self.excused_for >= longest)
     }
 }

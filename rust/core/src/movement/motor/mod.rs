@@ -313,8 +313,15 @@ impl Motor {
         let Course::Toward { point, .. } = course else {
             return course;
         };
+        // Only one of a crowd gets to the point before a wall, but those beside it reach the wall too.
+        let is_breach = |at: &Vec3| {
+            tick.grid()
+                .is_some_and(|(_, area)| area.breach_at(at.xz()).is_some())
+        };
+        let is_near = self.is_held() || self.wall.cell().is_some();
+        let breach = is_near.then(|| self.pilot.route().points().take(2).find(is_breach));
         let approach = Approach {
-            aim: point.xz(),
+            aim: breach.flatten().unwrap_or(point).xz(),
             radius: self.settings.radius,
             is_planned: self.pilot.means_to_break(),
             is_held: self.is_held(),

@@ -74,7 +74,9 @@ impl Motor {
             self.stance = Stance::Yields;
             self.drift(wanted, Role::of(goal, true), tick);
         } else {
-            self.velocity = tick.within_bounds(flat(wanted), self.settings.radius, true);
+            let velocity =
+                tick.within_bounds(flat(wanted), self.settings.radius, wanted != Vec2::ZERO);
+            self.velocity = tick.along_slope(velocity);
         }
         (self.facing, self.pace) = (way, wanted.length());
     }
@@ -103,7 +105,7 @@ impl Motor {
         let is_idle = wanted == Vec2::ZERO && passage.pushed.is_none() && velocity.length() < least;
         self.velocity = match is_idle || !tick.ground.has_floor_at(tick.position) {
             true => Vec3::ZERO,
-            false => velocity,
+            false => tick.along_slope(velocity),
         };
         passage
     }
@@ -165,8 +167,13 @@ impl Motor {
     /// The velocity toward its place, or `None` when it is there or gives up.
     fn way_back(&mut self, tick: &mut Tick) -> Option<Vec2> {
         let Settings { radius, speed, .. } = self.settings;
-        self.headway
-            .measure(tick.position, radius * 0.25, speed, tick.delta);
+        self.headway.measure(
+            tick.position,
+            self.headway.along_route,
+            radius * 0.25,
+            speed,
+            tick.delta,
+        );
         self.headway.aim(Vec3::ZERO, Vec3::ZERO);
         // Only the game moves a body that far in a tick, and then it means it to stay there.
         let before = std::mem::replace(&mut self.aside.as_mut()?.last_position, tick.position);

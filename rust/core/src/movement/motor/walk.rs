@@ -18,7 +18,7 @@ impl Motor {
         if self.status == Status::Arrived {
             self.last_event = None;
         }
-        self.measure_headway(tick);
+        self.measure_headway(tick.way_to(to).normalize_or_zero(), tick);
         self.velocity = self.wanted_velocity(to, last.then_some(0.0), tick);
         (self.line, self.stance) = (None, Stance::Walks);
         self.avoidance.go_unstoppably(self.velocity.xz(), self.id);
@@ -30,7 +30,7 @@ impl Motor {
         self.facing = self.velocity.xz();
         let direction = self.velocity.normalize_or_zero();
         self.headway.aim(direction, direction);
-        self.watch_headway(goal)
+        self.watch_headway(goal, tick)
     }
 
     pub(super) fn walk(
@@ -43,10 +43,10 @@ impl Motor {
         if self.status == Status::Arrived {
             self.last_event = None;
         }
-        self.measure_headway(tick);
         let stop_distance = last.then_some(self.settings.stop_distance);
         let mut wanted = self.wanted_velocity(point, stop_distance, tick);
         let along_route = wanted.normalize_or_zero();
+        self.measure_headway(along_route, tick);
         self.facing = wanted.xz();
         let avoids = self.settings.keep_apart && tick.ground.has_floor_at(tick.position);
         if !avoids || wanted.xz() == Vec2::ZERO {
@@ -54,7 +54,7 @@ impl Motor {
             self.avoidance.stand();
             self.headway.aim(along_route, along_route);
             self.velocity = tick.within_bounds(wanted, self.settings.radius, false);
-            return self.watch_headway(goal);
+            return self.watch_headway(goal, tick);
         }
         if self.line.is_some() && self.status == Status::Crowded {
             let passage = self.drift(Vec2::ZERO, Role::of(goal, true), tick);
@@ -105,7 +105,7 @@ impl Motor {
             self.avoidance.stand();
             return self.wait_in_line(goal, tick);
         }
-        self.watch_headway(goal)
+        self.watch_headway(goal, tick)
     }
 
     /// The place behind those whom it touches, if their way ends as its own does. The line at a
@@ -123,11 +123,9 @@ impl Motor {
 
     fn should_join(&self, line: Line) -> bool {
         match line.end {
-            LineEnd::Goal if self.avoidance.has_no_better_place => {
-                self.headway.held_for > PATIENCE_IN_LINE / 2.0
-                    || self.velocity.length() < self.pace * 0.1
+            LineEnd::Goal if self.avoidance.seeks_place() => {
+                self.headway.held_for > PATIENCE_IN_LINE * 3.0
             }
-            LineEnd::Goal => self.headway.held_for > PATIENCE_IN_LINE * 4.0,
             _ => self.headway.held_for > PATIENCE_IN_LINE,
         }
     }
@@ -191,15 +189,22 @@ impl Motor {
     }
 
     #[inline]
-    fn measure_headway(&mut self, tick: &Tick) {
+    fn measure_headway(&mut self, along_route: Vec3, tick: &Tick) {
         let enough = self.settings.radius.min(self.pace * 0.25);
-        let advance =
-            (self.headway).measure(tick.position, enough, self.settings.speed, tick.delta);
+        let advance = (self.headway).measure(
+            tick.position,
+            along_route,
+            enough,
+            self.settings.speed,
+            tick.delta,
+        );
         self.avoidance.distance_left -= advance;
     }
 
-    fn watch_headway(&mut self, goal: Goal) -> Option<Event> {
-        let has_advanced = self.headway.held_for == 0.0;
+    fn watch_headway(&mut self, goal: Goal, tick: &Tick) -> Option<Event> {
+        let is_where_it_stuck = self.status == Status::Stuck
+            && tick.way_to(self.rested_at).length() < self.settings.radius;
+        let has_advanced = self.headway.held_for == 0.0 && !is_where_it_stuck;
         if !self.headway.is_stuck(self.settings.stuck_time) {
             // One who was jostled after arriving at a point has not arrived twice.
             let may_arrive_again =
@@ -220,10 +225,10 @@ impl Motor {
         // A link that is blocked must not keep it from looking for another way.
         self.pilot.leave_link();
         if self.status != Status::Stuck {
+            self.rested_at = tick.position;
             self.pilot.outdate();
             self.cell_walk.iter_mut().for_each(|walk| walk.turn_back());
         }
-        self.headway.forgive_setback();
         self.status = Status::Stuck;
         self.report(Event::Stuck)
     }

@@ -1,0 +1,295 @@
+//! A motor's part in avoidance: its rank, and its step among its neighbours.
+
+mod look;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::Motor;
+use crate::movement::crowd::{Body, Leader, Passage, Rank, Tier, Walker, Walls};
+use crate::movement::{Goal, Status, Tick};
+use crate::nav::level::Placement;
+use look::Outlook;
+
+/// Seconds that the first in a jam may be held, and that it then lets others try.
+const PATIENCE_AS_FIRST: f32 = 0.6;
+const TURN_OF_OTHERS: f32 = 1.5;
+/// Seconds without getting nearer after which it goes before all who have not waited as long.
+const PATIENCE_IN_TRAFFIC: f32 = 12.0;
+/// Seconds that it fails to give way before it breaks out, and that it then goes before all.
+const PATIENCE_IN_A_CORNER: f32 = 0.4;
+const BREAKOUT_TIME: f32 = 2.0;
+/// A plain node passes through others as a last resort: after this many seconds when those who stand
+/// leave no way round, when nothing around it moves, and when traffic holds it up.
+const PATIENCE_BEFORE_SQUEEZING: f32 = 0.7;
+const PATIENCE_WHEN_BLOCKED: f32 = 1.6;
+const LONGEST_DELAY: f32 = 12.0;
+/// Seconds after it was last pushed from its place in which it still yields to everyone.
+const COURTESY: f32 = 1.0;
+
+/// A queue whose first has been held for this many seconds does not move.
+const STALLED: f32 = 0.4;
+
+/// What a motor keeps between ticks. Directions are in its own coordinates unless they say so.
+#[derive(Default)]
+pub(super) struct Avoidance {
+    pub claim: Vec2,
+    /// It is global.
+    swerve: Vec2,
+    outlook: Outlook,
+    own_rank: Rank,
+    pushed: Option<(Rank, u32)>,
+    /// The length of the rest of its way.
+    pub distance_left: f32,
+    /// The seconds that are left of each of these moods.
+    failed_for: f32,
+    breaks_out_for: f32,
+    courteous_for: f32,
+    impatient_for: f32,
+    squeeze_for: f32,
+    /// The seconds for which it has got nowhere as the first in a jam, and in a corner.
+    first_for: f32,
+    cornered_for: f32,
+    /// The seconds that it has lost in traffic of late.
+    delay: f32,
+}
+
+impl Avoidance {
+    /// For a new order.
+    pub fn look_now(&mut self) {
+        self.outlook.restart();
+    }
+
+    /// Whether it looks for a better place than the one behind those whom it touches.
+    pub fn seeks_place(&self) -> bool {
+        self.outlook.seeks_place
+    }
+
+    /// Drops all but its moods.
+    pub fn rest(&mut self) {
+        (self.claim, self.outlook, self.delay) = (Vec2::ZERO, Outlook::default(), 0.0);
+        (self.own_rank, self.pushed) = (Rank::default(), None);
+    }
+
+    pub fn is_squeezing(&self) -> bool {
+        self.squeeze_for > 0.0
+    }
+
+    pub fn stand(&mut self) {
+        (self.claim, self.swerve) = (Vec2::ZERO, Vec2::ZERO);
+        (self.own_rank, self.pushed) = (Rank::default(), None);
+    }
+
+    pub fn go_unstoppably(&mut self, velocity: Vec2, id: u32) {
+        self.rest();
+        (self.claim, self.own_rank) = (velocity, Rank::new(Tier::Unstoppable, 0.0, id));
+    }
+
+    pub fn is_pushed(&self) -> bool {
+        self.pushed.is_some()
+    }
+
+    #[inline]
+    pub fn show(&self, body: &mut Body) {
+        let (rank, pushed_by) = self.pushed.unwrap_or((self.own_rank, body.id));
+        (body.claim, body.rank, body.pushed_by) = (self.claim, rank, pushed_by as u16);
+    }
+}
+
+/// A leader as it was last seen.
+pub(super) struct SeenLeader {
+    now: Leader,
+    before: Vec3,
+    velocity: Vec2,
+}
+
+struct GroundWalls<'a, 'b> {
+    tick: &'a mut Tick<'b>,
+    placement: &'a Placement,
+    radius: f32,
+}
+
+impl Walls for GroundWalls<'_, '_> {
+    #[inline]
+    fn slide(&mut self, velocity: Vec2) -> Vec2 {
+        let velocity = flat(self.placement.flat_to_map(velocity));
+        let allowed = self.tick.within_bounds(velocity, self.radius, true);
+        self.placement.flat_to_world(allowed.xz())
+    }
+}
+
+pub(super) fn flat(way: Vec2) -> Vec3 {
+    Vec3::new(way.x, 0.0, way.y)
+}
+
+impl Motor {
+    /// Makes it step out of the way of `leader`, with an order or without. Call it on every tick.
+    pub fn set_leader(&mut self, leader: Option<Leader>) {
+        match (leader, &mut self.leader) {
+            (Some(leader), Some(seen)) => seen.now = leader,
+            _ => {
+                self.leader = leader.map(|now| {
+                    Box::new(SeenLeader {
+                        now,
+                        before: now.position,
+                        velocity: Vec2::ZERO,
+                    })
+                });
+            }
+        }
+    }
+
+    /// Its own body in this tick.
+    #[inline]
+    pub(super) fn body_in(&self, tick: &Tick) -> Body {
+        self.body(self.placement.to_world(tick.position))
+    }
+
+    /// Bends `wanted` around its nearest neighbours and the walls. It is `is_resting` when it has
+    /// got where it was going.
+    #[inline]
+    pub(super) fn pass(&mut self, wanted: Vec2, role: Role, tick: &mut Tick) -> Passage {
+        let body = self.body_in(tick);
+        let leader = self.leader.as_mut().map(|seen| {
+            let moved =
+                (seen.now.position - std::mem::replace(&mut seen.before, seen.now.position)).xz();
+            let velocity = (moved / tick.delta).clamp_length_max(self.settings.speed * 2.0);
+            seen.velocity = seen.velocity.lerp(velocity, (tick.delta * 15.0).min(1.0));
+            Body {
+                position: seen.now.position - Vec3::Y * 0.5,
+                height: 1.5,
+                radius: seen.now.radius,
+                claim: seen.velocity,
+                ..Body::default()
+            }
+        });
+        let walker = Walker {
+            body,
+            rank: self.avoidance.own_rank,
+            wanted: self.placement.flat_to_world(wanted),
+            speed: self.settings.speed,
+            delta: tick.delta,
+            is_solid: tick.solid,
+            last_velocity: self.placement.flat_to_world(self.velocity.xz()),
+            last_swerve: self.avoidance.swerve,
+            stop_distance: self.settings.stop_distance,
+            squeezes: self.avoidance.squeeze_for > 0.0,
+            follows: role.follows,
+            yields: role.yields,
+            leader,
+        };
+        let (crowd, placement, radius) = (tick.crowd, &self.placement, body.radius);
+        let mut walls = GroundWalls {
+            tick,
+            placement,
+            radius,
+        };
+        let mut passage = crowd.pass(&walker, &mut walls);
+        passage.velocity = passage.velocity.map(|it| placement.flat_to_map(it));
+        let avoidance = &mut self.avoidance;
+        (avoidance.swerve, avoidance.pushed) = (passage.swerve, passage.pushed);
+        avoidance.claim = match passage.pushed {
+            Some(_) => wanted + placement.flat_to_map(passage.swerve),
+            None => wanted,
+        };
+        self.change_mood(&passage, role, tick);
+        passage
+    }
+
+    #[inline]
+    fn change_mood(&mut self, passage: &Passage, role: Role, tick: &Tick) {
+        let (me, headway) = (&mut self.avoidance, &mut self.headway);
+        me.failed_for -= tick.delta;
+        me.courteous_for -= tick.delta;
+        me.impatient_for -= tick.delta;
+        me.squeeze_for -= tick.delta;
+        if let Some(held_for) = passage.queue_held_for {
+            headway.blocked_for = headway.blocked_for.min(held_for + tick.delta);
+            if held_for < STALLED {
+                headway.wait_in_queue(tick.delta);
+            }
+        }
+        if passage.pushed.is_some()
+            && passage.waits_for_stranger
+            && (role.is_resting || me.courteous_for > 0.0)
+        {
+            me.courteous_for = COURTESY;
+        }
+        let is_first = passage.queue_held_for.is_none() && passage.is_behind_walker;
+        let is_held = headway.held_for > 0.25;
+        me.first_for = if is_held {
+            me.first_for + f32::from(is_first) * tick.delta
+        } else {
+            0.0
+        };
+        if me.first_for > PATIENCE_AS_FIRST {
+            (me.failed_for, me.impatient_for, me.breaks_out_for) = (TURN_OF_OTHERS, 0.0, 0.0);
+            me.first_for = 0.0;
+            me.outlook.detour.change_side();
+        }
+        me.breaks_out_for -= tick.delta;
+        let is_stalled = passage.queue_held_for.is_some_and(|it| it > STALLED);
+        let change = if passage.is_cornered && is_held && is_stalled {
+            1.0
+        } else {
+            -0.5
+        };
+        me.cornered_for = (me.cornered_for + change * tick.delta).max(0.0);
+        if me.cornered_for > PATIENCE_IN_A_CORNER {
+            (me.cornered_for, me.breaks_out_for) = (0.0, BREAKOUT_TIME);
+        }
+        if passage.waits_for_stranger && headway.no_gain_for > PATIENCE_IN_TRAFFIC {
+            me.impatient_for = PATIENCE_IN_TRAFFIC * 0.25;
+        }
+        if !tick.solid && !role.is_resting {
+            let is_blocked = passage.is_behind_stander || passage.is_behind_walker;
+            let is_shut_in = me.outlook.detour.is_shut && passage.is_behind_stander;
+            let patience = if is_shut_in {
+                PATIENCE_BEFORE_SQUEEZING
+            } else {
+                PATIENCE_WHEN_BLOCKED
+            };
+            let is_slow = passage.waits_for_stranger && headway.no_gain_for > 0.25;
+            me.delay = (me.delay + tick.delta * if is_slow { 1.0 } else { -0.3 }).max(0.0);
+            let has_waited = headway.blocked_for > patience
+                || headway.no_gain_for > LONGEST_DELAY + 2.0
+                || me.delay > LONGEST_DELAY;
+            if is_blocked && (has_waited || me.squeeze_for > 0.0 && passage.is_behind_stander) {
+                me.squeeze_for = 0.2;
+            }
+        }
+        let (tier, distance) = if role.is_resting || me.courteous_for > 0.0 {
+            (Tier::Resting, me.distance_left)
+        } else if me.breaks_out_for > 0.0 {
+            (Tier::Cornered, me.distance_left)
+        } else if me.failed_for > 0.0 {
+            (Tier::Failed, me.failed_for)
+        } else if me.impatient_for > 0.0 && self.status != Status::Stuck {
+            (Tier::Impatient, me.distance_left)
+        } else if self.status == Status::Stuck {
+            (Tier::Failed, me.distance_left + TURN_OF_OTHERS)
+        } else {
+            (Tier::Walking, me.distance_left)
+        };
+        me.own_rank = Rank::new(tier, distance, self.id);
+    }
+}
+
+/// What a mover is doing, as far as its neighbours care.
+#[derive(Clone, Copy)]
+pub(super) struct Role {
+    /// It has got where it was going.
+    pub is_resting: bool,
+    pub follows: bool,
+    /// It gives way to others than its leader.
+    pub yields: bool,
+}
+
+impl Role {
+    pub fn of(goal: Goal, is_resting: bool) -> Self {
+        Self {
+            is_resting,
+            follows: matches!(goal, Goal::Target(..)),
+            yields: true,
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Avoidance, in the scenes that crowds find hard.
+
+mod followers;
+mod scene;
+mod standing;
+mod traffic;

@@ -1,0 +1,1 @@
+extends "res://cases/crowds/crowd_case.gd"
