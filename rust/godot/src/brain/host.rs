@@ -15,6 +15,34 @@ use super::wait::Wait;
 use super::{input, key, machine, save, scan};
 use crate::engine;
 
+/// Making a name from a text takes a lock, so those that each state needs are made once.
+struct Names {
+    fsm: StringName,
+    agent: StringName,
+    /// The state's own signal, and that of each machine around it.
+    entered: [StringName; 2],
+    exited: [StringName; 2],
+    state_changed: StringName,
+    taken: StringName,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        Self {
+            fsm: "fsm".into(),
+            agent: "agent".into(),
+            entered: ["entered".into(), "state_entered".into()],
+            exited: ["exited".into(), "state_exited".into()],
+            state_changed: "state_changed".into(),
+            taken: "taken".into(),
+        }
+    }
+}
+
+fn names() -> Rc<Names> {
+    engine::global()
+}
+
 impl Host for Runtime {
     type Guard = Rc<Expression>;
     type Payload = Payload;
@@ -58,18 +86,18 @@ impl Host for Runtime {
     fn notify(&self, notice: Notice<Self>) {
         match notice {
             Notice::Entering(chart, state) => self.mutes.unmute(chart.key_of(state)),
-            Notice::Entered(chart, state) => announce(chart, state, "entered", "state_entered"),
+            Notice::Entered(chart, state) => announce(chart, state, &names().entered),
             Notice::Exited(chart, state) => {
                 if state != 0 && chart.states[state].spec.behavior.is_some() {
                     self.mutes.mute(chart.key_of(state));
                 }
-                announce(chart, state, "exited", "state_exited");
+                announce(chart, state, &names().exited);
             }
             Notice::WaitFinished(source) => Wait::finish(source),
             Notice::Changed { machine, from, to } => {
-                emit(machine, "state_changed", vslice![from, to]);
+                emit(machine, &names().state_changed, vslice![from, to]);
             }
-            Notice::Taken(transition) => emit(transition, "taken", &[]),
+            Notice::Taken(transition) => emit(transition, &names().taken, &[]),
             Notice::Adopted(chart) => self.adopt(chart),
             Notice::Assign(key, Some(value)) => self.assign(&key.value(), &value.value()),
             Notice::Assign(key, None) => self.erase(&key.value()),
@@ -88,28 +116,46 @@ impl Host for Runtime {
 impl Runtime {
     /// Gives the machine's child its `fsm` and `agent`, if it declares them.
     pub fn introduce(&self, child: InstanceId, machine: Key) {
-        let write = |name: &str, value: Option<Key>| {
+        let names = names();
+        let write = |name, value: Option<Key>| {
             if let Some(value) = value.and_then(key::node) {
-                engine::set(child, name, &value.to_variant());
+                engine::set_named(child, name, &value.to_variant());
             }
         };
-        if key::in_value(&engine::get(child, "fsm")) != Some(machine) {
-            write("fsm", Some(machine));
+        let fsm = engine::find_property(child, &names.fsm);
+        if fsm.is_some_and(|fsm| key::in_value(&fsm) != Some(machine)) {
+            write(&names.fsm, Some(machine));
         }
         // A state may have an `agent` of its own, such as a NavigationAgent3D.
-        let held = engine::get(child, "agent");
+        let Some(held) = engine::find_property(child, &names.agent) else {
+            return;
+        };
         let (given, agent) = (self.machine.context().agent(), self.agent_key());
         if held.is_nil() || (given != agent && given.is_some() && key::in_value(&held) == given) {
-            write("agent", agent);
+            write(&names.agent, agent);
+        }
+    }
+
+    /// Reads the nodes of a machine that is entering the tree, ahead of its children. Those under a
+    /// task get their `fsm` and `agent` here, which is cheaper than a signal from each.
+    pub fn introduce_tasks(&self) {
+        self.is_entering.set(true);
+        let chart = self.chart();
+        self.is_entering.set(false);
+        for (at, state) in chart.states.iter().enumerate() {
+            if let Some((id, parent)) = key::id(state.spec.key).zip(state.parent)
+                && state.spec.behavior.is_some()
+                && chart.is_under_task(at)
+            {
+                self.introduce(id, chart.key_of(chart.scope(parent)));
+            }
         }
     }
 
     /// The engine drops a value of the wrong type in silence. A state that comes from another
     /// machine often still declares `fsm` with that machine's class.
     fn check_introduction(&self, state: InstanceId) {
-        // Unlike `engine::get`, this tells a property that is null from one that is missing.
-        let read = || engine::find_keyed(&engine::object(state).to_variant(), &"fsm".to_variant());
-        if engine::unlocked(|| read().is_some_and(|fsm| fsm.is_nil())) {
+        if engine::find_property(state, &names().fsm).is_some_and(|fsm| fsm.is_nil()) {
             let message = "its fsm cannot hold the machine. \
                            Declare it as var fsm: CustomStateMachine.";
             self.report_once(key::from_id(state), &"fsm".into(), message);
@@ -151,7 +197,7 @@ impl Runtime {
 }
 
 /// Emits `own` on the state, then `relayed` on each machine around it.
-fn announce(chart: &Chart<Runtime>, state: usize, own: &str, relayed: &str) {
+fn announce(chart: &Chart<Runtime>, state: usize, [own, relayed]: &[StringName; 2]) {
     if chart.states[state].spec.has_signals {
         emit(chart.key_of(state), own, &[]);
     }
@@ -161,8 +207,8 @@ fn announce(chart: &Chart<Runtime>, state: usize, own: &str, relayed: &str) {
     }
 }
 
-fn emit(source: Key, signal: &str, arguments: &[Variant]) {
+fn emit(source: Key, signal: &StringName, arguments: &[Variant]) {
     if let Some(source) = key::id(source) {
-        engine::emit(source, signal, arguments);
+        engine::emit_named(source, signal, arguments);
     }
 }

@@ -29,6 +29,8 @@ pub struct Runtime {
     pub root_id: InstanceId,
     root: Weak<StateMachine>,
     pub machine: Machine<Self>,
+    /// Whether the nodes are being read just before they enter the tree.
+    pub is_entering: Cell<bool>,
     pub input_relay: Cell<Option<InstanceId>>,
     pub mutes: Mutes,
     /// The states' members that were reported as wrongly declared.
@@ -46,6 +48,7 @@ impl Runtime {
             root_id,
             root: root.as_ref().map(Rc::downgrade).unwrap_or_default(),
             machine: Machine::new(db.to_variant()),
+            is_entering: Cell::new(false),
             input_relay: Cell::new(None),
             mutes: Mutes::default(),
             reported: RefCell::default(),

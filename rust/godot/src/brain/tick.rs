@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use wits_core::brain::behavior::Hook;
+use wits_core::brain::machine::Runner;
 
 use super::runtime::Runtime;
 use super::{StateMachine, key, payload, task};
@@ -11,7 +12,9 @@ use crate::{engine, scene};
 /// In a crowd, a tick mostly waits for memory. The processor loads this many machines together.
 const BATCH: usize = 16;
 /// An idle tick reads about this much of a runtime.
-const HOT_BYTES: usize = 400;
+const HOT_BYTES: usize = 448;
+/// And this much of a tree of tasks.
+const HOT_TREE_BYTES: usize = 160;
 
 pub fn physics_tick(delta: f64) {
     task::report_strays();
@@ -43,9 +46,13 @@ fn for_each_root(hook: Hook, tick: impl Fn(&Runtime)) {
     }
 }
 
-/// Asks for the nodes that the scripts of these machines' states will use.
+/// Asks for these machines' trees, and the nodes that the scripts of their states will use.
 fn prefetch_nodes(machines: &[Rc<StateMachine>], hook: Hook) {
     for machine in machines {
+        if hook == Hook::PhysicsProcess {
+            let prefetch = |tree: &dyn Runner<_>| engine::prefetch_start(tree, HOT_TREE_BYTES);
+            machine.with_runtime(|it| it.machine.for_each_tree(prefetch));
+        }
         if let Some(state) = machine.with_runtime(|it| it.machine.last_listener(hook)) {
             key::id(state).inspect(|&state| engine::prefetch_object(state));
             engine::prefetch_object(machine.base.id());

@@ -19,7 +19,7 @@ pub use lock::{drop_globals, global, is_main_thread, locked, unlocked};
 pub use method::{MethodKind, Signature};
 pub use script::{
     call, call_script, drop_values, emit, emit_named, find_member, find_property, get,
-    has_script_method, set,
+    has_script_method, set, set_named,
 };
 pub use value::{Arguments, Value, Varargs, WrongType};
 pub use variant::{find_keyed, set_keyed, typed_array};

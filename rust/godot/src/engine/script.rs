@@ -34,6 +34,11 @@ pub fn set(object: InstanceId, property: &str, value: &Variant) {
     with_object(object, |mut object| object.set(property, value));
 }
 
+/// Like [`set`] and quicker, since it need not look the name up.
+pub fn set_named(object: InstanceId, property: &StringName, value: &Variant) {
+    with_object(object, |mut object| object.set(property, value));
+}
+
 /// Dropping the last reference to an object runs its script.
 pub fn drop_values(values: Vec<Variant>) {
     with_lock(false, || drop(values));

@@ -80,7 +80,7 @@ impl<H: TaskHost> Pass<'_, H> {
 
     fn begin_work(&mut self, node: usize) -> Option<Step> {
         let is_loaded = self.tree.take_flags(node, Flags::LOADED);
-        if !is_loaded && !self.may_enter() {
+        if self.is_released() || (!is_loaded && !self.may_enter()) {
             return None;
         }
         self.has_acted = true;

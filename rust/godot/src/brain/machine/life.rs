@@ -39,6 +39,9 @@ impl StateMachine {
                 true => runtime.is_due.set(true),
                 false => await_ready(node.clone(), &node),
             }
+            if scene::agent::part_of::<Task>(&node).is_some() {
+                runtime.introduce_tasks();
+            }
         }
     }
 

@@ -51,7 +51,10 @@ pub struct Task {
     pub(super) verdict: Cell<Option<bool>>,
     pub(super) open_questions: Cell<u8>,
     pub(super) is_freed: Cell<bool>,
+    /// It is set while it is about to enter the tree with its machine, which has introduced it.
+    pub(super) is_expected: Cell<bool>,
     pub(super) is_watched: Cell<bool>,
+    pub(super) hears_children: Cell<bool>,
     /// It is set once a machine has been somewhere below it.
     pub(super) may_hold_machines: Cell<bool>,
     /// That of the machine which last read it.

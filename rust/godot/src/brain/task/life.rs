@@ -8,7 +8,22 @@ use godot::prelude::*;
 use super::{Task, astray};
 use crate::brain::StateMachine;
 use crate::brain::runtime::Runtime;
-use crate::scene;
+use crate::{engine, scene};
+
+/// Each holds a signal of a task, and the task's own method that hears it.
+struct Connections {
+    script_changed: [StringName; 2],
+    child_entered: [StringName; 2],
+}
+
+impl Default for Connections {
+    fn default() -> Self {
+        Self {
+            script_changed: ["script_changed".into(), "_mark_stale".into()],
+            child_entered: ["child_entered_tree".into(), "_introduce".into()],
+        }
+    }
+}
 
 impl Task {
     /// That of the machine which it belongs to.
@@ -36,8 +51,9 @@ impl Task {
     /// From now on, it tells `runtime` of its edits.
     pub(in crate::brain) fn report_to(&self, runtime: &Rc<Runtime>, node: &Gd<Node>) {
         self.reader.replace(Rc::downgrade(runtime));
+        self.is_expected.set(runtime.is_entering.get());
         if !self.is_watched.replace(true) {
-            self.base.connect(node, "script_changed", "_mark_stale");
+            connect_to_own(node, &engine::global::<Connections>().script_changed);
         }
     }
 
@@ -50,13 +66,22 @@ impl Task {
     }
 
     pub(super) fn enter_tree(&self) {
-        let Some(node) = self.base.node() else { return };
-        if self.takes_children() {
-            self.base.connect(&node, "child_entered_tree", "_introduce");
-        }
+        let Some(node) = self.base.node().filter(|_| !self.is_expected.take()) else {
+            return;
+        };
+        self.hear_children();
         let is_top = (node.get_parent()).is_none_or(|parent| Self::as_parent(&parent).is_none());
         if is_top && StateMachine::above(&node).is_none() {
             astray::suspect(self);
+        }
+    }
+
+    fn hear_children(&self) {
+        if self.takes_children()
+            && !self.hears_children.replace(true)
+            && let Some(node) = self.base.node()
+        {
+            connect_to_own(&node, &engine::global::<Connections>().child_entered);
         }
     }
 
@@ -73,6 +98,7 @@ impl Task {
         use NodeNotification as Notice;
         match what {
             Notice::CHILD_ORDER_CHANGED | Notice::PATH_RENAMED => self.mark_stale(),
+            Notice::POST_ENTER_TREE if !godot::init::is_editor_hint() => self.hear_children(),
             Notice::PARENTED if self.may_hold_machines.get() => {
                 self.base.node().inspect(Self::note_machine);
                 self.machines().iter().for_each(|it| it.join_parent());
@@ -97,4 +123,8 @@ impl Task {
         found.reverse();
         found
     }
+}
+
+fn connect_to_own(node: &Gd<Node>, [signal, method]: &[StringName; 2]) {
+    node.clone().connect(signal, &node.callable(method));
 }

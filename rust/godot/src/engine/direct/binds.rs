@@ -64,8 +64,34 @@ impl Bind {
     }
 }
 
+/// How the engine knows a class in a cast.
+#[derive(Clone, Copy)]
+pub struct ClassTag(*mut std::ffi::c_void);
+
+// SAFETY: a tag is only compared, and lives as long as the engine.
+unsafe impl Send for ClassTag {}
+// SAFETY: as above.
+unsafe impl Sync for ClassTag {}
+
+impl ClassTag {
+    fn find(class: &str) -> Option<Self> {
+        let class = StringName::from(class);
+        // SAFETY: the name outlives the call.
+        let tag = unsafe { interface_fn!(classdb_get_class_tag)(class.string_sys()) };
+        (!tag.is_null()).then_some(Self(tag))
+    }
+
+    /// # Safety
+    /// `object` lives.
+    #[inline]
+    pub unsafe fn fits(self, object: sys::GDExtensionObjectPtr) -> bool {
+        // SAFETY: as required of the caller.
+        !unsafe { interface_fn!(object_cast_to)(object, self.0) }.is_null()
+    }
+}
+
 pub struct Binds {
-    pub is_class: Bind,
+    pub node_class: ClassTag,
     pub is_queued_for_deletion: Bind,
     pub has_meta: Bind,
     pub get_viewport: Bind,
@@ -133,7 +159,7 @@ impl Binds {
             )
         };
         Some(Self {
-            is_class: bind("Object", "is_class", 3_927_539_163)?,
+            node_class: ClassTag::find("Node")?,
             is_queued_for_deletion: bind("Object", "is_queued_for_deletion", 36_873_697)?,
             has_meta: bind("Object", "has_meta", 2_619_796_661)?,
             get_viewport: bind("Node", "get_viewport", 3_596_683_776)?,
@@ -177,7 +203,7 @@ impl Binds {
             [
                 query_2d.get_to() == end_2d && query_3d.get_from() == end_3d,
                 query_3d.is_hit_from_inside_enabled(),
-                self.is_class.call(child, &GString::from("Node2D"), 0_u8) == 1,
+                self.node_class.fits(child) && !self.node_class.fits(query_2d.obj_sys()),
                 self.has_meta.call(parent, &name, 0_u8) == 1,
                 self.is_ancestor_of.call(parent, &child, 0_u8) == 1,
                 self.is_queued_for_deletion.call(child, &(), 1_u8) == 0,

@@ -49,20 +49,12 @@ pub fn object(id: InstanceId) -> Option<Gd<Object>> {
 /// Like [`object`], for a node.
 #[inline]
 pub fn node(id: InstanceId) -> Option<Gd<Node>> {
-    struct NodeClass(GString);
-
-    impl Default for NodeClass {
-        fn default() -> Self {
-            Self("Node".into())
-        }
-    }
-
     let Some(binds) = binds::get() else {
         return Gd::try_from_instance_id(id).ok();
     };
-    let (object, class) = (find(id)?, super::global::<NodeClass>());
-    // SAFETY: `(String) -> bool`. A node has no reference count.
-    unsafe { (binds.is_class.call(object, &class.0, 0_u8) != 0).then(|| wrap(object))? }
+    let object = find(id)?;
+    // SAFETY: it lives, and a node has no reference count.
+    unsafe { binds.node_class.fits(object).then(|| wrap(object))? }
 }
 
 /// # Safety
