@@ -103,6 +103,17 @@ fn a_gap_is_jumped_as_far_as_the_formula_says() {
 }
 
 #[test]
+fn a_ledge_is_reached_up_to_the_jump_height() {
+    for (rows, is_one_way) in (1..6).flat_map(|rows| [(rows, false), (rows, true)]) {
+        let mut tiles = Vec::from_iter((0..9).map(|x| (IVec2::new(x, 0), false)));
+        tiles.extend((4..7).map(|x| (IVec2::new(x, -rows), is_one_way)));
+        let graph = SideGraph::new(&terrain_of(&tiles, 9), walker(120.0, 48.0, 60.0), None);
+        let way = graph.distance(Vec2::X * 8.0, Vec2::new(5.5, -rows as f32) * TILE);
+        assert_eq!(way.is_some(), rows <= 3, "{rows} rows");
+    }
+}
+
+#[test]
 fn a_repaired_graph_equals_a_new_one() {
     let (mut tiles, walker) = (scatter(1, IVec2::new(120, 30)), walker(120.0, 50.0, 60.0));
     let mut graph = SideGraph::new(&terrain_of(&tiles, 120), walker.clone(), None);

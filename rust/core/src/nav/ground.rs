@@ -7,6 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::level::NavMap;
 use super::mesh::{MeshQueries, Waypoint, is_beside, length_of};
+use super::side::SideGround;
 
 /// A mesh lies up to half a metre above the floor. A place that is higher or lower than this, from
 /// a grid's floor, is on another one.
@@ -28,6 +29,7 @@ pub struct AgentGround {
 enum Kind {
     Unbaked,
     Open,
+    Side(SideGround),
     Grid(Arc<NavMap>),
     Mesh(Rc<dyn MeshQueries>),
     GridOrMesh(Arc<NavMap>, MeshSource),
@@ -46,6 +48,10 @@ impl AgentGround {
 
     pub fn on_grid(map: Arc<NavMap>, radius: f32) -> Self {
         Self::new(Kind::Grid(map), radius)
+    }
+
+    pub fn in_side_view(ground: SideGround, radius: f32) -> Self {
+        Self::new(Kind::Side(ground), radius)
     }
 
     pub fn on_mesh(mesh: Rc<dyn MeshQueries>, radius: f32) -> Self {
@@ -89,6 +95,7 @@ impl AgentGround {
         match self.kind_for(from, to) {
             Kind::Unbaked => None,
             Kind::Open => Some(from.distance(to)),
+            Kind::Side(side) => side.walking_distance(from, to),
             Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
                 let [from, to] = [from, to].map(|point| map.placement().to_map(point));
                 has_floor(&map, to).then(|| map.walking_distance(from, to, self.radius))?
@@ -105,6 +112,7 @@ impl AgentGround {
         match self.kind_for(from, to) {
             Kind::Unbaked => None,
             Kind::Open => Some(vec![from, to]),
+            Kind::Side(side) => side.path(from, to),
             Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
                 let placement = map.placement();
                 let [from, to] = [from, to].map(|point| placement.to_map(point));
@@ -125,6 +133,12 @@ impl AgentGround {
     pub fn walking_distances(&self, from: Vec3, places: &[Vec3], limit: f32) -> Vec<Option<f32>> {
         match &self.kind {
             Kind::Unbaked => vec![None; places.len()],
+            Kind::Side(side) => (places.iter())
+                .map(|to| {
+                    side.walking_distance(from, *to)
+                        .filter(|length| *length <= limit)
+                })
+                .collect(),
             Kind::Open => (places.iter())
                 .map(|to| Some(from.distance(*to)).filter(|length| *length <= limit))
                 .collect(),
@@ -167,6 +181,7 @@ impl AgentGround {
         match self.kind_for(point, point) {
             Kind::Unbaked => None,
             Kind::Open => Some(point),
+            Kind::Side(side) => side.nearest_standable(point),
             Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
                 let placement = map.placement();
                 let place = map.nearest_walkable(placement.to_map(point), self.radius)?;
@@ -185,6 +200,7 @@ impl AgentGround {
         match self.kind_for(from, to) {
             Kind::Unbaked => false,
             Kind::Open => true,
+            Kind::Side(side) => side.is_clear(from, to),
             Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
                 let [from, to] = [from, to].map(|point| map.placement().to_map(point).xz());
                 (map.cells()).fits_along(from, to, map.fit(self.radius) * 0.95)

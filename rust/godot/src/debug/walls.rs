@@ -91,6 +91,7 @@ fn cut_by_physics<D: Dimension>(
     };
     let mut physics = Physics::<D>::of(World::of::<D>(&node)).ok()?;
     let (mut ray, eye) = (Ray::new(mask, None), cone.eye + ray_lift::<D>());
+    ray.passes_platforms = sensor.get("see_through_platforms").booleanize();
     let spokes = fan(cone.angle, |angle| {
         let end = cone.point(Vec2::from_angle(angle)) + ray_lift::<D>();
         let passes = |_: &mut _, _: &mut _, met| scene::node_with(met).is_some_and(&lets_through);

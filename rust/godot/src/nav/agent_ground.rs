@@ -7,6 +7,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use wits_core::movement::{GridState, Navigation};
 pub use wits_core::nav::ground::AgentGround;
+use wits_core::nav::side::SideGround;
 
 use super::{Navmesh, grid_under};
 use crate::engine;
@@ -19,6 +20,8 @@ pub struct Walker {
     pub navigation: Navigation,
     /// The grid that the user has given it.
     pub grid: Option<GridState>,
+    /// Only a platformer has it.
+    pub side: Option<SideGround>,
 }
 
 type FindWalker = fn(&Gd<Node>) -> Option<Walker>;
@@ -66,11 +69,15 @@ impl Walker {
             layers: 1,
             navigation: Navigation::Auto,
             grid: None,
+            side: None,
         }
     }
 
     pub fn ground<D: Dimension>(self, world: World, position: Vec3) -> AgentGround {
         let (radius, layers, navigation) = (self.radius, self.layers, self.navigation);
+        if let Some(side) = self.side {
+            return AgentGround::in_side_view(side, radius);
+        }
         let mesh = move || Navmesh::<D>::of(world)?.queries(layers);
         let wants_grid = matches!(navigation, Navigation::Auto | Navigation::Grid);
         let grid = || wants_grid.then(|| grid_under::<D>(world, position))?;

@@ -12,6 +12,7 @@ mod help;
 mod link;
 mod method;
 mod nearby;
+mod one_way;
 mod rays;
 mod registry;
 pub mod report;

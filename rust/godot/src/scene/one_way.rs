@@ -16,7 +16,10 @@ pub fn is_one_way(collider: &Gd<Node>, shape: i32, point: Vector2) -> bool {
             return Some(body.is_shape_owner_one_way_collision_enabled(owner));
         }
         if let Some(layer) = cast::<TileMapLayer>(collider) {
-            let (set, tile) = (layer.get_tile_set()?, layer.local_to_map(layer.to_local(point)));
+            let (set, tile) = (
+                layer.get_tile_set()?,
+                layer.local_to_map(layer.to_local(point)),
+            );
             return around(tile).find_map(|at| is_platform(&set, &layer.get_cell_tile_data(at)?));
         }
         let map = cast::<TileMap>(collider)?;

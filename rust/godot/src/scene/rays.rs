@@ -4,7 +4,8 @@ use glam::Vec3;
 use godot::classes::{Engine, PhysicsServer2D, PhysicsServer3D, ProjectSettings, World2D, World3D};
 use godot::prelude::*;
 
-use super::{Dimension, Result, World, check, live};
+use super::one_way::is_one_way;
+use super::{Dim2, Dimension, Result, World, check, live, node_with};
 use crate::engine;
 
 /// Whether 2D and 3D physics run on their own threads, which takes a restart to change.
@@ -106,6 +107,8 @@ pub struct Ray<D: Dimension> {
     excluded: Vec<Rid>,
     /// Whether it meets a shape that it starts inside.
     pub hits_from_inside: bool,
+    /// Whether it goes on through one-way platforms, in 2D.
+    pub passes_platforms: bool,
 }
 
 impl<D: Dimension> Ray<D> {
@@ -114,6 +117,7 @@ impl<D: Dimension> Ray<D> {
             query: D::new_ray_query(),
             excluded: Vec::from_iter(excluded),
             hits_from_inside: false,
+            passes_platforms: false,
         };
         ray.set("collision_mask", mask);
         ray.apply_exclusions();
@@ -128,7 +132,47 @@ impl<D: Dimension> Ray<D> {
     /// The id of the first collider on the way. It is 0 for a body that was made on the server.
     #[inline]
     pub fn cast(&mut self, physics: &mut Physics<D>, ends: [Vec3; 2]) -> Option<i64> {
-        let (from_inside, hit) = (self.hits_from_inside, &mut physics.hit);
+        let met = self.cast_once(physics, ends, self.hits_from_inside);
+        match !D::IS_3D && self.passes_platforms {
+            true => self.pass_platforms(physics, ends, met?),
+            false => met,
+        }
+    }
+
+    /// Leaving out a platform's body would also leave out its solid shapes. So the ray starts anew
+    /// just inside the platform, and from there it does not meet it.
+    fn pass_platforms(
+        &mut self,
+        physics: &mut Physics<D>,
+        [from, to]: [Vec3; 2],
+        mut met: i64,
+    ) -> Option<i64> {
+        const DEPTH: f32 = 0.05;
+        const MOST_PLATFORMS: usize = 256;
+        let ahead = (to - from).normalize_or_zero() * DEPTH;
+        for _ in 0..MOST_PLATFORMS {
+            let inside = physics.hit_position()? - physics.hit_normal()? * DEPTH;
+            let shape = physics.hit.get("shape").and_then(|it| it.try_to().ok());
+            let collider = node_with(met).zip(shape);
+            if !collider.is_some_and(|(it, shape)| is_one_way(&it, shape, Dim2::from_core(inside)))
+            {
+                break;
+            }
+            let start =
+                Some(physics.hit_position()? + ahead).filter(|it| ahead.dot(to - *it) > 0.0)?;
+            met = self.cast_once(physics, [start, to], false)?;
+        }
+        Some(met)
+    }
+
+    #[inline]
+    fn cast_once(
+        &mut self,
+        physics: &mut Physics<D>,
+        ends: [Vec3; 2],
+        from_inside: bool,
+    ) -> Option<i64> {
+        let hit = &mut physics.hit;
         physics.rays_cast += 1;
         D::cast_ray(&physics.state, &mut self.query, ends, from_inside, hit);
         let collider = hit.get(&physics.collider_key)?;

@@ -53,6 +53,11 @@ impl<D: Dimension> LineOfSight<D> {
         }
     }
 
+    pub fn through_platforms(mut self, passes: bool) -> Self {
+        self.ray.passes_platforms = passes;
+        self
+    }
+
     /// Inward and outward in turns.
     pub fn next_direction(&mut self) -> Direction {
         self.is_inward = !self.is_inward;

@@ -10,6 +10,8 @@ use crate::movement::{Settings, Status};
 
 /// Bounds the work when a thousand bodies are spawned on one spot.
 const MOST_NEIGHBOURS: u8 = 12;
+/// One who waits nearer than this share of the distance at which two touch steps back.
+const LEAST_SPACE: f32 = 0.7;
 /// Solid bodies stay this far apart.
 const GAP: f32 = 1.0;
 
@@ -39,6 +41,8 @@ pub(super) enum Ahead {
     Walker,
     /// It waits at the same goal.
     Waiter,
+    /// It waits at the same goal, and the two overlap.
+    TooNear,
 }
 
 impl Line {
@@ -71,15 +75,20 @@ impl Line {
                     own.distance(its) < touching && (own.x - other.feet.x) * side > -touching
                 };
                 if end.zip(other.rests_for).is_some_and(shares_end) {
-                    ahead = Ahead::Waiter;
+                    let overlaps = way.x.abs() < touching * LEAST_SPACE;
+                    ahead = ahead.max(if overlaps {
+                        Ahead::TooNear
+                    } else {
+                        Ahead::Waiter
+                    });
                 } else if other.pace * side > 0.0 {
-                    ahead = Ahead::Walker;
+                    ahead = ahead.max(Ahead::Walker);
                 }
             }
             count += u8::from(is_near);
             // One who is near the end of its walk must not overlook those who wait there.
             let most = MOST_NEIGHBOURS * if end.is_some() { 4 } else { 1 };
-            match ahead == Ahead::Waiter || count == most {
+            match ahead == Ahead::TooNear || count == most {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
             }

@@ -15,6 +15,8 @@ const LONGEST_WAIT: f32 = 2.0;
 const PATIENCE: f32 = 0.2;
 /// The share of its speed at which it falls behind one who walks in the same place.
 const HANGING_BACK: f32 = 0.8;
+/// The share of its speed at which it makes room in a line.
+const STEPPING_BACK: f32 = 0.3;
 
 impl SideMotor {
     pub(super) fn go(&mut self, goal: SideGoal, me: &Settings, tick: &mut SideTick) -> Status {
@@ -123,17 +125,34 @@ impl SideMotor {
         let (way, is_on_map) = (end.at.x - tick.feet.x, self.spot.is_some());
         let is_there = way.abs() <= self.stop_distance(me) && (is_on_map || is_partial);
         let stays = is_partial && !me.allow_partial_path;
-        let is_in_line = || {
-            let ahead = (tick.line).ahead(self, self.radius(me), way.signum(), Some(end.at));
-            ahead == Ahead::Waiter
+        let ahead = match !is_there && me.keep_apart && tick.is_on_floor {
+            true => (tick.line).ahead(self, self.radius(me), way.signum(), Some(end.at)),
+            false => Ahead::Nobody,
         };
-        let is_crowded = !is_there && me.keep_apart && tick.is_on_floor && is_in_line();
+        let is_crowded = ahead >= Ahead::Waiter;
         self.last_end = Some(end.at);
         match (is_there || stays, is_crowded) {
             (true, _) | (_, true) if is_partial => self.arrive(Status::NoPath, goal, tick),
             (true, _) => self.wait_for_goal(tick),
-            (_, true) => self.arrive(Status::Crowded, goal, tick),
+            (_, true) => {
+                let status = self.arrive(Status::Crowded, goal, tick);
+                if ahead == Ahead::TooNear && goal.is_target {
+                    self.step_back(-way.signum(), me, tick);
+                }
+                status
+            }
             _ => self.walk(end.at.x, !goal.is_passed, true, me, tick),
+        }
+    }
+
+    fn step_back(&mut self, side: f32, me: &Settings, tick: &SideTick) {
+        let step = side * me.speed * STEPPING_BACK * tick.delta;
+        let has_room = |spot: Spot| {
+            let x = tick.feet.x + step;
+            tick.graph.standing_spot(spot.floor, x).at.x == x
+        };
+        if self.spot.is_some_and(has_room) && !self.knockback.is_active() {
+            self.stride(step, tick);
         }
     }
 

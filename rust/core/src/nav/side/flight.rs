@@ -101,7 +101,7 @@ impl<'a> Flights<'a> {
             }
             let time = tick as f32 * jumper.delta;
             match hit {
-                Hit::Nothing if next.y <= lowest && next != at => {}
+                Hit::Nothing if next.y <= lowest.max(at.y) && next != at => {}
                 Hit::Nothing if next == at && tick == 1 => {}
                 Hit::Floor(spot) if spot.floor == to.floor || to.floor == NO_FLOOR => {
                     let floor = &self.floors[spot.floor as usize];

@@ -44,6 +44,7 @@ impl<D: Dimension> Mover<D> {
             layers: self.navigation_layers.get(),
             navigation,
             grid: map.map(|map| map.map_or(GridState::Unbaked, GridState::Baked)),
+            side: self.side_ground(),
         }
     }
 

@@ -282,10 +282,13 @@ impl<D: Dimension> Mover<D> {
         let moves = is_driven || ends_jump || push != Vec3::ZERO;
         if !is_driven && !ends_jump {
             motor.let_go();
+            if is_its_own {
+                self.release_body();
+            }
         }
         let is_on_floor = it.body.is_on_floor();
         if moves && !is_its_own && self.move_parent.get() {
-            let was_let_go = left.is_none() && !is_on_floor;
+            let was_let_go = left.is_none() && !is_on_floor && velocity != Vector2::ZERO;
             if was_let_go || (velocity.y < 0.0 && left.is_none_or(|left| velocity.y < left[0].y)) {
                 motor.throw(Vec2::new(velocity.x, velocity.y));
             }

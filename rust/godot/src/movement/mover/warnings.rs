@@ -5,9 +5,9 @@ use godot::classes::{CharacterBody3D, CollisionShape2D, CollisionShape3D};
 use godot::prelude::*;
 use wits_core::movement::GroundKind;
 
-use super::Mover;
 use super::body::has_something_to_flip;
 use super::orders::Pathfinder;
+use super::{Mover, side};
 use crate::scene::{Dimension, cast};
 
 impl<D: Dimension> Mover<D> {
@@ -41,11 +41,10 @@ impl<D: Dimension> Mover<D> {
         let (settings, mut warnings) = (&self.body_settings, Vec::new());
         let in_3d = cast::<CharacterBody3D>(parent);
         let walker = in_3d.filter(|body| body.get_motion_mode() == MotionMode::GROUNDED);
-        let falls = self.move_parent.get()
-            && D::pick(
-                parent.is_class("CharacterBody2D"),
-                walker.is_some() && self.use_gravity.get(),
-            );
+        let falls = D::pick(
+            cast(parent).is_some_and(|body| side::is_grounded(&body)),
+            walker.is_some() && self.move_parent.get() && self.use_gravity.get(),
+        );
         let needs_gravity = [
             ("jump_height", settings.jump_height.get() > 0.0),
             ("max_drop", settings.max_drop.get() > 0.0),
@@ -53,7 +52,7 @@ impl<D: Dimension> Mover<D> {
         ];
         for (name, _) in needs_gravity.iter().filter(|(_, is_set)| *is_set && !falls) {
             let needs = D::pick(
-                "a CharacterBody2D, and move_parent",
+                "a CharacterBody2D in Grounded mode, and its nav grid's side_view",
                 "a CharacterBody3D in Grounded mode, and move_parent and use_gravity",
             );
             warnings.push(format!(

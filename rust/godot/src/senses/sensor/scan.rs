@@ -31,6 +31,7 @@ pub struct Scan<D: Dimension> {
     forward: Vec3,
     /// 0 when it casts no physics rays.
     pub ray_mask: u32,
+    passes_platforms: bool,
     pub machine: Option<Weak<StateMachine>>,
     /// Whether it has an `awareness_key` or a `glimpse_key`.
     pub tells_awareness: bool,
@@ -55,7 +56,12 @@ impl<D: Dimension> Scan<D> {
     }
 
     pub fn watcher_and_rays(&mut self) -> (&mut Watcher, &mut LineOfSight<D>) {
-        let make = || Box::new(LineOfSight::new(self.ray_mask, self.agent));
+        let make = || {
+            Box::new(
+                LineOfSight::new(self.ray_mask, self.agent)
+                    .through_platforms(self.passes_platforms),
+            )
+        };
         (
             &mut self.watcher,
             self.line_of_sight.get_or_insert_with(make),
@@ -106,7 +112,7 @@ impl<D: Dimension> Sensor<D> {
         self.copy_settings(scan);
         match name {
             "enabled" if scan.enabled => scan.watcher.timer.restart(),
-            "occlusion_mask" => scan.line_of_sight = None,
+            "occlusion_mask" | "see_through_platforms" => scan.line_of_sight = None,
             "agent" => self.find_agent(scan),
             "target_group" | "ignored_groups" | "occlusion_grid" => self.choose_list(scan),
             _ => {}
@@ -118,6 +124,7 @@ impl<D: Dimension> Sensor<D> {
         scan.enabled = settings.enabled.get();
         scan.forward = settings.forward();
         scan.ray_mask = settings.occlusion_mask.get();
+        scan.passes_platforms = settings.see_through_platforms.get();
         scan.machine = settings.wiring.0.get().get().as_ref().map(Rc::downgrade);
         let keys = [&settings.awareness_key, &settings.glimpse_key];
         scan.tells_awareness = keys.iter().any(|key| !key.borrow().is_empty());

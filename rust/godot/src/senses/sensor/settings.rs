@@ -31,6 +31,7 @@ pub struct Settings<D: Dimension> {
     radius: Cell<f64>,
     fov_degrees: Cell<f64>,
     pub occlusion_mask: Cell<u32>,
+    pub see_through_platforms: Cell<bool>,
     pub enabled: Cell<bool>,
     pub update_interval: Cell<f64>,
     pub ignored_groups: RefCell<PackedStringArray>,
@@ -288,6 +289,19 @@ fn declare_ray<D: Dimension>(class: &mut Declaration<Sensor<D>>) {
         |it| &it.settings.aim_at_outline,
         rule::flag(false),
     );
+
+    if !D::IS_3D {
+        class.help(
+            "One-way collision, of tiles and of bodies, does not block its sight. With an [member \
+             occlusion_grid], turn that grid's `one_way_walls` off instead.",
+        );
+        let off = rule::flag(false);
+        class.setting(
+            "see_through_platforms",
+            |it| &it.settings.see_through_platforms,
+            off,
+        );
+    }
 
     class.help(
         "A nav grid whose walls block sight in place of physics, which is much faster. They count \
