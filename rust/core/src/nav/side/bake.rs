@@ -12,6 +12,9 @@ use super::graph::{Layout, SideGraph};
 use super::jumps::Pair;
 use super::plunges::{Plunges, find_plunges};
 
+/// Flights from one floor are aimed at the nearest so many, so a huge jump cannot hang a bake.
+const MOST_NEIGHBOURS: usize = 128;
+
 /// The flights of an older graph that still hold.
 pub(super) struct Known<'a> {
     old: &'a SideGraph,
@@ -134,6 +137,15 @@ pub(super) fn find_flights(flights: &mut Flights, known: Option<&Known>, edges: 
         );
         near.sort_unstable();
         near.dedup();
+        if near.len() > MOST_NEIGHBOURS {
+            let apart = |other: &u32| {
+                let to = &floors[*other as usize];
+                let gap = (to.low - from.high).max(from.low - to.high);
+                gap.max(Vec2::ZERO).length_squared()
+            };
+            near.sort_by(|a, b| apart(a).total_cmp(&apart(b)));
+            near.truncate(MOST_NEIGHBOURS);
+        }
         for &other in near.iter().filter(|other| **other != number) {
             let (to, pair) = (&floors[other as usize], [number, other]);
             let gap = (to.low.x - from.high.x).max(from.low.x - to.high.x);

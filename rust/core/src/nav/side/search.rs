@@ -161,7 +161,7 @@ impl Field {
 impl SideGraph {
     /// Whether [`Self::route`] would have to begin a search.
     pub fn needs_search(&self, from: Spot, to: Spot) -> bool {
-        from.floor != to.floor && self.field_for(to).is_none()
+        from.floor != to.floor && self.field_for(from, to).is_none()
     }
 
     /// The quickest way, if there is one.
@@ -173,7 +173,7 @@ impl SideGraph {
         if from.floor == to.floor {
             return Some(route);
         }
-        let known = self.field_for(to);
+        let known = self.field_for(from, to);
         let fields = &mut self.searches.borrow_mut().0;
         let reused = known.or((fields.len() == MOST_FIELDS).then_some(0));
         let mut field = reused
@@ -238,9 +238,10 @@ impl SideGraph {
         Some(self.length_of(from, &route))
     }
 
-    /// A search for a place nearby on the same floor serves as well.
-    fn field_for(&self, goal: Spot) -> Option<usize> {
-        let near = self.walker.outline.size.x * 2.0;
+    /// A search for a place nearby on the same floor serves as well. It makes the way at most a
+    /// twentieth longer.
+    fn field_for(&self, from: Spot, goal: Spot) -> Option<usize> {
+        let near = (self.walker.outline.size.x * 2.0).min(from.at.distance(goal.at) / 40.0);
         let serves =
             |it: &Field| it.goal.floor == goal.floor && (it.goal.at.x - goal.at.x).abs() <= near;
         self.searches.borrow().0.iter().rposition(serves)

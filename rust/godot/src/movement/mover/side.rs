@@ -309,7 +309,8 @@ impl<D: Dimension> Mover<D> {
             is_on_floor,
             touches_target: motor.is_held() && target.is_some_and(has_bumped_into),
             graph: &it.graph,
-            map: it.map.as_deref(),
+            // A bake from before `side_view` was turned on has no terrain.
+            map: it.map.as_deref().filter(|_| it.version > 0),
             line,
             searches,
         };
