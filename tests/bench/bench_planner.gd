@@ -1,8 +1,8 @@
 extends "res://lib/benchmark.gd"
 ## 1,000 agents each plan 5 steps among 20 actions, from the values in their own dictionary.
 ##
-## The baseline is A* on packed arrays. It shares its compiled actions, leaves out the same ones,
-## and uses the same estimate.
+## The baseline is A* on packed arrays. It shares its compiled actions, and leaves out the same
+## ones. Its estimate is the cost of the last step, and that of Wits looks one step further back.
 
 const COUNT := 1000
 const GOAL := "meal"

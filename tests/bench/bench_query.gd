@@ -3,6 +3,7 @@ extends "res://lib/benchmark.gd"
 ## walk away. The level has 64 x 64 cells of 32 pixels, with walls of 1 x 5 cells.
 ##
 ## The baseline tests the ground first, then casts a ray, and measures only the hidden points.
+## On the navmesh it asks the engine for paths, which also tell whether a point is on the ground.
 
 const COUNT := 100
 const CELL := 32.0
@@ -10,6 +11,7 @@ const REACH := 8.5
 const RADIUS := 10.0
 
 var _grid := WitsNavGrid2D.new()
+var _map: RID
 var _ray := PhysicsRayQueryParameters2D.new()
 
 
@@ -18,6 +20,12 @@ func run():
 	random.seed = 1
 	_build_level(random)
 	await time_frames(5)
+	await _race("grid", random)
+	await _bake_navmesh()
+	await _race("navmesh", random)
+
+
+func _race(ground: String, random: RandomNumberGenerator):
 	var queries: Array[WitsQuery] = []
 	var places := PackedVector2Array()
 	var threats := PackedVector2Array()
@@ -32,7 +40,7 @@ func run():
 	await time_frames(2)
 	_compare(queries, places, threats)
 	var times := {plain = [], best = [], all = []}
-	for turn in 5:
+	for turn in 3:
 		var start := Time.get_ticks_usec()
 		for nth in COUNT:
 			_plain_query(places[nth], threats[nth])
@@ -43,8 +51,11 @@ func run():
 				query.call(&"find" if kind == "best" else &"find_all")
 			times[kind].append(Time.get_ticks_usec() - start)
 	var each := func(kind): return times[kind].min() / float(COUNT)
-	report("Query: the best of 225 points", each.call("plain"), each.call("best"), "µs", 10.0)
-	report("Query: all of 225 points, in order", each.call("plain"), each.call("all"), "µs")
+	var plain: float = each.call("plain")
+	report("Query on a %s: the best of 225 points" % ground, plain, each.call("best"), "µs", 10.0)
+	report("Query on a %s: all of them, in order" % ground, plain, each.call("all"), "µs")
+	for query in queries:
+		query.get_parent().get_parent().free()
 
 
 ## The two must find hiding places that are as near as each other, or the race is not fair.
@@ -53,9 +64,9 @@ func _compare(queries: Array[WitsQuery], places: PackedVector2Array, threats: Pa
 	for nth in COUNT:
 		var plain := _plain_query(places[nth], threats[nth])
 		var all := queries[nth].find_all()
-		var walk := func(to: Vector2): return _grid.get_walking_distance(places[nth], to, RADIUS)
-		if all.is_empty() or absf(walk.call(plain) - walk.call(all[0])) > CELL:
-			differences += int(plain.is_finite())
+		var walk := func(to: Vector2): return _walk(places[nth], to)
+		if plain.is_finite() and (not all or absf(walk.call(plain) - walk.call(all[0])) > CELL):
+			differences += 1
 	if differences > COUNT * 0.05:
 		push_error("%d of %d picks differ." % [differences, COUNT])
 
@@ -68,16 +79,28 @@ func _plain_query(place: Vector2, threat: Vector2) -> Vector2:
 	for y in range(-8, 9):
 		for x in range(-8, 9):
 			var point := place + Vector2(x, y) * CELL
-			if x * x + y * y > REACH * REACH or not _grid.is_walkable(point):
+			if x * x + y * y > REACH * REACH or (not _map and not _grid.is_walkable(point)):
 				continue
 			_ray.to = point
 			if space.intersect_ray(_ray).is_empty():
 				continue
-			var walk := _grid.get_walking_distance(place, point, RADIUS)
+			var walk := _walk(place, point)
 			if walk < shortest:
 				shortest = walk
 				best = point
 	return best
+
+
+func _walk(from: Vector2, to: Vector2) -> float:
+	if not _map:
+		return _grid.get_walking_distance(from, to, RADIUS)
+	var path := NavigationServer2D.map_get_path(_map, from, to, true)
+	if path.is_empty() or path[-1].distance_to(to) > 1.0:
+		return INF
+	var length := 0.0
+	for nth in range(1, path.size()):
+		length += path[nth].distance_to(path[nth - 1])
+	return length
 
 
 func _sees(from: Vector2, to: Vector2) -> bool:
@@ -90,6 +113,8 @@ func _query(place: Vector2, threat: Vector2) -> WitsQuery:
 	agent.position = place
 	var mover := WitsMover2D.new()
 	mover.radius = RADIUS
+	if _map:
+		mover.navigation = WitsMover2D.NAVIGATION_NAVMESH
 	agent.add_child(mover)
 	var fsm := CustomStateMachine.new()
 	fsm.autostart = false
@@ -122,3 +147,21 @@ func _build_level(random: RandomNumberGenerator):
 		add_child(body)
 	_grid.cell_size = CELL
 	add_child(_grid)
+
+
+func _bake_navmesh():
+	var polygon := NavigationPolygon.new()
+	polygon.agent_radius = RADIUS
+	var side := 64 * CELL
+	polygon.add_outline([Vector2(), Vector2(side, 0), Vector2(side, side), Vector2(0, side)])
+	var source := NavigationMeshSourceGeometryData2D.new()
+	NavigationServer2D.parse_source_geometry_data(polygon, source, self)
+	NavigationServer2D.bake_from_source_geometry_data(polygon, source)
+	var region := NavigationRegion2D.new()
+	region.navigation_polygon = polygon
+	add_child(region)
+	_map = region.get_navigation_map()
+	# The server builds its map on a thread, in real time.
+	for nth in 10:
+		OS.delay_msec(20)
+		await time_frames(1)

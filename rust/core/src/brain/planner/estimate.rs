@@ -1,17 +1,28 @@
 //! A cost that the rest of a plan cannot be below, which lets A* leave most states unvisited.
 //!
 //! Each false part of the goal needs some number of steps that help it. A step's cost is shared among
-//! the parts that it helps, so that the parts' costs can be added.
+//! the parts that it helps, so that the parts' costs can be added. A second bound looks one step
+//! further back: the first step that helps has needs of its own, which are added in the same way.
+
+use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::compile::{Change, Domain, Step, Test};
+use super::compile::{Change, Domain, Needs, Step, Test};
 use super::situation::Situation;
 use super::word::Word;
 use crate::brain::expression::Comparison;
 
-/// For each test of the goal.
-pub struct Estimate(SmallVec<[Part; 4]>);
+/// With more helpers than this, the second bound would take longer than it saves.
+const MOST_HELPERS: usize = 8;
+
+pub struct Estimate {
+    /// One for each test of the goal, and then for each test of each helper.
+    parts: SmallVec<[Part; 8]>,
+    /// For each test of the goal, its range of `helpers`.
+    helped_by: SmallVec<[Range<usize>; 4]>,
+    helpers: SmallVec<[Helper; 4]>,
+}
 
 #[derive(Clone, Copy)]
 struct Part {
@@ -21,51 +32,108 @@ struct Part {
     stride: f64,
 }
 
+/// A step that helps a part of the goal.
+struct Helper {
+    step: usize,
+    cost: f64,
+    first_part: usize,
+}
+
 impl Estimate {
     pub fn new(domain: &Domain, situation: &Situation) -> Self {
-        let tests = &domain.goal.tests;
+        let mut estimate = Self {
+            parts: SmallVec::new(),
+            helped_by: SmallVec::new(),
+            helpers: SmallVec::new(),
+        };
+        estimate.add_parts(domain, situation, &domain.goal);
+        for test in &domain.goal.tests {
+            let steps = domain.steps.iter().zip(&situation.costs).enumerate();
+            let helpers = steps.filter_map(|(at, (step, cost))| {
+                stride(step, test, situation).and(Some((at, step, cost.ok()?)))
+            });
+            let (helpers, first): (SmallVec<[_; 8]>, _) =
+                (helpers.collect(), estimate.helpers.len());
+            for &(at, step, cost) in helpers.iter().filter(|_| helpers.len() <= MOST_HELPERS) {
+                estimate.helpers.push(Helper {
+                    step: at,
+                    cost: cost.into(),
+                    first_part: estimate.parts.len(),
+                });
+                estimate.add_parts(domain, situation, &step.needs);
+            }
+            estimate.helped_by.push(first..estimate.helpers.len());
+        }
+        estimate
+    }
+
+    fn add_parts(&mut self, domain: &Domain, situation: &Situation, needs: &Needs) {
         let unhelped = Part {
             cost: f64::INFINITY,
             stride: 0.0,
         };
-        let mut parts = SmallVec::<[Part; 4]>::from_elem(unhelped, tests.len());
+        let first = self.parts.len();
+        self.parts.resize(first + needs.tests.len(), unhelped);
         for (step, cost) in domain.steps.iter().zip(&situation.costs) {
             let Ok(cost) = cost else { continue };
-            let strides = tests.iter().map(|test| stride(step, test, situation));
-            let strides: SmallVec<[_; 4]> = strides.collect();
-            let share = f64::from(*cost) / strides.iter().flatten().count() as f64;
-            for (part, stride) in parts.iter_mut().zip(strides) {
+            let strides = || needs.tests.iter().map(|it| stride(step, it, situation));
+            let helped = strides().flatten().count();
+            for (part, stride) in self.parts[first..]
+                .iter_mut()
+                .zip(strides())
+                .take_while(|_| helped > 0)
+            {
                 if let Some(stride) = stride {
-                    part.cost = share.min(part.cost);
+                    part.cost = part.cost.min(f64::from(*cost) / helped as f64);
                     part.stride = stride.max(part.stride);
                 }
             }
         }
-        Self(parts)
     }
 
     /// It is 0 only where the goal holds, and infinite where it never can.
     #[inline]
     pub fn of(&self, domain: &Domain, situation: &Situation, state: &[Word]) -> f64 {
-        let mut total = 0.0;
-        for (test, part) in domain.goal.tests.iter().zip(&self.0) {
-            if situation.passes(test, state) {
-                continue;
+        let (mut total, mut longest) = (0.0, 0.0_f64);
+        let tests = domain.goal.tests.iter().zip(&self.parts);
+        for ((test, part), helpers) in tests.zip(&self.helped_by) {
+            let cost = part.cost_from(test, situation, state);
+            if cost > 0.0 {
+                let through = |helper: &Helper| {
+                    let tests = domain.steps[helper.step].needs.tests.iter();
+                    let parts = tests.zip(&self.parts[helper.first_part..]);
+                    let costs = parts.map(|(test, part)| part.cost_from(test, situation, state));
+                    helper.cost + costs.sum::<f64>()
+                };
+                let ways = self.helpers[helpers.clone()].iter().map(through);
+                longest = longest.max(ways.reduce(f64::min).unwrap_or(0.0));
+                total += cost;
             }
-            let steps = match test {
-                Test::Number(variable, how, limit) => {
-                    // Steps count an unset key up from 0.
-                    let (word, zero) = (state[*variable], Word::of(0.0));
-                    let is_zero = word == Word::NULL && !situation.compares(zero, *how, *limit);
-                    let gap = (limit - if is_zero { 0.0 } else { word.number() }).abs();
-                    // `max` also turns the NaN of a variable that is no number into one step.
-                    (gap / part.stride - 1e-6).ceil().max(1.0)
-                }
-                _ => 1.0,
-            };
-            total += steps * part.cost;
         }
-        total
+        longest.max(total)
+    }
+}
+
+impl Part {
+    #[inline(always)]
+    fn cost_from(&self, test: &Test, situation: &Situation, state: &[Word]) -> f64 {
+        let Test::Number(variable, how, limit) = test else {
+            return if situation.passes(test, state) {
+                0.0
+            } else {
+                self.cost
+            };
+        };
+        let word = state[*variable];
+        if situation.compares(word, *how, *limit) {
+            return 0.0;
+        }
+        // Steps count an unset key up from 0.
+        let is_zero = word == Word::NULL && !situation.compares(Word::of(0.0), *how, *limit);
+        let gap = (limit - if is_zero { 0.0 } else { word.number() }).abs();
+        // The cast rounds down, and turns the NaN of a variable that is no number into 0.
+        let whole_steps = (gap / self.stride - 1e-6) as u32;
+        (f64::from(whole_steps) + 1.0) * self.cost
     }
 }
 

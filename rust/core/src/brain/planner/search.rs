@@ -12,7 +12,7 @@ use super::word::Word;
 /// All the states together hold at most this many values, which is 128 MB.
 const MOST_WORDS: usize = 1 << 24;
 /// Most searches fit in this many states without growing.
-const USUAL_STATES: usize = 64;
+const USUAL_STATES: usize = 128;
 const EMPTY: u32 = u32::MAX;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -109,7 +109,7 @@ impl Situation {
         needs.tests.iter().all(|test| self.passes(test, state))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn passes(&self, test: &Test, state: &[Word]) -> bool {
         match test {
             Test::Flag(variable, wanted) => self.others.is_truthy(state[*variable]) == *wanted,
@@ -118,11 +118,11 @@ impl Situation {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn compares(&self, word: Word, how: Comparison, limit: f64) -> bool {
         let number = word.number();
         match how {
-            _ if number.is_nan() => how.holds(&self.others.value(word), &Value::Float(limit)),
+            _ if number.is_nan() => self.compares_other(word, how, limit),
             Comparison::GreaterOrEqual => number >= limit,
             Comparison::Greater => number > limit,
             Comparison::LessOrEqual => number <= limit,
@@ -130,6 +130,11 @@ impl Situation {
             Comparison::Equal => number == limit,
             Comparison::NotEqual => number != limit,
         }
+    }
+
+    #[inline(never)]
+    fn compares_other(&self, word: Word, how: Comparison, limit: f64) -> bool {
+        how.holds(&self.others.value(word), &Value::Float(limit))
     }
 
     #[inline]

@@ -79,7 +79,8 @@ impl Others {
         match word {
             Word::TRUE => true,
             Word::NULL | Word::FALSE => false,
-            _ => self.value(word).is_truthy(),
+            _ if !word.number().is_nan() => word.number() != 0.0,
+            _ => self.0[(word.0 - FIRST_OTHER) as usize].is_truthy(),
         }
     }
 }

@@ -17,8 +17,8 @@ use super::expression::{Expression, Fetch, Node, Scope, WorldFunction};
 const CHEAP_WORK: usize = 2;
 const RAY_WORK: usize = 20;
 const WALK_WORK: usize = 40;
-/// A few candidates are judged first, since the best of them usually rules out most others.
-const FIRST_BATCH: usize = 4;
+/// One candidate is judged first, since its score usually rules out most others.
+const FIRST_BATCH: usize = 1;
 const LARGEST_BATCH: usize = 256;
 
 /// A filter and a preference, sorted by what their parts cost.
@@ -161,7 +161,7 @@ impl Ranking {
             }
             *budget = budget.saturating_sub(work);
         }
-        self.batch_size = LARGEST_BATCH;
+        self.batch_size = LARGEST_BATCH.min(16 * self.batch_size);
         batch
     }
 

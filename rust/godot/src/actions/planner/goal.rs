@@ -145,9 +145,10 @@ impl Goal {
 
     /// A step that is running counts as ready, though its own gate is not asked meanwhile.
     pub fn situation(&self, cx: &Cx, failed: &[Key]) -> Situation {
+        let running = cx.task.is_running().then(|| cx.running_child()).flatten();
         let is_ready = |nth| {
             (failed.is_empty() || !failed.contains(&cx.child_key(nth)))
-                && (cx.running_child() == Some(nth) || cx.is_child_ready(nth))
+                && (running == Some(nth) || cx.is_child_ready(nth))
         };
         Situation::read(self.domain(), &mut cx.reader(), is_ready)
     }

@@ -118,7 +118,10 @@ impl Candidates for Scene<'_, '_> {
     }
 
     fn scope(&mut self, nth: usize) -> &mut impl Scope {
-        let candidate = self.job.places[nth].map(|it| it.value());
+        let place = self.job.places[nth];
+        let spot = place.filter(|it| it.node.is_none()).map(|it| it.position);
+        self.reader.source.surroundings().spot = spot;
+        let candidate = place.map(|it| it.value());
         self.reader.set_candidate(candidate.unwrap_or_default());
         &mut **self.reader
     }

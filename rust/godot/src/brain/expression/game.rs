@@ -106,8 +106,13 @@ impl<'a> Game<'a> {
         }
     }
 
+    #[inline]
     pub fn surroundings(&mut self) -> &mut Surroundings {
-        let agent = self.agent_id();
+        let agent = self
+            .surroundings
+            .is_none()
+            .then(|| self.agent_id())
+            .flatten();
         (self.surroundings).get_or_insert_with(|| Box::new(Surroundings::of(agent)))
     }
 

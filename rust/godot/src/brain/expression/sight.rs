@@ -14,11 +14,14 @@ use crate::{engine, nav};
 
 /// A point is a place to stand, so in 3D it is seen at the height of a chest, in metres.
 const POINT_HEIGHT: f32 = 1.0;
+const MOST_KNOWN_WALLS: usize = 32;
 
 pub struct Sight<D: Dimension> {
     walls: Walls<D>,
     /// A query looks from one node again and again.
     last_eyes: [Option<(Place, Vec3)>; 2],
+    /// The nodes at the ends of the latest line, and colliders that have blocked such a line.
+    known_walls: ([Option<InstanceId>; 2], Vec<i64>),
 }
 
 enum Walls<D: Dimension> {
@@ -41,6 +44,7 @@ impl<D: Dimension> Sight<D> {
         Ok(Self {
             walls,
             last_eyes: [None; 2],
+            known_walls: Default::default(),
         })
     }
 
@@ -52,12 +56,21 @@ impl<D: Dimension> Sight<D> {
         };
         // This keeps a ray along the floor from being blocked by it.
         let lift = D::pick(Vec3::Z * -0.1, Vec3::Y * 0.02);
-        let passes = |_: &mut _, _: &mut _, met| {
-            scene::node_with(met).is_some_and(|met| {
+        let (nodes, walls) = (ends.map(|end| end.node), &mut self.known_walls);
+        if walls.0 != nodes {
+            *walls = (nodes, Vec::new());
+        }
+        let passes = |_: &mut _, _: &mut _, collider| {
+            if walls.1.contains(&collider) {
+                return false;
+            }
+            let passes = scene::node_with(collider).is_some_and(|met| {
                 let id = met.instance_id_unchecked();
                 let holds = |end| end == id || engine::is_ancestor_of(end, id);
-                is_character(&met) || ends.iter().filter_map(|end| end.node).any(holds)
-            })
+                is_character(&met) || nodes.into_iter().flatten().any(holds)
+            });
+            (walls.1).extend((!passes && walls.1.len() < MOST_KNOWN_WALLS).then_some(collider));
+            passes
         };
         ray.hits_from_inside = true;
         from.abs_diff_eq(to, 1e-4)

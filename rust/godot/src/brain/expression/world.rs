@@ -89,6 +89,10 @@ pub struct Surroundings {
     is_still: bool,
     places: Vec<Place>,
     pub batch: Batch,
+    /// A query's candidate, if the body is known to fit there.
+    pub spot: Option<Vec3>,
+    /// Another end of a walk, and whether the body fits there.
+    last_end: Option<(Vec3, bool)>,
     sight_2d: Option<Sight<Dim2>>,
     sight_3d: Option<Sight<Dim3>>,
 }
@@ -101,13 +105,17 @@ impl Surroundings {
             is_still: false,
             places: Vec::new(),
             batch: Batch::default(),
+            spot: None,
+            last_end: None,
             sight_2d: None,
             sight_3d: None,
         }
     }
 
     pub fn answer(&mut self, function: WorldFunction, arguments: &[Value]) -> Result<Value> {
-        check::main_thread("it")?;
+        if !self.is_still {
+            check::main_thread("it")?;
+        }
         let (a, b) = match arguments {
             [group, at, radius] => return self.influence(group, at, radius),
             [a, b] => (self.place(a)?, self.place(b)?),
@@ -168,11 +176,19 @@ impl Surroundings {
 
     /// A walk runs along the floor, and between the nearest places where the body fits.
     fn least_walk(&mut self, a: Place, b: Place) -> Option<f32> {
-        let radius = self.ground(if a.node.is_some() { a } else { b })?.radius();
-        let slack = (2.0 * radius).max(if a.is_3d { 1.0 } else { 32.0 });
-        let ends = [a, b].iter().filter(|end| end.node.is_some()).count();
-        let straight = a.position.xz().distance(b.position.xz());
-        Some((straight - slack * ends.max(1) as f32).max(0.0))
+        self.ground(if a.node.is_some() { a } else { b })?;
+        let ground = self.ground.as_ref()?;
+        let mut length = a.position.xz().distance(b.position.xz()) - 0.2 * ground.radius();
+        for end in [a.position, b.position] {
+            if self.spot != Some(end) {
+                let known = self.last_end.filter(|(known, _)| *known == end);
+                let known = known.unwrap_or_else(|| (end, ground.can_stand_at(end)));
+                if !self.last_end.insert(known).1 {
+                    length -= (3.0 * ground.radius()).max(if a.is_3d { 1.5 } else { 48.0 });
+                }
+            }
+        }
+        Some(length.max(0.0))
     }
 
     pub fn sees(&mut self, a: Place, b: Place) -> Result<Option<bool>> {
