@@ -26,7 +26,7 @@ func run():
 	for turn in 3:
 		runners.append(await time_bodies(false))
 		chasers.append(await time_bodies(true))
-	report("%d platformer chasers" % CHASERS, median(runners), median(chasers), "ms", 1 / 1.3)
+	report("%d platformer chasers" % CHASERS, median(runners), median(chasers), "ms", 0.77)
 	for size in [Vector2i(200, 30), Vector2i(1000, 60)]:
 		await time_bake(size)
 
@@ -58,6 +58,9 @@ func time_bodies(are_chasers: bool) -> float:
 		)
 		target.position = Course.foot(tile.x, tile.y)
 		times.append(await time_frames(50 if leg else 10))
+	var movers := course.find_children("", "WitsMover2D", true, false)
+	if are_chasers:
+		print("%d chasers are moving" % movers.filter(func(it): return it.is_moving()).size())
 	course.free()
 	return (times[1] + times[2] + times[3]) / 3
 
@@ -79,6 +82,7 @@ func time_bake(size: Vector2i):
 	var edges: int = mover._get_edges().size()
 	report("Bake of %d x %d tiles, %d edges" % [size.x, size.y, edges], engine, whole, "ms")
 	await course.grid.baked
+	await get_tree().process_frame
 	var edits := []
 	for index in 9:
 		var tile := Vector2i(20 + index * 17, size.y - 10)

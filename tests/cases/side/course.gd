@@ -151,6 +151,9 @@ func add_body(feet: Vector2, form := "box") -> CharacterBody2D:
 		holder.shape = CapsuleShape2D.new()
 		holder.shape.radius = 6
 		holder.shape.height = 22
+	elif form == "ball":
+		holder.shape = CircleShape2D.new()
+		holder.shape.radius = 11
 	else:
 		holder.shape = RectangleShape2D.new()
 		holder.shape.size = Vector2(12, 22)

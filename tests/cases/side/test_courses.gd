@@ -26,6 +26,19 @@ func test_every_reachable_goal_is_reached_at_120_ticks():
 	await check_goals(120, [29, 30])
 
 
+func test_every_edge_is_completed_by_fast_slow_and_round_kinds():
+	for kind in [["ball", 400, 130], ["box", 300, 20], ["capsule", 50, 100]]:
+		await build(Course.generate(kind[1], 36, 16))
+		var scout := course.add_enemy(Vector2.ZERO, kind[0])
+		scout.speed = kind[1]
+		scout.jump_height = kind[2]
+		var trips := []
+		for edge in scout._get_edges():
+			trips.append(begin_trip(edge.points[0], edge.points[-1], scout, kind[0]))
+			trips[-1].name = "%s, %s" % [kind, edge.kind]
+		await finish_trips(trips)
+
+
 ## Odd numbers get a box and even ones a capsule. Every other pair is made of static bodies.
 func build_numbered(number: int) -> String:
 	await build(Course.generate(number), number % 4 >= 2)
@@ -39,7 +52,7 @@ func check_edges(rate: int, numbers: Array):
 		var scout := course.add_enemy(Vector2.ZERO, form)
 		var trips := []
 		for edge in scout._get_edges():
-			trips.append(begin_trip(edge.points[0], edge.points[-1], form))
+			trips.append(begin_trip(edge.points[0], edge.points[-1], scout, form))
 			trips[-1].name = "course %d, %s, %s" % [number, form, edge.kind]
 		check(trips.size() > 40, "course %d has only %d edges" % [number, trips.size()])
 		await finish_trips(trips)
@@ -61,14 +74,16 @@ func check_goals(rate: int, numbers: Array):
 				if is_inf(scout.query_distance(from, to)):
 					check(not tiles[index] in sure, title + " has a way that it does not find")
 				elif index % 3 == 0:
-					trips.append(begin_trip(from, to, form))
+					trips.append(begin_trip(from, to, scout, form))
 					trips[-1].name = title
 		check(trips.size() > 10, "course %d has only %d goals" % [number, trips.size()])
 		await finish_trips(trips)
 
 
-func begin_trip(from: Vector2, to: Vector2, form: String) -> Dictionary:
+func begin_trip(from: Vector2, to: Vector2, like: WitsMover2D, form: String) -> Dictionary:
 	var mover := course.add_enemy(from, form)
+	mover.speed = like.speed
+	mover.jump_height = like.jump_height
 	mover.keep_apart = false
 	mover.stop_distance = 1.0
 	mover.move_to(to)

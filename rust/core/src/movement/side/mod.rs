@@ -191,7 +191,7 @@ impl SideMotor {
         self.status
     }
 
-    fn observe(&mut self, tick: &SideTick) {
+    fn observe(&mut self, tick: &mut SideTick) {
         if !(self.graph.as_ref()).is_some_and(|it| Rc::ptr_eq(it, tick.graph)) {
             self.graph = Some(Rc::clone(tick.graph));
             (self.spot, self.plan) = (None, None);
@@ -203,6 +203,11 @@ impl SideMotor {
             true => self.velocity * tick.delta,
             false => moved,
         };
+        // A fast step over a crest ends in the air, although it has touched the floor.
+        let rise = -self.velocity.y * tick.delta;
+        if self.gait == Gait::Walk && rise > 0.0 && -self.moved.y > rise + 0.5 {
+            tick.is_on_floor = false;
+        }
         let most = self.velocity.length() * tick.delta + tick.size().max_element();
         if self.moved.length_squared() > most * most {
             // The game has put the body somewhere else.
