@@ -44,8 +44,8 @@ func _build(distant: int) -> Node3D:
 
 
 func _measure(distant: int):
-	var find_cover := WitsCoverPoint3D.find.bind(_agent, Vector3(-5, 0, 0))
-	var find_object := WitsSmartObject3D.find_best.bind(_agent, "", 15.0)
+	var find_cover := func(): return WitsCoverPoint3D.find(_agent, Vector3(-5, 0, 0))
+	var find_object := func(): return WitsSmartObject3D.find_best(_agent, "", 15.0)
 	_keep("Finding cover", distant, _time_calls(find_cover))
 	_keep("Finding a smart object", distant, _time_calls(find_object))
 	_keep("A tick with idle objects", distant, await _time_ticks(0))

@@ -42,10 +42,11 @@ func test_it_fails_on_null_on_no_path_and_on_a_freed_target():
 	var target := add_marker(2.5, 2.5)
 	for goal in [null, at(5, 2), target]:
 		var walk = node(WitsAction, {go_to = "goal", cooldown = 99.0})
+		var results := results_of(walk)
 		think(add_walker(1.5, 1.5).get_parent(), walk, {goal = goal})
 		if goal is Node:
-			walk.entered.connect(target.queue_free)
-		await until_result(walk, false)
+			target.queue_free()
+		await until(func(): return results == [false], 3.0, "a failure")
 		walk.get_node("../..").free()
 
 

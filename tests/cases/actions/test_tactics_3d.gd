@@ -166,6 +166,42 @@ func test_freeing_only_the_brain_lets_go_of_everything():
 		check_equal([mover.is_moving(), queue.get_waiting(), object.get_users()], [false, [], []])
 
 
+func test_a_handler_may_free_the_agent_or_the_target_at_any_step():
+	for signal_name in ["arrived", "finished", "turn_started", "use_started", "released"]:
+		for frees_agent in [true, false]:
+			var target := add_marker(0, 0)
+			var queue = add(WitsAttackQueue.new(), target)
+			var object = add(node("WitsSmartObject", {use_time = 0.05}), target)
+			var mover := add_walker(1, 0)
+			var agent := mover.get_parent()
+			add_player(agent)
+			var walk = node(WitsAction, {go_to = "target", walk_animation = "walk"})
+			var steps := [node(WitsTakeTurn, {}, [walk]), node(WitsUseObject, {animation = "walk"})]
+			for source in [mover, queue, object]:
+				if source.has_signal(signal_name):
+					var victim := agent if frees_agent else target
+					var is_own := victim.is_ancestor_of(source)
+					var end := Callable(victim, "queue_free" if is_own else "free")
+					source.connect(signal_name, func(..._rest): end.call(), CONNECT_ONE_SHOT)
+			think(agent, node(WitsSequence, {}, steps), {target = target})
+			await ticks(50)
+			check_equal(
+				[is_instance_valid(agent), is_instance_valid(target)],
+				[not frees_agent, frees_agent]
+			)
+			for child in get_children():
+				child.free()
+
+
+func test_cover_is_measured_on_the_ground_that_the_mover_uses():
+	await bake(["#########", "#...#...#", "#...#...#", "#########"])
+	var mover := add_walker(2, 2)
+	var point = add(node("WitsCoverPoint", {position = at(6.5, 2)}))
+	check_equal(point.find(mover.get_parent(), at(2, 2)), null)
+	mover.navigation = mover.NAVIGATION_STRAIGHT
+	check_equal(point.find(mover.get_parent(), at(2, 2)), point)
+
+
 func _take_turn(agent: Node, target: Node) -> Node:
 	var task = node(WitsTakeTurn, {condition = "not calm"}, [node(WitsAction, {duration = 2.0})])
 	think(agent, task, {target = target})

@@ -22,8 +22,9 @@ pub enum Change<Id> {
 #[derive(Debug)]
 pub struct Turns<Id> {
     waiting: VecDeque<Id>,
-    /// Each holder, with the seconds that it has held its turn.
-    holders: Vec<(Id, f64)>,
+    /// Each holder, with the seconds that it has held its turn, and that turn's number.
+    holders: Vec<(Id, f64, u64)>,
+    started: u64,
     since_change: f64,
 }
 
@@ -32,6 +33,7 @@ impl<Id> Default for Turns<Id> {
         Self {
             waiting: VecDeque::new(),
             holders: Vec::new(),
+            started: 0,
             since_change: f64::INFINITY,
         }
     }
@@ -56,7 +58,7 @@ impl<Id: Copy + PartialEq> Turns<Id> {
     pub fn end_turn(&mut self, id: Id) -> bool {
         let held = self.has_turn(id);
         if held {
-            self.holders.retain(|&(other, _)| other != id);
+            self.holders.retain(|&(other, ..)| other != id);
             self.waiting.push_back(id);
             self.since_change = 0.0;
         }
@@ -68,8 +70,7 @@ impl<Id: Copy + PartialEq> Turns<Id> {
         let is_free = self.holders.len() < max_attackers && self.waiting.contains(&id);
         if is_free {
             self.waiting.retain(|&other| other != id);
-            self.holders.push((id, 0.0));
-            self.since_change = 0.0;
+            self.start_turn(id);
         }
         is_free
     }
@@ -78,8 +79,13 @@ impl<Id: Copy + PartialEq> Turns<Id> {
         self.holders().any(|holder| holder == id)
     }
 
+    /// Tells one turn of `id` from its next, which may begin in the tick in which this one ends.
+    pub fn turn_number(&self, id: Id) -> Option<u64> {
+        Some(self.holders.iter().find(|holder| holder.0 == id)?.2)
+    }
+
     pub fn holders(&self) -> impl Iterator<Item = Id> {
-        self.holders.iter().map(|&(id, _)| id)
+        self.holders.iter().map(|&(id, ..)| id)
     }
 
     pub fn waiting(&self) -> impl Iterator<Item = Id> {
@@ -88,14 +94,14 @@ impl<Id: Copy + PartialEq> Turns<Id> {
 
     pub fn pass_time(&mut self, delta: f64) {
         self.since_change += delta;
-        for (_, held) in &mut self.holders {
+        for (_, held, _) in &mut self.holders {
             *held += delta;
         }
     }
 
     /// Makes one change that is due. One at a time, so that the caller can run scripts in between.
     pub fn next_change(&mut self, rules: Rules) -> Option<Change<Id>> {
-        if let Some(&(id, held)) = self.holders.first()
+        if let Some(&(id, held, _)) = self.holders.first()
             && held >= rules.timeout
         {
             self.end_turn(id);
@@ -105,9 +111,14 @@ impl<Id: Copy + PartialEq> Turns<Id> {
             return None;
         }
         let id = self.waiting.pop_front()?;
-        self.holders.push((id, 0.0));
-        self.since_change = 0.0;
+        self.start_turn(id);
         Some(Change::Started(id))
+    }
+
+    fn start_turn(&mut self, id: Id) {
+        self.started += 1;
+        self.holders.push((id, 0.0, self.started));
+        self.since_change = 0.0;
     }
 }
 

@@ -23,6 +23,8 @@ pub struct TakeTurn {
     membership: Cell<Option<Membership>>,
     /// Whether its children run, or did in the save that is being loaded.
     is_attacking: Cell<bool>,
+    /// The number of the turn in which they began.
+    turn: Cell<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +66,8 @@ impl TakeTurn {
         if takes_free_turn {
             queue.take_free_turn(agent);
         }
-        if queue.has_turn(agent) {
+        if let Some(turn) = queue.turn_number(agent) {
+            self.turn.set(turn);
             self.is_attacking.set(true);
             self.legs.release(cx.task);
             return Ok(Step::Children);
@@ -132,7 +135,8 @@ impl Kind for TakeTurn {
             return or_fail(cx, self.wait(cx, false));
         }
         let queue = self.membership.get().and_then(Membership::queue);
-        match queue.is_some_and(|(queue, agent)| queue.has_turn(agent)) || cx.is_held() {
+        let turn = queue.and_then(|(queue, agent)| queue.turn_number(agent));
+        match turn == Some(self.turn.get()) || cx.is_held() {
             true => Step::Children,
             false => Step::Failed,
         }

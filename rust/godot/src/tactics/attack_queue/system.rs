@@ -59,8 +59,8 @@ impl AttackQueue {
         self.ring.borrow().contains(attacker)
     }
 
-    pub fn has_turn(&self, attacker: InstanceId) -> bool {
-        self.turns.borrow().has_turn(attacker)
+    pub fn turn_number(&self, attacker: InstanceId) -> Option<u64> {
+        self.turns.borrow().turn_number(attacker)
     }
 
     pub fn end_turn(&self, attacker: InstanceId) {

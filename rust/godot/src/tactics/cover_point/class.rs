@@ -124,7 +124,7 @@ impl<D: Dimension> CoverPoint<D> {
         class.help(&format!(
             "The free point with the shortest walk for the node `agent` that hides it from \
              `threat`, a node or a global position. Null when none is within `max_distance`. Walks \
-             are measured on the world's nav grid, else on its navmesh, else straight.{eyes}",
+             are measured on the ground that the agent's mover uses, or else on the world's.{eyes}",
         ));
         if D::IS_3D {
             let signature = "find(agent, threat, max_distance = inf, eye_height = -1.0)";

@@ -55,7 +55,8 @@ impl<D: Dimension> CoverPoint<D> {
             D::position(&agent),
             Activity::of(&agent),
         );
-        let own_radius = agent::part_of::<Mover<D>>(&agent.upcast()).map(|mover| mover.radius());
+        let agent = agent.upcast();
+        let own_ground = agent::part_of::<Mover<D>>(&agent).and_then(|_| nav::ground_of(&agent));
         let Some(points) = Nearby::<Self>::of::<D>(world) else {
             return Ok(Link::default());
         };
@@ -65,9 +66,12 @@ impl<D: Dimension> CoverPoint<D> {
                 return None;
             }
             let (hides, place) = (point.hides(eyes, Some(id)), point.base.position::<D>());
-            let radius = own_radius.unwrap_or(point.agent_radius.get() as f32);
+            let radius = point.agent_radius.get() as f32;
             let hides = hides.map_err(|mistake| outcome = Err(mistake)).ok()?;
-            hides.then(|| nav::walking_distance::<D>(world, from, place, radius))?
+            hides.then(|| match &own_ground {
+                Some(ground) => ground.walking_distance(from, place),
+                None => nav::walking_distance::<D>(world, from, place, radius),
+            })?
         });
         outcome.map(|()| Link::to(nearest.map(|point| &**point)))
     }
