@@ -57,6 +57,8 @@ pub(super) struct Scratch {
     looks: Vec<Look>,
     /// Each entry is the least cost of a way, and then the number of a look.
     queue: BinaryHeap<Reverse<u64>>,
+    /// The looks that promise no less than the one that found them, and so need not queue.
+    ready: Vec<Look>,
     /// The least cost so far of each corner, hop and portal. It is infinite between searches.
     labels: Vec<f32>,
 }
@@ -88,6 +90,9 @@ pub(super) struct Search<'a> {
     unseen_goals: usize,
     /// No way that costs this much is of use.
     bound: f32,
+    /// No way that is still to be found costs less.
+    least: f32,
+    looks_taken: usize,
     /// The first label of each kind of hop, and of the portals.
     first_labels: [usize; 4],
     pub has_given_up: bool,
@@ -115,6 +120,8 @@ impl<'a> Search<'a> {
             best: vec![(f32::INFINITY, NONE); goals.len()],
             unseen_goals: goals.len(),
             bound: terms.highest_cost,
+            least: 0.0,
+            looks_taken: 0,
             first_labels,
             has_given_up: false,
             has_refused_link: false,
@@ -168,15 +175,12 @@ impl<'a> Search<'a> {
 
     fn work(&mut self) {
         let most_looks = (self.scratch.labels.len() * LOOKS_FOR_A_LABEL).min(MOST_LOOKS);
-        while let Some(Reverse(entry)) = self.scratch.queue.pop() {
-            if f32::from_bits((entry >> 32) as u32) >= self.bound {
-                return;
-            }
-            if self.scratch.looks.len() > most_looks && !self.terms.is_careful {
+        while let Some(look) = self.next_look().filter(|_| self.least < self.bound) {
+            self.looks_taken += 1;
+            if self.looks_taken > most_looks && !self.terms.is_careful {
                 self.has_given_up = true;
                 return;
             }
-            let look = self.scratch.looks[entry as u32 as usize];
             if !self.is_best(&self.scratch.roots[look.root as usize]) {
                 continue;
             }
@@ -185,6 +189,15 @@ impl<'a> Search<'a> {
                 _ => self.look(look),
             }
         }
+    }
+
+    #[inline]
+    fn next_look(&mut self) -> Option<Look> {
+        self.scratch.ready.pop().or_else(|| {
+            let Reverse(entry) = self.scratch.queue.pop()?;
+            self.least = f32::from_bits((entry >> 32) as u32);
+            Some(self.scratch.looks[entry as u32 as usize])
+        })
     }
 
     fn look_around(&mut self, number: u32) {
@@ -345,7 +358,9 @@ impl<'a> Search<'a> {
 
     #[inline]
     fn enqueue(&mut self, least: f32, look: Look) {
-        if least < self.bound {
+        if least * CHEAPER <= self.least {
+            self.scratch.ready.push(look);
+        } else if least < self.bound {
             let entry = u64::from(least.to_bits()) << 32 | self.scratch.looks.len() as u64;
             self.scratch.looks.push(look);
             self.scratch.queue.push(Reverse(entry));
@@ -359,6 +374,7 @@ impl Scratch {
             self.labels[root.label as usize] = f32::INFINITY;
         }
         self.looks.clear();
+        self.ready.clear();
         self.queue.clear();
         (self.labels).resize(labels.max(self.labels.len()), f32::INFINITY);
     }
