@@ -127,6 +127,8 @@ func _subject(title: String, grid: WitsGridPathfinder):
 	for method in Classes.methods("WitsGridPathfinder"):
 		if method["return"]["class_name"] == title:
 			return grid.callv(method.name, [Vector2i.ZERO, Vector2i(7, 7)])
+	if title == "WitsTask":
+		return WitsSequence.new()
 	if not ClassDB.can_instantiate(title):
 		return title
 	var subject = ClassDB.instantiate(title)

@@ -58,7 +58,7 @@ func _on_message(message: String, data: Array) -> bool:
 func _list() -> void:
 	var ids := PackedInt64Array()
 	for machine: Node in get_tree().root.find_children("*", "CustomStateMachine", true, false):
-		if machine.get_parent() is not CustomStateMachine:
+		if WitsChart.machine_above(machine) == null:
 			ids.append(machine.get_instance_id())
 	if ids == _listed:
 		return
@@ -73,7 +73,7 @@ func _report(is_urgent: bool) -> void:
 	if _watched == 0:
 		return
 	var machine := instance_from_id(_watched) as CustomStateMachine
-	if machine == null or machine.get_parent() is CustomStateMachine:
+	if machine == null or WitsChart.machine_above(machine):
 		_send("gone", [_watched])
 		_watched = 0
 		set_process(false)

@@ -2,10 +2,12 @@
 extends RefCounted
 # Turns a machine into a chart: plain data for chart_view.gd, which a game can send to the editor.
 #
-# states: {path, has_states, is_parallel, is_entry, resumes, script, warning}, in tree order.
+# states: {path, has_states, is_parallel, is_entry, resumes, script, task, warning}, in tree
+# order. `task` holds the lines that describe a task, the first of which is its kind.
 # edges: {id, from, to, kind, text, hint, warning}. A transition's id is its path. An empty `from`
 # is the outermost machine, and an empty `to` names no state.
 
+const PLAIN_STATES := ["Node", "Node2D", "Node3D", "WitsState"]
 # A comment, a call with a literal name, or any other text, in which `#` starts no comment.
 const CALLS := (
 	"#.*|(?:\\bfsm\\.|(?<![\\w.]))change_state\\(\\s*[&^]?[\"']([^\"'\\n]+)[\"']\\s*[,)]"
@@ -17,11 +19,14 @@ const CALLS := (
 static func of(machine: CustomStateMachine, reads_scripts: bool) -> Dictionary:
 	var graph := machine.get_graph()
 	var entries: Array = graph.states.map(func(state: Dictionary) -> String: return state.entry)
+	var parents := {}
+	for state: Dictionary in graph.states:
+		parents[state.parent] = true
 	var states := []
 	for state: Dictionary in graph.states.slice(1):
 		var node := machine.get_node_or_null(state.path)
 		if node:
-			states.append(_state(state, node, state.path in entries))
+			states.append(_state(state, node, state.path in entries, state.path in parents))
 	var edges := []
 	for transition: Dictionary in graph.transitions:
 		edges.append(_edge(transition, machine.get_node_or_null(transition.path)))
@@ -51,35 +56,58 @@ static func root_of(node: Node) -> CustomStateMachine:
 
 
 static func is_state(node: Node) -> bool:
-	var machine := node.get_parent() as CustomStateMachine
-	return machine != null and machine.state_list.has(String(node.name))
+	var machine := machine_above(node)
+	if machine == null or machine == node.get_parent():
+		return machine != null and machine.state_list.has(String(node.name))
+	return node is WitsTask or node is CustomStateMachine or node.get_class() in PLAIN_STATES
+
+
+# The parent of `node` if that is a machine, or else the machine of the task that it is under.
+static func machine_above(node: Node) -> CustomStateMachine:
+	var above := node.get_parent()
+	while above is WitsTask:
+		above = above.get_parent()
+	return above as CustomStateMachine
 
 
 # What a transition of `source` calls `target`: its path from the nearest machine around both.
 static func name_from(source: Node, target: Node) -> String:
 	var passed: Array[Node] = []
-	var scope := source if source is CustomStateMachine else source.get_parent()
+	var scope := source if source is CustomStateMachine else machine_above(source)
 	while not scope.is_ancestor_of(target):
 		passed.append(scope)
-		scope = scope.get_parent()
+		scope = machine_above(scope)
 	var path := String(scope.get_path_to(target))
 	if passed.any(func(nearer: Node) -> bool: return nearer.has_node(path)):
 		return "/%s" % root_of(target).get_path_to(target)
 	return path
 
 
-static func _state(state: Dictionary, node: Node, is_entry: bool) -> Dictionary:
+static func _state(state: Dictionary, node: Node, is_entry: bool, has_states: bool) -> Dictionary:
 	var script: Script = node.get_script()
 	var machine := node as CustomStateMachine
 	return {
 		"path": state.path,
-		"has_states": machine != null and not machine.state_list.is_empty(),
+		"has_states": has_states,
 		"is_parallel": state.type == "parallel",
 		"is_entry": is_entry,
 		"resumes": machine != null and machine.resume_last_state,
 		"script": script.resource_path if script else "",
-		"warning": "\n".join(machine._get_warnings() if machine else state.problems),
+		"task": _task_lines(state.task) if "task" in state else [],
+		"warning":
+		"\n".join(node._get_warnings() if machine or node is WitsTask else state.problems),
 	}
+
+
+static func _task_lines(task: Dictionary) -> Array:
+	var lines := [task["class"].trim_prefix("Wits").capitalize().to_lower()]
+	if task.condition.strip_edges():
+		lines.append("if " + task.condition.strip_edges())
+	if task.score.strip_edges() not in ["", "1"]:
+		lines.append("score " + task.score.strip_edges())
+	if task.effect.strip_edges():
+		lines.append("then " + task.effect.strip_edges())
+	return lines
 
 
 static func _edge(transition: Dictionary, node: WitsTransition) -> Dictionary:

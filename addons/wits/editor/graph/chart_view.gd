@@ -181,8 +181,12 @@ func _add_state(state: Dictionary) -> void:
 	var card := _add_card(
 		WitsCard.WitsLook.GROUP if state.has_states else WitsCard.WitsLook.STATE, path
 	)
-	card.set_text(path.get_file() + (" (parallel)" if state.is_parallel else ""))
-	var notes := PackedStringArray([path])
+	var task: Array = state.get("task", [])
+	var title := path.get_file() + (" (parallel)" if state.is_parallel else "")
+	if task and state.has_states:
+		title += " (%s)" % task[0]
+	card.set_text("\n".join([title] + task.slice(1)))
+	var notes := PackedStringArray([path] + task)
 	if state.is_entry:
 		card.leading_icon = "Play"
 		notes.append("Its machine starts here.")

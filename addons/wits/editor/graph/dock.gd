@@ -183,7 +183,7 @@ func _show_state_menu(path: String) -> void:
 	if path:
 		if state.get_script() == null and WitsEdits.is_editable(state):
 			items["Attach State Script..."] = _scripts.ask.bind(state)
-		if not state.get_parent().parallel:
+		if state.get_parent() is CustomStateMachine and not state.get_parent().parallel:
 			items["Start Here"] = _edits.set_entry.bind(state)
 		items["Add Transition to Itself"] = _add_transition.bind(path, path)
 		items["Delete"] = _edits.remove.bind(state)

@@ -114,6 +114,7 @@ pub struct Draft<H: TaskHost> {
 }
 
 impl Outcome {
+    #[inline]
     pub fn of(self, success: bool) -> bool {
         match self {
             Self::AsIs => success,

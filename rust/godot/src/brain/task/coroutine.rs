@@ -232,9 +232,9 @@ impl Coroutine {
     }
 
     fn keep(&self, state: Variant, awaited: &Signal) {
-        // A timer or a tween that is awaited is among the locals.
+        // A timer, a tween or another method's state that is awaited is among the locals.
         let is_counted = |source: &Gd<Object>| source.instance_id().is_ref_counted();
-        let is_ours = |source: &Gd<Object>| is_state(source) || source.get_class() == "WitsWait";
+        let is_ours = |source: &Gd<Object>| source.get_class() == "WitsWait";
         let holds_object = awaited
             .object()
             .is_some_and(|it| is_counted(&it) && !is_ours(&it));
