@@ -140,9 +140,9 @@ func test_a_push_stops_at_walls_and_the_order_goes_on():
 func test_bad_pushes_and_targets_are_refused():
 	var mover := add_walker(0, 0)
 	mover.push(at(NAN, 0))
-	check_error("push", "velocity")
+	check_error("velocity", "finite")
 	mover.face("player")
-	check_error("face", "target")
+	check_error("target", "String")
 	await ticks(5)
 	check_equal(place_of(mover), Vector2.ZERO)
 
@@ -165,6 +165,6 @@ func test_settings_that_can_have_no_effect_get_a_warning():
 	for case in [["jump_height", 1.0, 0.0], ["idle_gravity", true, false], ["facing_mode", 1, 0]]:
 		mover.set(case[0], case[1])
 		var warnings: PackedStringArray = mover._get_warnings()
-		check(warnings.size() == 1 and case[0] in warnings[0], str(warnings))
+		check(warnings.size() == 1 and warnings[0].containsn(case[0]), str(warnings))
 		mover.set(case[0], case[2])
 	check_equal(mover._get_warnings().size(), 0)

@@ -66,6 +66,35 @@ func test_a_drop_is_one_way():
 	await check_refusal(mover, Vector3(-3, 0, 0))
 
 
+func test_a_ledge_that_the_mesh_has_rounded_away_is_hopped_or_else_explained():
+	add_strip(-6, 0, 0.03)
+	add_strip(0, 6, 0.45)
+	await bake()
+	var mover := add_guard(Vector3(-3, 0.03, -1), JUMPER)
+	await check_trip(mover, Vector3(3, 0.45, -1))
+	check_equal(signals_of(mover), ["jumped", "landed", "arrived"])
+	mover = add_guard(Vector3(-3, 0.03, 1))
+	await travel(mover, Vector3(3, 0.45, 1), 5)
+	check_equal(signals_of(mover), ["stuck"])
+	check_warning("0.42 m", "step_height")
+
+
+func test_the_debug_drawing_shows_jumps_drops_and_refused_links():
+	add_gap(2)
+	add_strip(8, 14, -2.5)
+	add_link(Vector3(9, -2.3, 1), Vector3(7, 0.2, 1)).bidirectional = false
+	await bake()
+	add(Camera3D.new()).look_at_from_position(Vector3(4, 9, 14), Vector3(4, 0, 0))
+	var overlay: WitsDebugDraw = add(WitsDebugDraw.new())
+	var mover := add_guard(Vector3(-3, 0, 0), JUMPER)
+	await check_trip(mover, Vector3(12, -2.5, 0))
+	await travel(mover, Vector3(-3, 0, 0))
+	await ticks(2)
+	var names := overlay._get_drawing().map(func(mark): return mark.name)
+	for name in ["jumps", "drops", "refused_links"]:
+		check(name in names, "%s in %s" % [name, names])
+
+
 func test_it_jumps_a_fence_but_not_a_wall():
 	for height in [0.7, 2.5]:
 		start_level()
@@ -153,7 +182,7 @@ func test_one_that_is_knocked_off_plans_again_from_where_it_lands():
 	var mover := add_guard(Vector3(2, 3, 0))
 	mover.move_to(Vector3(11, 3, 0))
 	await run_for(0.5)
-	mover.push(Vector3(0, 2, 4))
+	mover.push(Vector3(0, 3, 6))
 	await mover.landed
 	check_near(feet_of(mover).y, 0.0, 0.05)
 	await until(mover.is_finished, 15)
@@ -179,7 +208,7 @@ func test_it_waits_while_the_player_is_in_the_way_of_a_jump():
 	add_gap(3)
 	add_link(Vector3(-0.8, 0.2, 0), Vector3(3.8, 0.2, 0))
 	await bake()
-	var player := add_block(Rect2(3, -1, 1, 2), 4, 4, "CharacterBody3D")
+	var player := add_block(Rect2(3, -2, 1, 4), 4, 4, "CharacterBody3D")
 	var mover := add_guard(Vector3(-3, 0, 0), JUMPER)
 	mover.move_to(Vector3(7, 0, 0))
 	await run_for(4)

@@ -94,7 +94,7 @@ func test_a_standing_body_falls_and_rides_a_lift_under_an_order_or_idle_gravity(
 	for index in 4:
 		movers.append(add_guard(Vector3(index * 2, 0.01, 0), {navigation = 3, stop_distance = 9.0}))
 	movers[0].hold()
-	movers[1].follow(add(Node3D.new(), lift))
+	movers[1].follow(movers[0].get_parent())
 	movers[2].idle_gravity = true
 	movers[3].follow(lost)
 	await ticks(10)

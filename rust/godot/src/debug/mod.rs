@@ -10,6 +10,7 @@ mod class;
 mod finder;
 mod grid;
 mod heads;
+mod jumps;
 mod overlay;
 mod probe;
 mod queries;

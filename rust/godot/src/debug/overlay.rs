@@ -14,7 +14,7 @@ use super::probe::{Answer, Probe};
 use super::sketch::{Label, Mark, Sketch};
 use super::view::View;
 use super::walls::Walls;
-use super::{agents, grid, queries, senses, tactics};
+use super::{agents, grid, jumps, queries, senses, tactics};
 use crate::scene::{Dim2, Dim3, Dimension};
 
 /// Cover points are small and many, so this many are drawn for each agent that may be.
@@ -178,6 +178,7 @@ impl Overlay {
         }
         let movers = nearest(&[Kind::Mover], most(show.show_paths.get()));
         let strength = strength(&view, &movers);
+        jumps::draw_jumps(&mut sketch, movers.iter().map(|mover| mover.node));
         for mover in movers {
             agents::draw_mover(&mut sketch, mover.node, mover.body, strength);
         }

@@ -56,7 +56,7 @@ impl<D: Dimension> Mover<D> {
                 "a CharacterBody3D in Grounded mode, and move_parent and use_gravity",
             );
             warnings.push(format!(
-                "{name} has no effect. The parent must be {needs} must be on."
+                "Its {name} has no effect. The parent must be {needs} must be on."
             ));
         }
         if falls && walker.is_some_and(|body| body.get_up_direction().y < 0.999) {
@@ -68,13 +68,13 @@ impl<D: Dimension> Mover<D> {
         }
         if settings.flips() && !has_something_to_flip(parent) {
             warnings.push(
-                "facing_mode is Flip, but there is nothing to flip. Add a sprite to the parent."
+                "Its facing_mode is Flip, but there is nothing to flip. Add a sprite to the parent."
                     .to_owned(),
             );
         }
         if settings.widest_walk_angle().is_some() && self.core.borrow().turning.speed == 0.0 {
             warnings.push(
-                "max_walk_angle has no effect, since the parent never rotates. Set facing_mode to \
+                "Its max_walk_angle has no effect, since the parent never rotates. Set facing_mode to \
                  Rotate, and turn_speed above 0."
                     .to_owned(),
             );

@@ -15,7 +15,7 @@ use wits_core::movement::{Motion, Shape};
 
 pub use flip::has_something_to_flip;
 pub use probe::LevelProbe;
-pub use walker::{Gait, Walker};
+pub use walker::{Encounter, Gait, Walker};
 
 use crate::scene::{self, Dim2, Dimension, check};
 
@@ -179,16 +179,20 @@ impl<D: Dimension> Body<D> {
         }
     }
 
-    /// Moves a character body, which must be inside the tree. Returns whether it has landed. A
-    /// script may run.
+    /// Moves a character body, which must be inside the tree. A script may run.
     #[inline]
-    pub fn slide(&mut self, motion: &Motion, gait: impl FnOnce() -> Gait, delta: f32) -> bool {
+    pub fn slide(
+        &mut self,
+        motion: &Motion,
+        gait: impl FnOnce() -> Gait,
+        delta: f32,
+    ) -> Option<Encounter> {
         match self.character.as_deref_mut() {
             Some(Character::In2D(body)) => slide_top_down(body, Dim2::from_core(motion.velocity)),
             Some(Character::In3D(walker)) => return walker.slide(motion, gait(), delta),
             None => {}
         }
-        false
+        None
     }
 }
 

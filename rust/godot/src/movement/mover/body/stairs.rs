@@ -19,6 +19,14 @@ const DEPTHS: [f32; 2] = [0.03, 0.12];
 /// A round shape touches the edge of a step at up to this angle, and still stands on it.
 const STEEPEST_EDGE: f32 = 88.0_f32.to_radians();
 
+/// A baked mesh rounds heights, and so leads over ledges up to this much higher than it should.
+const MESH_ROUNDING: f32 = 0.4;
+/// Along the side of a ramp or of stairs, a lower place is looked for at this many spots each way.
+const SIDE_SPOTS: u8 = 10;
+const SIDE_SPACING: f32 = 0.15;
+/// The cosine of the angle within which it walks against a wall, and not along it.
+const HEAD_ON: f32 = 0.35;
+
 /// Where the body has touched something.
 #[derive(Clone, Copy)]
 struct Contact {
@@ -27,6 +35,11 @@ struct Contact {
 }
 
 impl Contact {
+    /// The direction away from it, over the ground.
+    fn outward(self) -> Vec3 {
+        self.normal.with_y(0.0).normalize_or_zero()
+    }
+
     fn of(collision: &Gd<KinematicCollision3D>, index: i32) -> Self {
         Self {
             point: Dim3::to_core(collision.get_position_ex().collision_index(index).done()),
@@ -53,34 +66,67 @@ impl<'a> Stairs<'a> {
         }
     }
 
-    /// Finishes a slide that began on the floor at `start`. A script may run.
-    pub fn walk(&mut self, start: Vec3, velocity: Vec3, steps_down: bool, delta: f32) {
+    /// Finishes a slide that began on the floor at `start`. Returns the height of a ledge that is a
+    /// little too high for it, and has room on top. A script may run.
+    pub fn walk(
+        &mut self,
+        start: Vec3,
+        velocity: Vec3,
+        steps_down: bool,
+        delta: f32,
+    ) -> Option<f32> {
         let carried = Dim3::to_core(self.body.get_platform_velocity()) * delta;
         let wanted = velocity.with_y(0.0) * delta;
         let left = (start + carried + wanted - self.position()).with_y(0.0);
         let left = left.clamp_length_max(wanted.length());
         let is_held = self.body.is_on_wall() && left.dot(wanted) > wanted.length_squared() * 0.01;
-        if is_held && let Some(place) = self.place_above(wanted, left) {
-            self.stand_at(place, velocity);
-        } else if steps_down
+        let walls = if is_held {
+            self.walls_against(wanted)
+        } else {
+            Vec::new()
+        };
+        let feet = self.position().y + self.shape.feet();
+        let mut ledge = None;
+        for wall in walls {
+            let Some(mut probe) = LevelProbe::new(self.body, self.shape) else {
+                break;
+            };
+            // Most walls are high, and this is all that they cost.
+            let Some(top) = top_behind(&mut probe, wall, feet, self.step_height + MESH_ROUNDING)
+            else {
+                continue;
+            };
+            let place = match self.top_of_step(&mut probe, wall, feet, true) {
+                Some(top) => self.place_above(top - feet, left),
+                None if wall.outward().dot(wanted) > -HEAD_ON * wanted.length() => None,
+                None => {
+                    let has_room = self.place_above(top - feet, left).is_some();
+                    ledge = ledge.or(has_room.then_some(top - feet));
+                    self.place_aside(&mut probe, wall, wanted, wanted - left)
+                }
+            };
+            if let Some(place) = place {
+                self.stand_at(place, velocity);
+                return None;
+            }
+        }
+        if steps_down
             && !self.body.is_on_floor()
             && let Some(place) = self.place_below(wanted.length())
         {
             self.stand_at(place, velocity);
         }
+        ledge
     }
 
     fn position(&self) -> Vec3 {
         Dim3::to_core(self.body.get_global_position())
     }
 
-    /// Where the motion that is `left` ends, if a step is what has held it back.
-    fn place_above(&mut self, wanted: Vec3, left: Vec3) -> Option<Vec3> {
+    /// Where the motion that is `left` ends, if the body is first lifted over something this `high`.
+    fn place_above(&mut self, high: f32, left: Vec3) -> Option<Vec3> {
         let start = self.position();
-        let feet = start.y + self.shape.feet();
-        let walls = self.walls_against(wanted);
-        let top = (walls.into_iter()).find_map(|wall| self.top_of_step(wall, feet, true))?;
-        let (raised, _) = self.test(start, Vec3::Y * (top - feet + SPARE_LIFT));
+        let (raised, _) = self.test(start, Vec3::Y * (high + SPARE_LIFT));
         let (ahead, _) = self.test(raised, left);
         if (ahead - raised).dot(left) < left.length_squared() * 0.1 {
             return None;
@@ -89,14 +135,44 @@ impl<'a> Stairs<'a> {
         floor.map(|_| end)
     }
 
+    /// Where it gets in this tick along a `wall` whose top comes down to a step nearby. The slide
+    /// has `moved` it already.
+    fn place_aside(
+        &mut self,
+        probe: &mut LevelProbe,
+        wall: Contact,
+        wanted: Vec3,
+        moved: Vec3,
+    ) -> Option<Vec3> {
+        let (start, along) = (self.position(), wall.outward().cross(Vec3::Y));
+        let feet = start.y + self.shape.feet();
+        let distances = (1..=SIDE_SPOTS).map(|spot| f32::from(spot) * SIDE_SPACING);
+        let way = distances
+            .flat_map(|it| [along * it, along * -it])
+            .find(|way| {
+                let there = Contact {
+                    point: wall.point + *way,
+                    ..wall
+                };
+                let before = (start + *way).with_y(feet + self.step_height);
+                self.top_of_step(probe, there, feet, true).is_some()
+                    && probe.floor(before, self.step_height * 2.0).is_some()
+            });
+        let side = way?.normalize();
+        let (end, _) = self.test(start, side * (wanted.length() - moved.dot(side)));
+        Some(end)
+    }
+
     /// Where it stands on the next step down, or on a slope that it has run off.
     fn place_below(&mut self, stride: f32) -> Option<Vec3> {
         let depth = self.step_height + TOLERANCE + stride.min(self.step_height);
         let (end, contact) = self.test(self.position(), Vec3::NEG_Y * depth);
         let contact = contact?;
         let feet = end.y + self.shape.feet();
-        let holds =
-            contact.normal.y >= self.flatness || self.top_of_step(contact, feet, false).is_some();
+        let holds = contact.normal.y >= self.flatness
+            || (LevelProbe::new(self.body, self.shape))
+                .and_then(|mut probe| self.top_of_step(&mut probe, contact, feet, false))
+                .is_some();
         holds.then_some(end)
     }
 
@@ -126,9 +202,14 @@ impl<'a> Stairs<'a> {
 
     /// The height of the floor behind `contact`, if that is the face or the edge of a step. One who
     /// `climbs` needs no floor before the step.
-    fn top_of_step(&self, contact: Contact, feet: f32, climbs: bool) -> Option<f32> {
-        let outward = contact.normal.with_y(0.0).try_normalize()?;
-        let mut probe = LevelProbe::new(self.body, self.shape)?;
+    fn top_of_step(
+        &self,
+        probe: &mut LevelProbe,
+        contact: Contact,
+        feet: f32,
+        climbs: bool,
+    ) -> Option<f32> {
+        let outward = contact.outward();
         let step = self.step_height + TOLERANCE;
         // Between two stairs, a round shape hangs lower than the one that it stands on.
         let highest = feet + step + self.shape.radius() * 0.3;
@@ -182,4 +263,12 @@ impl<'a> Stairs<'a> {
             }
         }
     }
+}
+
+/// The height of the floor behind a `wall`, if that is at most `most` above the feet.
+fn top_behind(probe: &mut LevelProbe, wall: Contact, feet: f32, most: f32) -> Option<f32> {
+    DEPTHS.into_iter().find_map(|depth| {
+        let behind = (wall.point - wall.outward() * depth).with_y(feet + most);
+        Some(probe.floor(behind, most - 0.002)?.height)
+    })
 }

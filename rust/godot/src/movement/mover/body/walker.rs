@@ -23,6 +23,14 @@ pub struct Gait {
     pub launch: Option<f32>,
 }
 
+/// What a move has run into.
+#[derive(Clone, Copy)]
+pub enum Encounter {
+    Landing,
+    /// A ledge of this height, which is a little more than a step.
+    Ledge(f32),
+}
+
 pub struct Walker {
     pub body: Gd<CharacterBody3D>,
     pub shape: Shape,
@@ -61,15 +69,15 @@ impl Walker {
         usual.try_to().unwrap_or_default()
     }
 
-    /// Returns whether it has landed. A script may run.
-    pub fn slide(&mut self, motion: &Motion, gait: Gait, delta: f32) -> bool {
+    /// A script may run.
+    pub fn slide(&mut self, motion: &Motion, gait: Gait, delta: f32) -> Option<Encounter> {
         let body = &mut self.body;
         if !is_grounded(body) {
             body.set_velocity(Dim3::from_core(motion.velocity));
             if motion.velocity != Vec3::ZERO {
                 body.move_and_slide();
             }
-            return false;
+            return None;
         }
         let was_on_floor = body.is_on_floor();
         let falls = gait.use_gravity && !was_on_floor;
@@ -82,19 +90,23 @@ impl Walker {
         body.move_and_slide();
         self.slides = self.slides.saturating_add(1);
         if !is_present(body) {
-            return false;
+            return None;
         }
+        let mut ledge = None;
         let walks = was_on_floor && velocity.y <= 0.0 && gait.step_height > 0.0;
         if walks && (body.is_on_wall() || !body.is_on_floor()) {
             let steps_down = gait.steps_down && gait.use_gravity;
-            Stairs::new(body, self.shape, gait.step_height)
+            ledge = Stairs::new(body, self.shape, gait.step_height)
                 .walk(start, velocity, steps_down, delta);
         }
         if !is_present(body) || !body.is_on_floor() {
             self.air_time += delta;
-            return false;
+            return None;
         }
-        std::mem::take(&mut self.air_time) >= SHORTEST_FALL
+        match std::mem::take(&mut self.air_time) >= SHORTEST_FALL {
+            true => Some(Encounter::Landing),
+            false => ledge.map(Encounter::Ledge),
+        }
     }
 }
 

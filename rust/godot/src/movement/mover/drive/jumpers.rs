@@ -99,6 +99,16 @@ impl LinkCheck for BodyCheck<'_> {
 }
 
 impl<D: Dimension> Mover<D> {
+    /// For the debug drawing: a number for its kind of body, its powers, and what is known of links.
+    pub fn read_known_links<R>(&self, read: impl FnOnce(u64, &Jumper, &Answers) -> R) -> Option<R> {
+        let jumpers = self.drive.jumpers.borrow().clone()?;
+        Some(read(
+            jumpers.kind,
+            &jumpers.jumper,
+            &jumpers.answers.borrow(),
+        ))
+    }
+
     /// `None` for a body that needs no floor, and so takes any link.
     pub(in crate::movement::mover) fn link_check<'a>(
         &self,

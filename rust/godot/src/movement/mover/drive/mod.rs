@@ -10,14 +10,16 @@ use std::cell::{Cell, RefCell};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
-use wits_core::movement::{self, FaceTarget, Knockback, Link, Motion};
+use wits_core::movement::{self, FaceTarget, Knockback, Link, Motion, Status};
 
 use super::Mover;
-use super::body::{Body, Gait};
+use super::body::{Body, Encounter, Gait};
 use crate::scene::{self, Dimension};
 
 /// A game may change a shape at any time, and reading it is slow.
 const TICKS_PER_SHAPE_READ: u64 = 128;
+/// How far above a low ledge a hop peaks. It takes long enough to count as a landing.
+const HOP_CLEARANCE: f32 = 0.2;
 
 /// What has happened to the body, for scripts to hear after all have moved.
 #[derive(Clone, Copy)]
@@ -39,6 +41,7 @@ pub struct Drive {
     velocity: Cell<Option<Vec3>>,
     /// A push or a jump has left a velocity in the body, which may have no order to take it back.
     is_carried: Cell<bool>,
+    has_told_of_ledge: Cell<bool>,
     is_mirrored: Cell<Option<bool>>,
     crossing: RefCell<links::Crossing>,
     jumpers: RefCell<Option<std::rc::Rc<jumpers::Jumpers>>>,
@@ -106,11 +109,12 @@ impl<D: Dimension> Mover<D> {
             return false;
         };
         body.place(motion, delta);
-        let has_landed = self.has_stayed() && body.slide(motion, || self.gait(), delta);
-        if has_landed {
-            self.land();
-        }
-        has_landed
+        let encounter = (self.has_stayed()).then(|| body.slide(motion, || self.gait(), delta));
+        let Some(encounter) = encounter.flatten() else {
+            return false;
+        };
+        self.meet(body, encounter);
+        true
     }
 
     fn gait(&self) -> Gait {
@@ -168,8 +172,9 @@ impl<D: Dimension> Mover<D> {
                 self.pass_other_movers(body, &motion, &gait, delta);
             }
             // A jump tells of its own landing.
-            if body.slide(&motion, || gait, delta) && !is_crossing {
-                self.land();
+            let encounter = body.slide(&motion, || gait, delta);
+            if let Some(encounter) = encounter.filter(|_| !is_crossing) {
+                self.meet(body, encounter);
             }
         }
         if !is_crossing && self.has_stayed() {
@@ -193,10 +198,37 @@ impl<D: Dimension> Mover<D> {
             || drive.passing.borrow().is_active()
     }
 
-    /// It may have come down anywhere, so its route is of no use.
-    fn land(&self) {
-        self.drive.tell(News::Landed);
-        self.core.borrow_mut().motor.replan();
+    fn meet(&self, body: &Body<D>, encounter: Encounter) {
+        match encounter {
+            Encounter::Landing => {
+                self.drive.tell(News::Landed);
+                // It may have come down anywhere.
+                self.core.borrow_mut().motor.replan();
+            }
+            Encounter::Ledge(height) => self.get_over_ledge(body, height),
+        }
+    }
+
+    /// A navmesh that leads over a ledge has no link there, so the body hops up by itself.
+    fn get_over_ledge(&self, body: &Body<D>, height: f32) {
+        let is_on_navmesh = self.drive.jumpers.borrow().is_some();
+        let is_held = is_on_navmesh && self.core.borrow().motor.is_held();
+        let Some((jumpers, walker)) = is_held.then(|| self.jumpers(body)).flatten() else {
+            return;
+        };
+        if jumpers.jumper.allows_rise(height) {
+            let launch = jumpers.jumper.launch_speed(height + HOP_CLEARANCE);
+            walker.body.clone().set_velocity(Vector3::UP * launch);
+            self.drive.tell(News::Jumped);
+        } else if self.core.borrow().status() == Status::Stuck
+            && !self.drive.has_told_of_ledge.replace(true)
+        {
+            self.base.warning(format!(
+                "its navmesh leads over a ledge of {height:.2} m, which is more than its \
+                 step_height. Raise step_height or jump_height, or bake the mesh with a smaller \
+                 cell_height and agent_max_climb."
+            ));
+        }
     }
 
     /// Leaves no trace of a push or a jump on a body that leaves the tree.
