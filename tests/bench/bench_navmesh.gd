@@ -36,7 +36,7 @@ class Chaser:
 
 func run():
 	_random.seed = 1
-	for side in [150, 470]:
+	for side in [165, 512]:
 		var level := await _bake(side)
 		var title := "%d polygons" % level.navigation_mesh.get_polygon_count()
 		var map := level.get_navigation_map()
@@ -101,7 +101,7 @@ func _time_paths(title: String, level: Node, places: Array, body_class, mover_cl
 		return result.path
 	var times := [INF, INF]
 	var paths := [[], []]
-	for turn in 6:
+	for turn in 4:
 		var ask: Callable = mover.query_path if turn % 2 else ask_engine
 		paths[turn % 2].clear()
 		start = Time.get_ticks_usec()
@@ -157,7 +157,9 @@ func _time_chasers(title: String, level: Node3D, count: int):
 			else:
 				body.target = target
 				body.wait = REPATH_TIME * i / count
-		times.append(await _time_chase(target, 600 if uses_wits or count <= 200 else 60))
+		# On the large level, one round of the engine's new paths takes seconds.
+		var is_slow: bool = not uses_wits and level.navigation_mesh.get_polygon_count() > 10000
+		times.append(await _time_chase(target, 30 if is_slow else 300))
 		crowd.free()
 	report("%s: %d chasers" % [title, count], times[0], times[1], "ms", 5.0)
 	target.free()

@@ -15,7 +15,7 @@ pub(super) struct Cone {
 impl Cone {
     #[inline]
     pub fn holds(&self, way: Vec2, tolerance: f32) -> bool {
-        self.right.perp_dot(way) >= -tolerance && self.left.perp_dot(way) <= tolerance
+        (self.right.perp_dot(way) >= -tolerance) & (self.left.perp_dot(way) <= tolerance)
     }
 
     /// Whether a corner hides anything from one who comes to it along `way`.
@@ -42,6 +42,14 @@ impl Cone {
                 left: way,
             },
         })
+    }
+
+    /// A quick test that rules out most of the portals that [`Self::through`] would.
+    #[inline]
+    pub fn may_pass(&self, [right, left]: [Vec2; 2]) -> bool {
+        (right.perp_dot(left) > 0.0)
+            & ((self.right.perp_dot(left) >= 0.0) | (self.right.perp_dot(right) >= 0.0))
+            & ((self.left.perp_dot(right) <= 0.0) | (self.left.perp_dot(left) <= 0.0))
     }
 
     /// What is left of it behind a portal, and the part of the portal that it passes through.
@@ -82,5 +90,23 @@ impl Cone {
             ends[1].normalize()
         };
         (cone.right.perp_dot(cone.left) > NARROWEST && ends[0] != ends[1]).then_some((cone, ends))
+    }
+}
+
+/// Visits the index of each item that is chosen. It tests them all first, because the processor
+/// cannot foresee which lie in a cone, and a branch for each would cost more than the tests.
+#[inline]
+pub(super) fn for_each_chosen<T>(
+    items: &[T],
+    is_chosen: impl Fn(&T) -> bool,
+    mut visit: impl FnMut(usize),
+) {
+    for (chunk, first) in items.chunks(32).zip((0..).step_by(32)) {
+        let mut bits =
+            (chunk.iter().rev()).fold(0, |bits, it| bits << 1 | u32::from(is_chosen(it)));
+        while bits != 0 {
+            visit(first + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
     }
 }

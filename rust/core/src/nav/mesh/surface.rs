@@ -99,7 +99,10 @@ pub(super) struct Surface {
     /// The ways between zones, and between polygons that overlap.
     pub gates: Hops,
     pub corners: Vec<Corner>,
-    pub corners_of_polygon: Lists<u32>,
+    /// The corners at the right and the left end of each portal, or `NONE`.
+    pub corners_of_portal: Vec<[u32; 2]>,
+    /// Each comes with its place, which is all that a search reads of most.
+    pub corners_of_polygon: Lists<(u32, Vec2)>,
     pub polygons_of_corner: Lists<u32>,
     pub tree: Tree,
     pub islands: usize,

@@ -30,9 +30,22 @@ pub(super) fn find(surface: &mut Surface, faces: &Faces, openings: &[Opening]) {
         surface.corners.push(corner);
         pairs.extend(fan.into_iter().map(|polygon| (number, polygon)));
     }
-    let by_polygon = pairs.iter().map(|&(corner, polygon)| (polygon, corner));
+    let by_polygon = pairs.iter().map(|&(corner, polygon)| {
+        (
+            polygon,
+            (corner, surface.corners[corner as usize].point.xz()),
+        )
+    });
     surface.corners_of_polygon = Lists::new(surface.polygons.len(), by_polygon.collect());
     surface.polygons_of_corner = Lists::new(surface.corners.len(), pairs);
+    for polygon in 0..surface.polygons.len() as u32 {
+        let corner_at = |point| {
+            let mut own = surface.corners_of_polygon.of(polygon).iter().map(|it| it.0);
+            (own.find(|it| surface.corners[*it as usize].point == point)).unwrap_or(NONE)
+        };
+        let portals = surface.portals.of(polygon).iter();
+        (surface.corners_of_portal).extend(portals.map(|it| [it.right, it.left].map(corner_at)));
+    }
 }
 
 /// If this side is a wall that ends in a corner, that corner and the faces around it. The edge of

@@ -1,8 +1,7 @@
 //! The polygons of all regions, made flat and convex, on one list of vertices.
 
-use std::collections::HashMap;
-
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Opening;
@@ -41,7 +40,7 @@ impl Faces {
     pub fn of(regions: &[&Region], cell: Vec3) -> Self {
         let mut faces = Self::default();
         let numbers = faces.weld(regions, cell);
-        let (mut numbers, mut zones, mut rings) = (&numbers[..], HashMap::new(), Vec::new());
+        let (mut numbers, mut zones, mut rings) = (&numbers[..], FxHashMap::default(), Vec::new());
         for (region, index) in regions.iter().zip(0..) {
             let own;
             (own, numbers) = numbers.split_at(region.polygons.vertices().len());
@@ -59,7 +58,7 @@ impl Faces {
 
     /// Returns the number that each vertex of each region gets.
     fn weld(&mut self, regions: &[&Region], cell: Vec3) -> Vec<u32> {
-        let (mut known, mut numbers) = (HashMap::new(), Vec::new());
+        let (mut known, mut numbers) = (FxHashMap::default(), Vec::new());
         let cell = cell.max(Vec3::splat(1e-5));
         for region in regions {
             for vertex in region.polygons.vertices() {

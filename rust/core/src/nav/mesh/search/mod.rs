@@ -4,15 +4,15 @@
 //! the search follows cones of sight through the portals, the most promising first. Within one
 //! zone that gives the shortest way exactly, as in the Polyanya algorithm.
 
+mod look;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{Vec3, Vec3Swizzles};
-
 use super::cone::Cone;
-use super::estimate::{Estimate, best_crossing};
-use super::hops::{FOUND_LINK, Hop, HopKind, Hops};
-use super::surface::{NONE, Place, Portal, Surface};
+use super::estimate::Estimate;
+use super::hops::{Hop, Hops};
+use super::surface::{NONE, Place, Surface};
 use super::way::Stop;
 use crate::nav::jumper::LinkCheck;
 
@@ -198,130 +198,6 @@ impl<'a> Search<'a> {
             self.least = f32::from_bits((entry >> 32) as u32);
             Some(self.scratch.looks[entry as u32 as usize])
         })
-    }
-
-    fn look_around(&mut self, number: u32) {
-        let (root, surface) = (self.scratch.roots[number as usize], self.terms.surface);
-        let (touching, mut cone) = (std::cell::OnceCell::new(), Cone::default());
-        let polygons: &[u32] = match root.via {
-            Via::Hop(kind, index) if !self.may_take(self.hop(kind, index)) => {
-                self.scratch.labels[root.label as usize] = f32::NEG_INFINITY;
-                return;
-            }
-            Via::Corner(corner) => {
-                let before = self.scratch.roots[root.before as usize].place.point;
-                let walls = surface.corners[corner as usize].walls;
-                cone = Cone::behind(walls, (root.place.point - before).xz()).unwrap_or(cone);
-                surface.polygons_of_corner.of(corner)
-            }
-            _ => touching.get_or_init(|| surface.touching(root.place, surface.tolerance * 2.0)),
-        };
-        for &polygon in polygons {
-            let root = number;
-            self.look(Look {
-                root,
-                polygon,
-                cone,
-            });
-        }
-    }
-
-    fn may_take(&mut self, hop: &Hop) -> bool {
-        let (HopKind::Link(id), Some(check)) = (hop.kind, self.terms.check) else {
-            return true;
-        };
-        let (from, to, is_placed) = (hop.from.point, hop.to.point, id != FOUND_LINK);
-        // Bodies with like powers share their candidates.
-        let is_in_reach = || {
-            let farthest = check.jumper().farthest_candidate(to.y - from.y);
-            farthest.is_some_and(|farthest| from.xz().distance(to.xz()) <= farthest)
-        };
-        let answer = match is_placed || is_in_reach() {
-            true => check.allows(from, to, is_placed),
-            false => Some(false),
-        };
-        self.lacks_an_answer |= answer.is_none();
-        self.has_refused_link |= answer != Some(true);
-        answer == Some(true)
-    }
-
-    fn look(&mut self, look: Look) {
-        let Look { polygon, cone, .. } = look;
-        let (surface, root) = (self.terms.surface, self.scratch.roots[look.root as usize]);
-        let (eye, travel) = (root.place.point, surface.polygon(polygon).costs.travel);
-        let sees = |point: Vec3| cone.holds((point - eye).xz(), surface.tolerance);
-        let cost_to = |point: Vec3| root.cost + eye.distance(point) * travel;
-        let first_goal = self.goals.partition_point(|goal| goal.polygon < polygon);
-        for (index, goal) in self.goals.iter().enumerate().skip(first_goal) {
-            if goal.polygon != polygon {
-                break;
-            } else if sees(goal.point) {
-                self.reach_goal(index, cost_to(goal.point), look.root);
-            }
-        }
-        let mut next = Root {
-            before: look.root,
-            ..root
-        };
-        for (hops, kind) in self.terms.hops.into_iter().zip(0..) {
-            for index in hops.by_polygon.range(polygon) {
-                let hop = &hops.by_polygon.all[index];
-                let mut entrance = hop.from.point;
-                next.place = hop.to;
-                if let (HopKind::SlidingGate(ends), [goal]) = (hop.kind, self.goals) {
-                    let pulls = [(eye, travel), (goal.point, self.terms.least_travel_cost)];
-                    entrance = best_crossing(ends, pulls);
-                    next.place.point = entrance;
-                }
-                if sees(entrance) {
-                    next.cost = cost_to(entrance) + hop.cost;
-                    next.via = Via::Hop(kind, index as u32);
-                    let mut score = next.cost;
-                    if matches!(hop.kind, HopKind::SlidingGate(_)) {
-                        score += self.estimate.from(entrance);
-                    }
-                    let label = self.first_labels[usize::from(kind)] + index;
-                    self.offer(label, Root { score, ..next }, true);
-                }
-            }
-        }
-        if self.terms.is_careful {
-            for index in surface.portals.range(polygon) {
-                let Portal { right, left, to } = surface.portals.all[index];
-                let (point, polygon) = (right.midpoint(left), to);
-                next.place = Place { point, polygon };
-                (next.cost, next.via) = (cost_to(point), Via::Point);
-                next.score = next.cost;
-                self.offer(self.first_labels[3] + index, next, true);
-            }
-            return;
-        }
-        for &index in surface.corners_of_polygon.of(polygon) {
-            let corner = &surface.corners[index as usize];
-            let point = corner.point;
-            if sees(point) {
-                next.place = Place { point, polygon };
-                (next.cost, next.via) = (cost_to(point), Via::Corner(index));
-                let may_turn = Cone::may_turn(corner.walls, (point - eye).xz(), surface.tolerance);
-                next.score = next.cost;
-                self.offer(index as usize, next, may_turn);
-            }
-        }
-        for portal in surface.portals.of(polygon) {
-            let ends = [portal.right, portal.left].map(|end| (end - eye).xz());
-            if let Some((cone, ends)) = cone.through(ends, surface.tolerance) {
-                let least = root.cost + self.estimate.through(eye, ends, travel);
-                let polygon = portal.to;
-                self.enqueue(
-                    least,
-                    Look {
-                        polygon,
-                        cone,
-                        ..look
-                    },
-                );
-            }
-        }
     }
 
     fn reach_goal(&mut self, goal: usize, cost: f32, root: u32) {
