@@ -156,6 +156,21 @@ func test_generated_courses_are_finished_without_a_missed_jump_at_any_tick_rate(
 		check("landed" in signals and not "stuck" in signals, "%s: %s" % [what, signals])
 
 
+func test_a_pack_follows_its_target_over_a_gap_and_down_a_drop():
+	add_gap(2.5, 0.6)
+	add_block(Rect2(8.5, -5, 10, 10), -1.8)
+	await bake()
+	var target: Node3D = add(Node3D.new())
+	target.position = Vector3(14, -1.8, 0)
+	var movers := []
+	for index in 6:
+		movers.append(add_guard(Vector3(-5 + index % 3, 0, -1 if index < 3 else 1), JUMPER))
+		movers[-1].follow(target)
+	var is_near := func(mover): return feet_of(mover).distance_to(target.position) < 2.5
+	await until(func(): return movers.all(is_near), 15)
+	check(movers.all(func(mover): return not "path_failed" in signals_of(mover)))
+
+
 func test_two_crowds_jump_one_gap_from_both_sides():
 	add_gap(2.5)
 	add_link(Vector3(-0.8, 0.2, 0), Vector3(3.3, 0.2, 0))
