@@ -60,6 +60,8 @@ impl<D: Dimension> HitBox<D> {
                 (shape.bounds).map_or_else(|| vec![now], |it| trail.advance(now, it, longest));
             self.trails.borrow_mut().push((shape.key, trail));
             let mut near = around.near(&shape, &poses, mask);
+            // The body that carries it is always near, and is never hit.
+            near.retain(|it| !engine::is_ancestor_of(it.node, self.base.id()));
             near.retain(|it| !self.is_done_with(it.node) && can_be_hit::<D>(it.node));
             if poses.len() > FEW_POSES {
                 near.retain(|it| around.takes_hits(it.node));
