@@ -20,7 +20,7 @@ pub trait HasLookout: crate::brain::task::Kind {
 
 pub fn declare<K: HasLookout>(class: &mut Declaration<Task>) {
     class.help("How far it searches, in metres or pixels. 0 is any distance.");
-    let distance = rule::number(0.0, check::ZERO_TO_INF).slider("0,1000,0.01,or_greater");
+    let distance = rule::number(0.0, 0.0..=check::LARGEST).slider("0,1000,0.01,or_greater");
     class.setting(
         "max_distance",
         |it| &it.kind::<K>().lookout().max_distance,
