@@ -24,6 +24,8 @@ func compare(is_3d: bool, has_bodies: bool):
 			notes.append(
 				note % [scene.arrivals, scene.bodies.size(), reversed, scene.closest_share]
 			)
+			if not uses_agents and scene.arrivals < scene.bodies.size():
+				push_error("%s: only %d movers got there" % [scene_name, scene.arrivals])
 			scene.free()
 		var kind := ("bodies" if has_bodies else "plain nodes") + (" in 3D" if is_3d else " in 2D")
 		var case := "%s, %s (agents: %s; Wits: %s)" % ([scene_name, kind] + notes)

@@ -10,6 +10,10 @@ func test_two_crowds_of_bodies_pass_in_a_corridor():
 	await _check_flows("corridor", CrowdScene.Ground.GRID, 32)
 
 
+func test_two_crowds_of_bodies_pass_in_a_corridor_whose_mesh_is_not_exact():
+	await _check_flows("corridor", CrowdScene.Ground.NAVMESH, 40)
+
+
 func test_two_crowds_of_bodies_share_a_door_on_a_navigation_mesh():
 	await _check_flows("two-way door", CrowdScene.Ground.NAVMESH, 28)
 

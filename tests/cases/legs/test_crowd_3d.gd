@@ -88,6 +88,8 @@ func test_character_bodies_that_wait_at_their_target_let_another_through():
 
 
 func test_a_character_body_finds_its_way_around_a_row_of_idle_ones():
+	if is_3d:
+		add_box(Rect2(-5, -10, 20, 20), self, -1.0, 0.0)
 	for i in 4:
 		add_mover(add_character(3, i - 1.5))
 	var mover := add_mover(add_character(0, 0))

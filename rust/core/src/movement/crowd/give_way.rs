@@ -57,6 +57,8 @@ pub(crate) struct Walker {
     /// It gives way to others than its leader.
     pub yields: bool,
     pub leader: Option<Body>,
+    /// The normal of a wall that physics has shown it, and the gap to that wall.
+    pub felt_wall: Option<(Vec2, f32)>,
 }
 
 /// The answer of [`Crowd::pass`].
@@ -293,6 +295,10 @@ impl Neighbours {
         passage.pushed = Some((rank, first.id));
         self.demands.retain(|it| it.rank >= rank);
         (self.demands).sort_unstable_by_key(|it| std::cmp::Reverse(it.rank));
+        self.fixed.extend(me.felt_wall.map(|(normal, gap)| Limit {
+            normal,
+            least: gap.max(0.0) * (-SHARE_OF_GAP / me.delta),
+        }));
         // Backing straight off would keep it in the way for ever.
         let lane = first.claim.normalize_or_zero();
         if wanted.dot(lane) <= 0.0 {

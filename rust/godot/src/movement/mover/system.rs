@@ -255,6 +255,11 @@ impl<D: Dimension> Mover<D> {
         core.ground().filter(|_| core.motor.settings.keep_apart)?;
         core.motor.mask = Scout::mask_of(&character);
         let seen = core.motor.body(body.position() + body.offset());
+        if core.motor.is_held()
+            && let Some(normal) = Scout::wall_at(&character)
+        {
+            core.motor.feel_wall(seen.position, normal);
+        }
         Some(Scout {
             position: seen.position,
             radius: seen.radius,

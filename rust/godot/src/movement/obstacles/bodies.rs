@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::{
-    CircleShape2D, CollisionObject2D, CollisionObject3D, PhysicsDirectSpaceState2D,
-    PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters2D, PhysicsShapeQueryParameters3D,
-    SphereShape3D,
+    CharacterBody2D, CharacterBody3D, CircleShape2D, CollisionObject2D, CollisionObject3D,
+    PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters2D,
+    PhysicsShapeQueryParameters3D, SphereShape3D,
 };
 use godot::prelude::*;
 use wits_core::movement::Obstacle;
@@ -139,6 +139,29 @@ impl PhysicsBodies {
 }
 
 impl Scout {
+    /// The normal of a static wall that a character body met in its last move.
+    pub fn wall_at(body: &Gd<Node>) -> Option<Vec3> {
+        let is_wall = |collider: u64| {
+            scene::node_with(collider.cast_signed())
+                .is_some_and(|it| !scene::agent::is_body(&it) || scene::agent::is_static(&it))
+        };
+        if let Some(mut body) = scene::cast::<CharacterBody2D>(body) {
+            let slides = 0..body.get_slide_collision_count();
+            let mut slides = slides.filter_map(|at| body.get_slide_collision(at));
+            let slide = slides.find(|it| is_wall(it.get_collider_id()))?;
+            return Some(Dim2::to_core(slide.get_normal()));
+        }
+        let mut body = scene::cast::<CharacterBody3D>(body)?;
+        (0..body.get_slide_collision_count()).find_map(|at| {
+            let slide = body.get_slide_collision(at)?;
+            (0..slide.get_collision_count()).find_map(|index| {
+                let normal = Dim3::to_core(slide.get_normal_ex().collision_index(index).done());
+                let collider = slide.get_collider_id_ex().collision_index(index).done();
+                (normal.y.abs() < 0.5 && is_wall(collider)).then_some(normal)
+            })
+        })
+    }
+
     pub fn mask_of(body: &Gd<Node>) -> u32 {
         let in_3d = scene::cast::<CollisionObject3D>(body).map(|it| it.get_collision_mask());
         let in_2d = || scene::cast::<CollisionObject2D>(body).map(|it| it.get_collision_mask());

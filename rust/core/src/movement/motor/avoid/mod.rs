@@ -36,6 +36,7 @@ pub(super) struct Avoidance {
     /// It is global.
     swerve: Vec2,
     outlook: Outlook,
+    felt_wall: Option<Box<FeltWall>>,
     own_rank: Rank,
     pushed: Option<(Rank, u32)>,
     /// The length of the rest of its way.
@@ -95,6 +96,12 @@ impl Avoidance {
     }
 }
 
+/// Where physics has stopped the body at a wall. It is global.
+struct FeltWall {
+    place: Vec2,
+    normal: Vec2,
+}
+
 /// A leader as it was last seen.
 pub(super) struct SeenLeader {
     now: Leader,
@@ -138,6 +145,13 @@ impl Motor {
         }
     }
 
+    /// Tells it that physics holds the body at a wall. A baked navigation mesh may reach nearer to a
+    /// wall than a body can, and it must not count on stepping aside there. Both are global.
+    pub fn feel_wall(&mut self, position: Vec3, normal: Vec3) {
+        let (place, normal) = (position.xz(), normal.xz().normalize_or_zero());
+        self.avoidance.felt_wall = Some(Box::new(FeltWall { place, normal }));
+    }
+
     /// Its own body in this tick.
     #[inline]
     pub(super) fn body_in(&self, tick: &Tick) -> Body {
@@ -162,7 +176,10 @@ impl Motor {
                 ..Body::default()
             }
         });
+        let (at, felt_wall) = (body.position.xz(), &mut self.avoidance.felt_wall);
+        felt_wall.take_if(|wall| wall.place.distance(at) > body.radius * 2.0);
         let walker = Walker {
+            felt_wall: (felt_wall.as_ref()).map(|it| (it.normal, it.normal.dot(at - it.place))),
             body,
             rank: self.avoidance.own_rank,
             wanted: self.placement.flat_to_world(wanted),
