@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::formation::{Formation, turned};
+use super::formation::{Formation, offset_of, turned};
 use super::member::{Member, middle_of};
-use super::places::{Site, is_in_doorway};
+use super::places::{Site, is_in_doorway, room};
 use super::track::Track;
 use super::{Rules, assign};
 use crate::movement::Leader;
@@ -99,6 +99,7 @@ impl Escort {
         } else if !std::mem::replace(&mut self.has_halted, true) {
             self.halt(members, scene);
         }
+        members.iter_mut().for_each(|it| go_round_leader(it, scene));
     }
 
     fn watch_leader(&mut self, members: &[&mut Member], scene: &Scene, delta: f32) {
@@ -160,7 +161,7 @@ impl Escort {
             // A ring has no front, and turning it would have everyone run in circles.
             let way = turned(offset, Vec2::X) + turned(Vec2::Y * lookahead, self.forward());
             let (direction, length) = way.normalize_and_length();
-            let length = super::places::room(scene.ground, head, direction, length);
+            let length = room(scene.ground, head, direction, length);
             return (head + direction * length, lookahead);
         }
         let along = self.trail.length() + head.xz().distance(scene.leader.position.xz()) + offset.y;
@@ -301,6 +302,35 @@ impl Escort {
                 rest(members[index], place, scene);
             }
         }
+    }
+}
+
+/// A leader need not be a mover, so the crowd may not steer anyone around it.
+fn go_round_leader(member: &mut Member, scene: &Scene) {
+    let (Some(place), Some(lead)) = (member.place, member.lead) else {
+        return;
+    };
+    if member.unit.is_at_goal && !lead.is_passing {
+        return;
+    }
+    let (from, leader) = (member.unit.position, scene.leader.position);
+    let (direction, length) = (place - from).xz().normalize_and_length();
+    let touching = scene.leader.radius + member.unit.radius;
+    let to_leader = offset_of(leader - from, direction);
+    let is_in_the_way = to_leader.x.abs() < touching * 1.1 && (0.0..length).contains(&to_leader.y);
+    let beside =
+        |side: f32| leader.with_y(from.y) + turned(Vec2::X * side * touching * 1.8, direction);
+    let near_side = -to_leader.x.signum();
+    let sides = [near_side, -near_side]
+        .into_iter()
+        .filter(|_| is_in_the_way);
+    match sides
+        .map(beside)
+        .find(|it| scene.ground.is_clear(from, *it))
+    {
+        Some(point) => member.send(point, true),
+        None if lead.point != place => member.send(place, member.wakes_at.is_none()),
+        None => {}
     }
 }
 

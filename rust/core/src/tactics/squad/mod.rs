@@ -90,7 +90,7 @@ impl<Name> Default for Squad<Name> {
     }
 }
 
-impl<Name> Squad<Name> {
+impl<Name: PartialEq> Squad<Name> {
     /// The name of the order that is under way.
     pub fn order(&self) -> Option<&Name> {
         self.name.as_ref()
@@ -107,7 +107,10 @@ impl<Name> Squad<Name> {
 
     /// A queued order waits for the walks before it. Any other order would never end.
     pub fn move_to(&mut self, goal: Vec3, is_queued: bool, name: Name) {
+        let is_alone = !is_queued && self.queue.is_empty() && self.name.as_ref() == Some(&name);
         match self.task {
+            // A script may give its order on every tick.
+            Task::Move { goal: old, .. } if is_alone && old == goal => {}
             Task::Move { .. } if is_queued && self.name.is_some() => {
                 self.queue.push_back((goal, name))
             }

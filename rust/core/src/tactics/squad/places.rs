@@ -134,11 +134,15 @@ pub(super) fn is_in_doorway(ground: &AgentGround, point: Vec3) -> bool {
         let forward = Vec2::from_angle(f32::from(turn) * FRAC_PI_4);
         let across = turned(Vec2::X, forward);
         [0.0, -2.0, 2.0].into_iter().any(|ahead| {
+            // Beside a jamb, the gap is ahead and a little to one side.
             let at = point + turned(Vec2::Y * ahead * radius, forward);
-            let right = room(ground, at, across, wide);
-            right < wide
-                && ground.is_clear(point, at)
-                && !ground.is_clear(at, at - across * (wide - right))
+            let at = ground
+                .nearest_standable(at)
+                .filter(|it| it.xz().distance(at.xz()) < radius * 1.5);
+            at.is_some_and(|at| {
+                let right = room(ground, at, across, wide);
+                right < wide && !ground.is_clear(at, at - across * (wide - right))
+            })
         })
     })
 }

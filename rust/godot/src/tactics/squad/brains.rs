@@ -30,10 +30,9 @@ impl Value {
     fn of(value: Variant) -> Option<Self> {
         match value.get_type() {
             VariantType::NIL => None,
-            VariantType::OBJECT => value
-                .object_id()
-                .filter(|id| id.lookup_validity())
-                .map(Self::Object),
+            VariantType::OBJECT => Some(Self::Object(
+                value.try_to::<Gd<Object>>().ok()?.instance_id(),
+            )),
             _ => Some(Self::Plain(Payload::new(value))),
         }
     }
