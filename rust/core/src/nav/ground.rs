@@ -129,6 +129,20 @@ impl AgentGround {
         }
     }
 
+    /// Like [`Self::path`], but where it cannot get there, the way ends as near as it can.
+    pub fn path_toward(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
+        match self.kind_for(from, to) {
+            Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
+                let placement = map.placement();
+                let [from, to] = [from, to].map(|point| placement.to_map(point));
+                let points = map.route(from, to, self.radius, true)?.points.into_iter();
+                Some(points.map(|at| placement.to_world(map.lift(at))).collect())
+            }
+            Kind::Mesh(mesh) => Some(mesh.waypoints(from, to).iter().map(|it| it.0).collect()),
+            _ => self.path(from, to),
+        }
+    }
+
     /// The walking distance to each of `places`, or `None` where that is more than `limit`.
     pub fn walking_distances(&self, from: Vec3, places: &[Vec3], limit: f32) -> Vec<Option<f32>> {
         match &self.kind {

@@ -278,8 +278,12 @@ impl Escort {
         } else {
             station.forward.normalize_or(Vec2::X)
         };
+        let center = match scene.is_ring() {
+            true => scene.standable(scene.leader.position),
+            false => station.point,
+        };
         let offsets = Vec::from_iter(self.offsets.iter().map(|it| *it - middle));
-        let places = resting_places(station.point, forward, &offsets, &[], scene);
+        let places = resting_places(center, forward, &offsets, &[], scene);
         let from = Vec::from_iter(members.iter().map(|it| it.unit.position.xz()));
         let choices = assign(&from, &Vec::from_iter(places.iter().map(|it| it.xz())));
         for (member, choice) in members.iter_mut().zip(choices) {

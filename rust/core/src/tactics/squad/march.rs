@@ -236,7 +236,7 @@ fn find_path(members: &[&mut Member], goal: Vec3, ground: &AgentGround) -> (Vec<
     {
         Some(path) => (path, false),
         None => {
-            let path = ground.path(start, goal).filter(|it| !it.is_empty());
+            let path = ground.path_toward(start, goal).filter(|it| !it.is_empty());
             (path.unwrap_or_else(|| vec![start]), true)
         }
     }
