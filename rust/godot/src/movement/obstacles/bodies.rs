@@ -145,13 +145,13 @@ impl Scout {
             scene::node_with(collider.cast_signed())
                 .is_some_and(|it| !scene::agent::is_body(&it) || scene::agent::is_static(&it))
         };
-        if let Some(mut body) = scene::cast::<CharacterBody2D>(body) {
+        if let Some(body) = scene::cast::<CharacterBody2D>(body) {
             let slides = 0..body.get_slide_collision_count();
             let mut slides = slides.filter_map(|at| body.get_slide_collision(at));
             let slide = slides.find(|it| is_wall(it.get_collider_id()))?;
             return Some(Dim2::to_core(slide.get_normal()));
         }
-        let mut body = scene::cast::<CharacterBody3D>(body)?;
+        let body = scene::cast::<CharacterBody3D>(body)?;
         (0..body.get_slide_collision_count()).find_map(|at| {
             let slide = body.get_slide_collision(at)?;
             (0..slide.get_collision_count()).find_map(|index| {
