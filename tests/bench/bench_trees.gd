@@ -43,7 +43,8 @@ func _compare_spawning():
 	var times := [INF, INF]
 	for turn in 7:
 		for side in scenes.size():
-			await get_tree().process_frame
+			# What is left of the crowd before is freed in these frames.
+			await time_frames(2)
 			var start := Time.get_ticks_usec()
 			var crowd := _spawn(scenes[side])
 			await get_tree().process_frame

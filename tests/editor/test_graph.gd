@@ -21,6 +21,24 @@ func test_selecting_a_machine_shows_its_states_and_transitions():
 		check(view.get_global_rect().has_point(middle_of(card)), card.key + " is in view")
 
 
+func test_a_tree_shows_its_tasks_inside_each_other_from_the_top_down():
+	var enemy := Machines.enemy()
+	var think := Machines.state(enemy.get_node("Brain"), "Think", WitsSelector.new())
+	var flee := Machines.state(think, "Flee", WitsSequence.new())
+	flee.condition = "health < 30"
+	Machines.state(flee, "Shout", WitsAction.new()).effect = "alarms += 1"
+	Machines.state(flee, "Run", WitsAction.new())
+	Machines.state(think, "Rest", WitsAction.new())
+	await _show(enemy)
+	check_equal(Array(view.state_cards["Think/Flee"].lines), ["Flee (sequence)", "if health < 30"])
+	var paths := ["Think", "Think/Flee", "Think/Flee/Run", "Think/Rest"]
+	var boxes := paths.map(view.get_state_rect)
+	check(boxes[0].encloses(boxes[1]) and boxes[1].encloses(boxes[2]), "nested")
+	check(boxes[1].end.y <= boxes[3].position.y, "in order")
+	await drag(_at("Think/Flee/Run"), _at("Die"))
+	check(_edges().has("Think/Flee/Run>Die at once"), str(_edges()))
+
+
 func test_a_drag_adds_a_transition_that_undo_and_redo_take_and_give_back():
 	await _show(Machines.enemy())
 	var before := _saved_text()
