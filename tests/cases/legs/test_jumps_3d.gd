@@ -75,7 +75,7 @@ func test_a_ledge_that_the_mesh_has_rounded_away_is_hopped_or_else_explained():
 	check_equal(signals_of(mover), ["jumped", "landed", "arrived"])
 	mover = add_guard(Vector3(-3, 0.03, 1))
 	await travel(mover, Vector3(3, 0.45, 1), 5)
-	check_equal(signals_of(mover), ["stuck"])
+	check_equal(signals_of(mover), ["path_failed"])
 	check_warning("0.42 m", "step_height")
 
 

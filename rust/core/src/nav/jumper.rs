@@ -5,6 +5,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::ledge::Ledge;
+
 /// No flight is longer than this many ticks, so a tiny gravity cannot hang a search.
 const MOST_TICKS: u32 = 2400;
 /// A jump peaks this much higher than the highest ledge, so that the feet get over its edge.
@@ -45,6 +47,16 @@ pub trait LinkCheck {
     /// The first answer for a link asks physics. It is `None` when this tick's share of such
     /// questions is spent, and the search must be made again on the next tick.
     fn allows(&self, from: Vec3, to: Vec3, is_placed: bool) -> Option<bool>;
+
+    /// The ledges that the mesh leads over, and that the body is known not to get up.
+    fn ledges(&self) -> &[Ledge] {
+        &[]
+    }
+
+    /// Whether one of the [`Self::ledges`] is in the way of a straight walk.
+    fn bars(&self, from: Vec3, to: Vec3) -> bool {
+        self.ledges().iter().any(|ledge| ledge.bars(from, to))
+    }
 }
 
 impl Jumper {

@@ -6,6 +6,7 @@ pub mod graph;
 pub mod grid;
 pub mod ground;
 pub mod jumper;
+pub mod ledge;
 pub mod level;
 pub mod mesh;
 pub mod passage;

@@ -285,7 +285,10 @@ impl Motor {
             }
             (walk, _) => {
                 walk.iter_mut().for_each(|walk| walk.forget());
-                let course = self.pilot.steer(goal, &settings, settled, tick);
+                let mut course = self.pilot.steer(goal, &settings, settled, tick);
+                if self.headway.held_for > PATIENCE_IN_LINE {
+                    course = self.pilot.jump_early(&settings, tick).unwrap_or(course);
+                }
                 (self.mind_walls(course, tick), false)
             }
         };

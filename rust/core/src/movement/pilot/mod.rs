@@ -15,6 +15,8 @@ use crate::nav::level::NavMap;
 const REVIEW_INTERVAL: f32 = 0.25;
 /// A route that an edit has touched waits for a spare search for at most this many reviews.
 const MOST_REVIEWS_TO_WAIT: f32 = 32.0;
+/// The farthest from its start that a jump is begun, which is behind two others.
+const RADII_TO_A_TAKEOFF: f32 = 4.5;
 
 pub(super) enum Course {
     /// `last` when that is the goal itself.
@@ -113,6 +115,18 @@ impl Pilot {
             self.route.leave_link();
             self.forget();
         }
+    }
+
+    /// Begins a jump that it has found from a little way off, since another stands where that
+    /// starts. One who jumps passes through other movers.
+    pub fn jump_early(&mut self, me: &Settings, tick: &Tick) -> Option<Course> {
+        let [Step::Walk(_), Step::Link(link), ..] = *self.route.steps() else {
+            return None;
+        };
+        (link.id == Link::FOUND && self.gap(tick) <= me.radius * RADII_TO_A_TAKEOFF).then(|| {
+            self.route.advance();
+            Course::Across(link)
+        })
     }
 
     /// Keeps the route only until another can be planned.

@@ -1,8 +1,9 @@
 //! Ways from one point of a mesh to another that a line of sight does not find.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::surface::{Lists, Place, Portal, Surface};
+use crate::nav::jumper::LinkCheck;
 
 /// The id of a link that no game has placed: a jump or a drop that was found.
 pub const FOUND_LINK: i64 = -1;
@@ -25,6 +26,23 @@ pub(super) struct Hop {
 }
 
 impl Hop {
+    /// See [`LinkCheck::allows`].
+    pub fn is_allowed(&self, check: &dyn LinkCheck) -> Option<bool> {
+        let HopKind::Link(id) = self.kind else {
+            return Some(true);
+        };
+        let (from, to, is_placed) = (self.from.point, self.to.point, id != FOUND_LINK);
+        // Bodies with like powers share their candidates.
+        let is_in_reach = || {
+            let farthest = check.jumper().farthest_candidate(to.y - from.y);
+            farthest.is_some_and(|farthest| from.xz().distance(to.xz()) <= farthest)
+        };
+        match is_placed || is_in_reach() {
+            true => check.allows(from, to, is_placed),
+            false => Some(false),
+        }
+    }
+
     /// The opening that a gate lies in.
     pub fn portal(&self) -> Option<Portal> {
         let (HopKind::SlidingGate([right, left]), to) = (self.kind, self.to.polygon) else {

@@ -9,6 +9,7 @@ mod cone;
 mod estimate;
 mod hops;
 mod jumps;
+mod ledges;
 mod line;
 mod map;
 mod paths;
@@ -21,6 +22,7 @@ mod way;
 
 pub use borders::BorderPoint;
 pub use hops::FOUND_LINK;
+pub use ledges::cut_short;
 pub use map::{Mesh, MeshMap};
 pub use queries::{FLOOR_HEIGHT, MeshQueries, Waypoint, is_beside, length_of};
 pub use source::{Costs, Joining, MeshLink, Polygons, Region, Source};

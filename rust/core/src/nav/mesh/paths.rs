@@ -5,7 +5,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::hops::Hops;
 use super::search::{Search, Terms};
 use super::surface::{PREFER_BELOW, Place};
-use super::{Mesh, MeshQueries, Way, Waypoint, length_of};
+use super::{Mesh, MeshQueries, Way, Waypoint, ledges, length_of};
 use crate::nav::jumper::LinkCheck;
 
 /// No other floor can be this near above or below a polygon.
@@ -38,6 +38,11 @@ impl Mesh {
             let found = self.search(terms, start, end, &mut is_tentative);
             found.map_err(|islands| end = nearest_on(islands)).ok()
         });
+        if let Some((points, check)) = points.as_ref().zip(check)
+            && ledges::is_barred(points, check)
+        {
+            return ledges::way_round(terms, check, start, goal);
+        }
         Way {
             is_whole: points.is_some() && end.point.distance(goal.point) <= surface.tolerance,
             points: points.unwrap_or_else(|| vec![(start.point, None); 2]),

@@ -18,7 +18,7 @@ use godot::classes::{World2D, World3D};
 use godot::prelude::*;
 use wits_core::movement::{self, Step};
 use wits_core::nav::jumper::LinkCheck;
-use wits_core::nav::mesh::{Mesh, MeshQueries};
+use wits_core::nav::mesh::{Mesh, MeshQueries, cut_short};
 
 use crate::engine;
 use crate::scene::{Dimension, World, live};
@@ -143,7 +143,12 @@ impl<D: Dimension> movement::Navmesh for NavmeshView<'_, D> {
                 self.is_tentative.set(way.is_tentative);
                 way.points
             }
-            Some(Searcher::Engine(search)) => search.waypoints(from, to),
+            Some(Searcher::Engine(search)) => {
+                let mut points = search.waypoints(from, to);
+                let lacks_an_answer = self.check.is_some_and(|it| cut_short(&mut points, it));
+                self.is_tentative.set(lacks_an_answer);
+                points
+            }
             None => Vec::new(),
         })
     }
@@ -166,5 +171,6 @@ impl<D: Dimension> movement::Navmesh for NavmeshView<'_, D> {
 
     fn is_best_straight(&self, from: Vec3, to: Vec3, hint: &mut u32) -> bool {
         (self.navmesh.mesh(self.layers)).is_some_and(|it| it.is_best_straight(from, to, hint))
+            && !self.check.is_some_and(|check| check.bars(from, to))
     }
 }

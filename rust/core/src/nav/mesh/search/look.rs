@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{CHEAPER, Look, Root, Search, Via};
 use crate::nav::mesh::cone::{Cone, for_each_chosen};
 use crate::nav::mesh::estimate::best_crossing;
-use crate::nav::mesh::hops::{FOUND_LINK, Hop, HopKind};
+use crate::nav::mesh::hops::{Hop, HopKind};
 use crate::nav::mesh::surface::{Place, Portal};
 
 impl Search<'_> {
@@ -36,19 +36,7 @@ impl Search<'_> {
     }
 
     fn may_take(&mut self, hop: &Hop) -> bool {
-        let (HopKind::Link(id), Some(check)) = (hop.kind, self.terms.check) else {
-            return true;
-        };
-        let (from, to, is_placed) = (hop.from.point, hop.to.point, id != FOUND_LINK);
-        // Bodies with like powers share their candidates.
-        let is_in_reach = || {
-            let farthest = check.jumper().farthest_candidate(to.y - from.y);
-            farthest.is_some_and(|farthest| from.xz().distance(to.xz()) <= farthest)
-        };
-        let answer = match is_placed || is_in_reach() {
-            true => check.allows(from, to, is_placed),
-            false => Some(false),
-        };
+        let answer = (self.terms.check).map_or(Some(true), |check| hop.is_allowed(check));
         self.lacks_an_answer |= answer.is_none();
         self.has_refused_link |= answer != Some(true);
         answer == Some(true)

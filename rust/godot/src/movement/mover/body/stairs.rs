@@ -7,7 +7,7 @@ use wits_core::movement::Shape;
 use wits_core::nav::passage::Probe;
 
 use super::LevelProbe;
-use super::walker::is_present;
+use super::walker::{LedgeContact, is_present};
 use crate::scene::{self, Dim3, Dimension};
 
 /// Heights that physics has measured are off by about this much.
@@ -66,7 +66,7 @@ impl<'a> Stairs<'a> {
         }
     }
 
-    /// Finishes a slide that began on the floor at `start`. Returns the height of a ledge that is a
+    /// Finishes a slide that began on the floor at `start`. Returns a ledge that is a
     /// little too high for it, and has room on top. A script may run.
     pub fn walk(
         &mut self,
@@ -74,7 +74,7 @@ impl<'a> Stairs<'a> {
         velocity: Vec3,
         steps_down: bool,
         delta: f32,
-    ) -> Option<f32> {
+    ) -> Option<LedgeContact> {
         let carried = Dim3::to_core(self.body.get_platform_velocity()) * delta;
         let wanted = velocity.with_y(0.0) * delta;
         let left = (start + carried + wanted - self.position()).with_y(0.0);
@@ -101,7 +101,11 @@ impl<'a> Stairs<'a> {
                 None if wall.outward().dot(wanted) > -HEAD_ON * wanted.length() => None,
                 None => {
                     let has_room = self.place_above(top - feet, left).is_some();
-                    ledge = ledge.or(has_room.then_some(top - feet));
+                    ledge = ledge.or(has_room.then_some(LedgeContact {
+                        height: top - feet,
+                        point: wall.point.with_y(top),
+                        outward: wall.outward().xz(),
+                    }));
                     self.place_aside(&mut probe, wall, wanted, wanted - left)
                 }
             };

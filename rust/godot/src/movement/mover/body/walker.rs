@@ -1,6 +1,6 @@
 //! Moving a CharacterBody3D: its fall, its jump and its landing.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use godot::classes::{CharacterBody3D, ProjectSettings};
 use godot::prelude::*;
 use wits_core::movement::{Motion, Shape};
@@ -27,8 +27,16 @@ pub struct Gait {
 #[derive(Clone, Copy)]
 pub enum Encounter {
     Landing,
-    /// A ledge of this height, which is a little more than a step.
-    Ledge(f32),
+    Ledge(LedgeContact),
+}
+
+/// Where it has touched a ledge that is a little more than a step.
+#[derive(Clone, Copy)]
+pub struct LedgeContact {
+    pub height: f32,
+    /// A point of its upper edge.
+    pub point: Vec3,
+    pub outward: Vec2,
 }
 
 pub struct Walker {

@@ -4,12 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
 use std::rc::{Rc, Weak};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use godot::classes::Engine;
 use godot::obj::Singleton;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use wits_core::movement::Navmesh;
 use wits_core::nav::jumper::{Jumper, LinkCheck};
+use wits_core::nav::ledge::{Ledge, Ledges};
 use wits_core::nav::passage::{self, Answers, Passage};
 
 use crate::engine;
@@ -27,6 +28,7 @@ pub(super) struct Jumpers {
     /// The game takes them across its own links, so any of those will do.
     hand_over_links: bool,
     pub answers: RefCell<Answers>,
+    ledges: RefCell<Ledges>,
     /// The build of the mesh that the answers are about.
     iteration: Cell<u32>,
 }
@@ -55,6 +57,13 @@ impl Jumpers {
         scene::physics_ticks() as f64 * f64::from(self.jumper.delta)
     }
 
+    /// From now on, their routes keep off the ledge whose upper edge is at `point`.
+    pub fn learn_ledge(&self, walker: &Walker, point: Vec3, outward: Vec2) {
+        if let Some(mut probe) = LevelProbe::new(&walker.body, walker.shape) {
+            (self.ledges.borrow_mut()).meet(&self.jumper, &mut probe, point, outward);
+        }
+    }
+
     fn find(&self, walker: &Walker, ends: [Vec3; 2], is_placed: bool) -> Option<Passage> {
         if is_placed && self.hand_over_links {
             return Some(Passage::Walk);
@@ -73,6 +82,7 @@ impl Jumpers {
 pub struct BodyCheck<'a> {
     jumpers: Rc<Jumpers>,
     walker: &'a Walker,
+    ledges: Rc<Vec<Ledge>>,
 }
 
 impl LinkCheck for BodyCheck<'_> {
@@ -81,7 +91,13 @@ impl LinkCheck for BodyCheck<'_> {
     }
 
     fn key(&self) -> u64 {
-        FxBuildHasher.hash_one((self.jumpers.kind, self.jumpers.answers.borrow().revision()))
+        let jumpers = &self.jumpers;
+        let revision = jumpers.answers.borrow().revision() + jumpers.ledges.borrow().revision();
+        FxBuildHasher.hash_one((jumpers.kind, revision))
+    }
+
+    fn ledges(&self) -> &[Ledge] {
+        &self.ledges
     }
 
     fn allows(&self, from: Vec3, to: Vec3, is_placed: bool) -> Option<bool> {
@@ -118,16 +134,27 @@ impl<D: Dimension> Mover<D> {
         let (jumpers, walker) = self.jumpers(body)?;
         let iteration = Some(mesh.iteration()).filter(|it| *it != 0)?;
         let mut answers = jumpers.answers.borrow_mut();
+        let mut known = jumpers.ledges.borrow_mut();
         if jumpers.iteration.replace(iteration) != iteration {
             answers.clear();
+            known.clear();
         }
+        known.review(jumpers.now(), |ledge| {
+            LevelProbe::new(&walker.body, walker.shape)
+                .is_none_or(|mut probe| ledge.is_there(&jumpers.jumper, &mut probe))
+        });
         if engine::global::<Kinds>().work_done() == 0 {
             answers.review(jumpers.now(), |ends, is_placed| {
                 jumpers.find(walker, ends, is_placed)
             });
         }
-        drop(answers);
-        Some(BodyCheck { jumpers, walker })
+        let ledges = known.all();
+        drop((answers, known));
+        Some(BodyCheck {
+            jumpers,
+            walker,
+            ledges,
+        })
     }
 
     pub(super) fn jumpers<'a>(&self, body: &'a Body<D>) -> Option<(Rc<Jumpers>, &'a Walker)> {
@@ -183,6 +210,7 @@ impl<D: Dimension> Mover<D> {
                     kind,
                     hand_over_links,
                     answers: RefCell::default(),
+                    ledges: RefCell::default(),
                     iteration: Cell::new(0),
                 });
                 if by_hash.len() == by_hash.capacity() {

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use wits_core::movement::{Link, Motion};
-use wits_core::nav::passage::{self, Flight, FlightMove, FlightOutcome, Passage};
+use wits_core::nav::passage::{self, Flight, FlightMove, FlightOutcome, Passage, Probe};
 
 use super::News;
 use crate::movement::mover::Mover;
@@ -114,9 +114,23 @@ impl<D: Dimension> Mover<D> {
             false => self.set_out(body, link, motion),
         };
         if is_placed && crossing.is_under_way() {
-            self.drive.tell(News::LinkReached(link));
+            let [from, to] = [link.from, link.to].map(|end| self.standing_at(body, end));
+            self.drive
+                .tell(News::LinkReached(Link { from, to, ..link }));
         }
         crossing
+    }
+
+    /// Where the origin is when the body stands near `place`. A mesh's heights are too rough for a
+    /// script to put the body there.
+    fn standing_at(&self, body: &Body<D>, place: Vec3) -> Vec3 {
+        const REACH: f32 = 0.75;
+        let lift = body.position().y - feet_of(body).y;
+        let walker = body.walker().filter(|_| self.falls(body));
+        let probe = walker.and_then(|it| LevelProbe::new(&it.body, it.shape));
+        let above = place + Vec3::Y * (REACH - lift);
+        let floor = probe.and_then(|mut probe| probe.floor(above, REACH * 2.0));
+        floor.map_or(place, |floor| place.with_y(floor.height + lift))
     }
 
     /// Whether the game takes the body across. If no script would hear of it, it would wait for ever.

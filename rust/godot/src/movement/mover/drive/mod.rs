@@ -41,6 +41,8 @@ pub struct Drive {
     velocity: Cell<Option<Vec3>>,
     /// A push or a jump has left a velocity in the body, which may have no order to take it back.
     is_carried: Cell<bool>,
+    /// The height of the last ledge on this trip that it could not get up.
+    refused_ledge: Cell<Option<f32>>,
     has_told_of_ledge: Cell<bool>,
     is_mirrored: Cell<Option<bool>>,
     crossing: RefCell<links::Crossing>,
@@ -100,6 +102,7 @@ impl<D: Dimension> Mover<D> {
         let Some(body) = body.as_mut().filter(|_| self.has_stayed()) else {
             return false;
         };
+        self.explain_ledge();
         if self.has_body_work.get() {
             self.do_body_work(body, motion, delta);
             self.has_body_work.set(self.has_body_work_left());
@@ -141,6 +144,8 @@ impl<D: Dimension> Mover<D> {
         let is_crossing = self.cross_links(body, &mut motion, &mut gait, delta);
         if self.drive.is_handed_over.get() {
             self.drive.knockback.take();
+            // The game's tween would press one who stands at the ladder's foot through the floor.
+            self.pass_other_movers(body, &still, &gait, delta);
             return self.drive.velocity.set(Some(Vec3::ZERO));
         }
         self.aim_front(body, &mut motion, !is_crossing, delta);
@@ -205,22 +210,36 @@ impl<D: Dimension> Mover<D> {
                 // It may have come down anywhere.
                 self.core.borrow_mut().motor.replan();
             }
-            Encounter::Ledge(height) => self.get_over_ledge(body, height),
+            Encounter::Ledge(it) => self.get_over_ledge(body, it.height, it.point, it.outward),
         }
     }
 
-    /// A navmesh that leads over a ledge has no link there, so the body hops up by itself.
-    fn get_over_ledge(&self, body: &Body<D>, height: f32) {
+    /// A navmesh that leads over a ledge has no link there, so the body hops up by itself, or
+    /// else plans round it.
+    fn get_over_ledge(&self, body: &Body<D>, height: f32, point: Vec3, outward: Vec2) {
         let is_on_navmesh = self.drive.jumpers.borrow().is_some();
-        let is_held = is_on_navmesh && self.core.borrow().motor.is_held();
-        let Some((jumpers, walker)) = is_held.then(|| self.jumpers(body)).flatten() else {
+        let Some((jumpers, walker)) = is_on_navmesh.then(|| self.jumpers(body)).flatten() else {
             return;
         };
-        if jumpers.jumper.allows_rise(height) {
+        if !jumpers.jumper.allows_rise(height) {
+            jumpers.learn_ledge(walker, point, outward);
+            self.drive.refused_ledge.set(Some(height));
+        } else if self.core.borrow().motor.is_held() {
             let launch = jumpers.jumper.launch_speed(height + HOP_CLEARANCE);
             walker.body.clone().set_velocity(Vector3::UP * launch);
             self.drive.tell(News::Jumped);
-        } else if self.core.borrow().status() == Status::Stuck
+        }
+    }
+
+    /// The mesh shows a way that the body does not take, which would otherwise be a riddle.
+    fn explain_ledge(&self) {
+        let Some(height) = self.drive.refused_ledge.get() else {
+            return;
+        };
+        let status = self.core.borrow().status();
+        if status == Status::Arrived {
+            self.drive.refused_ledge.take();
+        } else if matches!(status, Status::Stuck | Status::NoPath)
             && !self.drive.has_told_of_ledge.replace(true)
         {
             self.base.warning(format!(
