@@ -47,7 +47,13 @@ fn rows(count: usize, width: usize) -> Vec<Vec2> {
 /// Each row fills from its ends, so that a few members make a V.
 fn wedge(count: usize) -> Vec<Vec2> {
     let row = |row: usize| {
-        let from_ends = move |nth: usize| if nth % 2 == 0 { nth / 2 } else { row - nth / 2 };
+        let from_ends = move |nth: usize| {
+            if nth.is_multiple_of(2) {
+                nth / 2
+            } else {
+                row - nth / 2
+            }
+        };
         (0..=row).map(move |nth| in_row(row, from_ends(nth), row + 1))
     };
     (0..).flat_map(row).take(count).collect()

@@ -7,7 +7,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use wits_core::tactics::squad::{self, Formation, Rules};
 
-use super::roster::Entry;
+use super::roster::{Entry, check_thread};
 use crate::scene::{
     self, Base, Class, Declaration, Dim2, Dim3, Dimension, Link, Result, check, rule,
 };
@@ -151,7 +151,7 @@ impl Squad {
             let refusal = || check::wrong_type("leader", &leader, "a Node2D or a Node3D");
             is_spatial.then_some(node).ok_or_else(refusal)
         })?;
-        check::main_thread("it")?;
+        check_thread(leader.instance_id())?;
         self.check_dimension("leader", leader.is_class("Node3D"))?;
         if self.leader.get() != Some(leader.instance_id()) {
             self.is_order_3d.set(leader.is_class("Node3D"));

@@ -32,6 +32,12 @@ pub(super) struct Entry {
 #[derive(Default)]
 struct Squads(RefCell<FxHashMap<InstanceId, InstanceId>>);
 
+/// A squad outside the tree may be set up on any thread, but not with nodes that are inside it.
+pub(super) fn check_thread(node: InstanceId) -> Result {
+    let status = engine::node(node).and_then(|node| engine::status(&node));
+    status.map_or(Ok(()), |_| check::main_thread("it"))
+}
+
 impl Entry {
     /// The agent may have been given another mover.
     pub fn mover(&self) -> Option<Rc<dyn AnyMover>> {
@@ -71,7 +77,7 @@ impl Squad {
 
     pub(super) fn add(&self, agent: Variant) -> Result {
         let node = check::object::<Node>("agent", &agent)?;
-        check::main_thread("it")?;
+        check_thread(node.instance_id())?;
         let id = node.instance_id();
         if self.entry_of(id).is_some() {
             return Ok(());
@@ -152,7 +158,7 @@ impl Squad {
         let Some(id) = check::node_to_find("agent", &agent)? else {
             return Ok(false);
         };
-        check::main_thread("it")?;
+        check_thread(id)?;
         let entry = (self.entry_of(id)).ok_or("the agent is not a member. Call add() first.")?;
         let has_it = |it: &&Rc<Entry>| it.role.borrow().as_ref() == Some(&role);
         let holders = Vec::from_iter(self.entries.borrow().iter().filter(has_it).cloned());
@@ -177,7 +183,7 @@ impl Squad {
 
     pub(super) fn role_of(&self, agent: Variant) -> Result<StringName> {
         let entry = check::node_to_find("agent", &agent)?.and_then(|id| self.entry_of(id));
-        check::main_thread("it")?;
+        entry.as_ref().map_or(Ok(()), |it| check_thread(it.agent))?;
         Ok(entry.and_then(|it| it.current_role()).unwrap_or_default())
     }
 }
