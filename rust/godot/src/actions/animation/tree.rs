@@ -158,7 +158,7 @@ impl Clip for State {
             return;
         };
         let before = self.before.borrow();
-        match self.loops && *before != StringName::from(START) {
+        match self.loops && *before != START {
             true => playback.travel(&*before),
             // Travel might wait for the end of the animation.
             false => playback.start(&*before),

@@ -178,7 +178,7 @@ impl Kind for Query {
     fn warnings(&self, _: &Task) -> Vec<String> {
         let (radius, spacing) = (self.radius.get() as f32, self.spacing.get() as f32);
         let is_for_places = self.group.borrow().is_empty() && radius > 0.0 && spacing > 0.0;
-        let area = is_for_places.then(|| super::area::Area {
+        let area = is_for_places.then_some(super::area::Area {
             centre: glam::Vec3::ZERO,
             radius,
             spacing,

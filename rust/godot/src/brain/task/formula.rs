@@ -9,8 +9,10 @@ use crate::brain::expression::{Expression, Mistake};
 
 pub type Parsed<T = Expression> = Result<Option<Rc<T>>, Mistake>;
 
+type Written<T> = (GString, Parsed<T>);
+
 /// It holds nothing until a text is set, so that a task with the default text is quick to make.
-pub struct Formula<T>(RefCell<Option<Box<(GString, Parsed<T>)>>>);
+pub struct Formula<T>(RefCell<Option<Box<Written<T>>>>);
 
 impl<T> Default for Formula<T> {
     fn default() -> Self {

@@ -137,7 +137,7 @@ impl Squad {
 
     /// Runs scripts.
     pub(super) fn tell_brain(&self, entry: &Entry) {
-        let is_due = || (scene::physics_ticks() + entry.number) % SEARCH_TICKS == 0;
+        let is_due = || (scene::physics_ticks() + entry.number).is_multiple_of(SEARCH_TICKS);
         if entry.brain.machine().is_none() && is_due() {
             self.read_beliefs(entry);
         }

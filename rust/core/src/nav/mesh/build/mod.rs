@@ -107,7 +107,7 @@ fn number_islands(surface: &mut Surface, openings: &[Opening]) {
 fn gates_in(opening: &Opening, spacing: f32) -> impl Iterator<Item = Hop> {
     let Portal { right, left, to } = opening.portal;
     let gaps = (right.xz().distance(left.xz()) / spacing).round();
-    let gaps = gaps.max(1.0).min(MOST_GATES - 1.0);
+    let gaps = gaps.clamp(1.0, MOST_GATES - 1.0);
     let polygons = [opening.from, to];
     let gate = move |share: f32, kind| {
         let point = right + (left - right) * share;
