@@ -90,6 +90,10 @@ impl AgentGround {
         matches!(self.kind, Kind::Open)
     }
 
+    pub fn is_side_view(&self) -> bool {
+        matches!(self.kind, Kind::Side(_))
+    }
+
     /// How far it must walk, or `None` when it cannot get there.
     pub fn walking_distance(&self, from: Vec3, to: Vec3) -> Option<f32> {
         match self.kind_for(from, to) {

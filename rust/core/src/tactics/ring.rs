@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
+use std::iter::{repeat, repeat_n};
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 /// How many rings beyond the outermost one are tried for a member whose place is blocked.
 const SPARE_RINGS: usize = 6;
+/// The most steps in which the floor between a target and the head of a line is tried.
+const MAX_INNER_PLACES: usize = 32;
 
 /// Who stands where. Place 0 is at +X on the innermost ring; the numbers run round, then outward.
 #[derive(Debug)]
@@ -148,6 +151,38 @@ impl<Id: Copy + Ord> Ring<Id> {
     }
 }
 
+/// A ring seen from the side: two lines on the floor of `start`, which begin `radius` from it.
+///
+/// `members` are given with their X. Each stays on its side and keeps its order, so that nobody has
+/// to pass another. `step` gives the floor at a distance along X from a place, unless the floor ends.
+pub fn places_in_lines<Id: Copy + Ord>(
+    mut members: Vec<(Id, f32)>,
+    start: Vec3,
+    (radius, gap): (f32, f32),
+    mut step: impl FnMut(Vec3, f32) -> Option<Vec3>,
+) -> BTreeMap<Id, Vec3> {
+    members.sort_by(|a, b| (a.1 - start.x).abs().total_cmp(&(b.1 - start.x).abs()));
+    let (left, right): (Vec<_>, Vec<_>) = members.into_iter().partition(|it| it.1 < start.x);
+    let inner = ((radius / gap) as usize).clamp(1, MAX_INNER_PLACES);
+    let mut places = BTreeMap::new();
+    for (line, side) in [(left, -1.0), (right, 1.0)] {
+        let strides = repeat_n(radius / inner as f32, inner).chain(repeat(gap));
+        let strides = strides.take(inner + line.len() - 1);
+        let floor = strides.scan(start, |at, stride| {
+            *at = step(*at, side * stride)?;
+            Some(*at)
+        });
+        // A line that meets a wall or a drop moves inward, and then shares its last place.
+        let floor: Vec<_> = floor.collect();
+        let outermost = &floor[floor.len().saturating_sub(line.len())..];
+        for (number, (id, _)) in line.into_iter().enumerate() {
+            let place = outermost.get(number).or(floor.last());
+            places.insert(id, place.copied().unwrap_or(start));
+        }
+    }
+    places
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -176,6 +211,15 @@ mod tests {
                 assert!(offsets.range(..id).all(|(_, b)| at.distance(*b) > 0.49));
             }
         }
+    }
+
+    #[test]
+    fn lines_keep_their_side_and_order_and_move_in_from_a_drop() {
+        let members = vec![(0, 9.0), (1, -7.0), (2, 1.0), (3, -2.0)];
+        let step = |at: Vec3, x| Some(at + Vec3::X * x).filter(|at| at.x > -2.5);
+        let places = places_in_lines(members, Vec3::ZERO, (3.0, 1.0), step);
+        let along = Vec::from_iter(places.values().map(|at| at.x));
+        assert_eq!(along, [4.0, -2.0, 3.0, -1.0]);
     }
 
     #[test]

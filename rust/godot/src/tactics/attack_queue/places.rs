@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
+use wits_core::nav::ground::AgentGround;
+use wits_core::tactics::ring::places_in_lines;
 
 use super::AttackQueue;
 use crate::scene::{self, Dimension, Physics, Ray, World, holds};
@@ -13,6 +15,8 @@ use crate::{engine, nav};
 const MEASURED_MEMBERS: usize = 16;
 /// Rays run this far above a 3D target's origin, which may be on the floor.
 const KNEE_HEIGHT: f32 = 0.5;
+/// In a side view, members wait this many of their radii apart.
+const LINE_GAP: f32 = 3.0;
 
 /// Everyone's place. It is worked out for the first who asks in a tick.
 pub struct Places {
@@ -57,6 +61,9 @@ impl AttackQueue {
         // The target may stand nearer to a wall than its attackers can, or be off their ground.
         let ground = ground.filter(|it| !it.is_open() && centre.is_finite());
         let ground = ground.and_then(|it| Some((it.nearest_standable(centre)?, it)));
+        if let Some((start, ground)) = ground.as_ref().filter(|it| it.1.is_side_view()) {
+            return line_up(ring.members(), ground, *start, spoke.length());
+        }
         let ground = ground.filter(|(start, _)| start.xz().distance(centre.xz()) < spoke.length());
         let mask = self.ring_wall_mask.get();
         let physics = (ground.is_none() && mask != 0 && centre.is_finite())
@@ -88,4 +95,23 @@ impl AttackQueue {
         let places = offsets.into_iter();
         places.map(|(id, offset)| (id, place_at(offset))).collect()
     }
+}
+
+/// In a side view most of a ring is in the air or under the floor.
+fn line_up(
+    members: impl Iterator<Item = InstanceId>,
+    ground: &AgentGround,
+    start: Vec3,
+    radius: f32,
+) -> BTreeMap<InstanceId, Vec3> {
+    let position = |id| engine::node(id).and_then(|node| scene::position_of(&node));
+    let members = members.map(|id| (id, position(id).unwrap_or(start).x));
+    let step = |from: Vec3, stride: f32| {
+        let to = ground.nearest_standable(from + Vec3::X * stride)?;
+        // On a steep slope, the nearest floor is only half as far along.
+        let is_onward = (to.x - from.x) / stride > 0.4;
+        (is_onward && ground.is_clear(from, to)).then_some(to)
+    };
+    let gap = (ground.radius() * LINE_GAP).max(1.0);
+    places_in_lines(members.collect(), start, (radius, gap), step)
 }
