@@ -10,6 +10,14 @@ class Flight:
 		get_parent().position += step
 
 
+class Crate:
+	extends Node
+	var hits := []
+
+	func register_hit(_attacker, damage, _position):
+		hits.append(damage)
+
+
 func test_turning_and_swinging_in_one_tick_hits_the_one_in_front():
 	for s in stages():
 		for is_switched_on_first in [false, true]:
@@ -153,6 +161,69 @@ func test_a_box_that_is_not_monitorable_hits_static_bodies_and_whole_crowds():
 		blast.active = true
 		await ticks()
 		check_equal(landed.size(), 150)
+
+
+func test_one_of_a_resting_crowd_is_hit_in_the_tick_of_its_teleport():
+	for s in stages():
+		var trap = s.body(0, 0, "WitsHitBox")
+		trap.active = true
+		var bodies := range(80).map(func(i): return s.body(20 + i * 2))
+		var hits := bodies.map(func(it): return record_signal(s.sensor("Hit", {}, it).hit_received))
+		await ticks(40)
+		await get_tree().physics_frame
+		bodies[40].position = s.at(0.5)
+		await get_tree().process_frame
+		check_equal(hits[40].size(), 1)
+
+
+func test_a_resting_box_hits_in_the_tick_in_which_anything_of_its_own_changes():
+	for s in stages():
+		var changes := [
+			func(box): box.position += s.at(1),
+			func(box): box.get_child(0).position += s.at(1),
+			func(box): box.get_child(0).shape.size *= 3,
+		]
+		for i in changes.size():
+			var box = s.body(0, i * 20, "WitsHitBox")
+			var hits := _victim(s, 1.6, i * 20)
+			box.active = true
+			await ticks(10)
+			await get_tree().physics_frame
+			changes[i].call(box)
+			await get_tree().process_frame
+			check_equal(hits.size(), 1, "change %d" % i)
+
+
+func test_a_resting_hazard_keeps_hitting_a_newcomer_that_has_no_sensor():
+	for s in stages():
+		var side := 0.0
+		for kind in ["StaticBody", "CharacterBody", "Area"]:
+			for is_monitorable in [true, false]:
+				side += 20
+				var lava = s.body(0, side, "WitsHitBox")
+				lava.monitorable = is_monitorable
+				lava.repeat_interval = 0.25
+				lava.active = true
+				var crate = add(Crate.new(), lava.get_parent())
+				var body = s.body(10, side, kind)
+				body.reparent(crate)
+				await ticks(10)
+				body.position = s.at(0.5, side)
+				await ticks(25)
+				check_equal(crate.hits.size(), 2, "%s, monitorable: %s" % [kind, is_monitorable])
+
+
+func test_a_dodge_that_switches_monitorable_off_protects_until_it_ends():
+	for s in stages():
+		var dodger = s.body(0.5, 0, "Area")
+		dodger.monitorable = false
+		var hits := record_signal(s.sensor("Hit", {}, dodger).hit_received)
+		s.body(0, 0, "WitsHitBox").active = true
+		await ticks(10)
+		check_equal(hits.size(), 0)
+		dodger.monitorable = true
+		await ticks(3)
+		check_equal(hits.size(), 1)
 
 
 func _victim(s, ahead: float, side := 0.0) -> Array:

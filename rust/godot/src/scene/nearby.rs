@@ -27,6 +27,10 @@ const READ_COST: usize = 8;
 
 /// A class that can be searched. Pass each of its notifications to [`Place::notice`].
 pub trait Placed: Class {
+    /// Whether a parent's move must show before the engine tells of it. That takes a read of each
+    /// resting node for each [`Nearby`].
+    const IS_URGENT: bool = false;
+
     fn place(&self) -> &Place;
 }
 
@@ -51,14 +55,19 @@ impl Place {
             place.is_at_rest.set(false);
             place.rests_from.set(None);
             place.entered_at.set(physics_ticks());
-        } else if MOVED.contains(&what.into()) && place.is_at_rest.take() {
-            place.rests_from.set(Some(physics_ticks() + TICKS_TO_REST));
-            place.listen(node.base(), false);
+        } else if MOVED.contains(&what.into()) && place.is_at_rest.get() {
+            place.wake(node.base());
             let maps = engine::global::<Maps<T>>();
             maps.moved
                 .borrow_mut()
                 .push((place.number.get(), node.base().id()));
         }
+    }
+
+    fn wake(&self, base: &Base) {
+        self.is_at_rest.set(false);
+        self.rests_from.set(Some(physics_ticks() + TICKS_TO_REST));
+        self.listen(base, false);
     }
 
     /// Returns whether it has stood still for long enough to rest.
@@ -150,7 +159,9 @@ impl<T: Placed> Map<T> {
     }
 
     fn refresh<D: Dimension>(&mut self) {
-        if self.has_level_moved::<D>() {
+        if T::IS_URGENT {
+            self.wake_the_moved::<D>();
+        } else if self.has_level_moved::<D>() {
             self.nodes
                 .iter()
                 .for_each(|node| node.place().is_at_rest.set(false));
@@ -167,6 +178,16 @@ impl<T: Placed> Map<T> {
                 node.place().is_at_rest.set(true);
             }
             *self = Self::of::<D>(self.nodes.clone());
+        }
+    }
+
+    fn wake_the_moved<D: Dimension>(&mut self) {
+        for &at in &self.resting.numbers {
+            let (place, base) = (self.nodes[at].place(), self.nodes[at].base());
+            if place.is_at_rest.get() && base.position::<D>() != place.position.get() {
+                place.wake(base);
+                self.moving.push(at);
+            }
         }
     }
 

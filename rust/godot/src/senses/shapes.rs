@@ -13,6 +13,7 @@ use crate::scene::agent::is_body;
 use crate::scene::{Dim2, Dim3, Dimension, cast};
 
 /// An enabled collision shape.
+#[derive(Clone, PartialEq)]
 pub struct Shape {
     /// Its owner and its index there, which name it from tick to tick.
     pub key: (u32, i32),

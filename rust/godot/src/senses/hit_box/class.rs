@@ -7,6 +7,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wits_core::senses::{Id, Swing, Trail};
 
+use super::rest::Rest;
 use crate::engine;
 use crate::scene::{Base, Class, Declaration, Dimension, Link, rule};
 use crate::senses::hit_receiver::MAX_DAMAGE;
@@ -27,6 +28,7 @@ pub struct HitBox<D> {
     pub(super) receivers: RefCell<FxHashMap<InstanceId, Id>>,
     /// For each shape, by its key.
     pub(super) trails: RefCell<Vec<((u32, i32), Trail)>>,
+    pub(super) rest: RefCell<Rest>,
     dimension: PhantomData<D>,
 }
 

@@ -1,6 +1,7 @@
 //! `WitsHitBox2D` and `WitsHitBox3D`.
 
 mod class;
+mod rest;
 mod space;
 mod system;
 mod touch;

@@ -28,6 +28,8 @@ pub struct Space<D: Dimension> {
     physics: Physics<D>,
     query: Query,
     keys: [Variant; 2],
+    /// The size that the box of `query` was last given. Changing it rebuilds the engine's shape.
+    box_size: Option<Vec3>,
 }
 
 enum Query {
@@ -59,12 +61,18 @@ impl<D: Dimension> Space<D> {
         Some(Self {
             physics,
             query,
+            box_size: None,
             keys: ["rid", "collider_id"].map(|key| key.to_variant()),
         })
     }
 
     pub fn in_box(&mut self, size: Vec3, pose: Affine3A, mask: u32) -> Vec<Collider> {
+        // A size a hair too large does no harm, and boxes of one kind differ only by rounding.
+        let size = (size * 16.0).ceil() / 16.0;
+        let is_same = self.box_size.replace(size) == Some(size);
         let shape = match &mut self.query {
+            Query::In2D(.., shape) if is_same => shape.get_rid(),
+            Query::In3D(.., shape) if is_same => shape.get_rid(),
             Query::In2D(.., shape) => {
                 shape.set_size(Dim2::from_core(size));
                 shape.get_rid()

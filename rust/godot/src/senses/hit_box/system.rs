@@ -35,9 +35,10 @@ pub fn tick<D: Dimension>(delta: f64) {
         let Some(around) = around else {
             // It may wait in a pool, from where it is moved before it runs again.
             hit_box.trails.take();
+            hit_box.rest.borrow_mut().wake();
             continue;
         };
-        (hit_box.swing.borrow_mut()).advance(delta, hit_box.repeat_interval.get());
+        hit_box.pass_time(delta);
         swings.push((hit_box, hit_box.swing_number.get(), hit_box.touches(around)));
     }
     drop(worlds);
@@ -64,6 +65,7 @@ pub fn settle<D: Dimension>() {
 impl<D: Dimension> HitBox<D> {
     pub(super) fn start_trails(&self) {
         self.trails.take();
+        self.rest.borrow_mut().wake();
         let is_live = self.active.get() && !godot::init::is_editor_hint();
         if let Some((_, pose, shapes)) = is_live.then(|| self.read_shapes()).flatten() {
             let trails = shapes
@@ -74,14 +76,15 @@ impl<D: Dimension> HitBox<D> {
         }
     }
 
-    pub(super) fn is_done_with(&self, collider: InstanceId) -> bool {
-        let mut receivers = self.receivers.borrow_mut();
-        let receiver = receivers.get(&collider);
-        let is_done = receiver.is_some_and(|&it| self.swing.borrow().has_struck(it));
-        if !is_done {
-            receivers.remove(&collider);
+    /// Forgets the colliders whose receivers may be struck again, and has the box look for them.
+    fn pass_time(&self, delta: f64) {
+        let (mut swing, mut receivers) = (self.swing.borrow_mut(), self.receivers.borrow_mut());
+        swing.advance(delta, self.repeat_interval.get());
+        let known = receivers.len();
+        receivers.retain(|_, receiver| swing.has_struck(*receiver));
+        if receivers.len() < known {
+            self.rest.borrow_mut().wake();
         }
-        is_done
     }
 
     fn is_swinging(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What a hit box has touched since the last tick.
 //!
-//! An area's own overlaps are a step old, so they are not used. The physics world names what is
-//! near, and each of those is then tested where its node is now.
+//! An area's own overlaps are a step old, so they only wake a box that is at rest. The physics
+//! world names what is near, and each of those is then tested where its node is now.
 
 use glam::{Affine3A, Vec3};
 use godot::classes::{Area2D, Area3D};
@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use wits_core::senses::{Trail, swept_box};
 
 use super::HitBox;
+use super::rest;
 use super::space::{Collider, Space, kept_round, lag_of};
 use crate::engine;
 use crate::scene::agent::Agent;
@@ -17,9 +18,6 @@ use crate::scene::{self, Activity, Class, Dimension, Nearby, World, cast};
 use crate::senses::hit_receiver;
 use crate::senses::hit_sensor::HitSensor;
 use crate::senses::shapes::{Shape, shapes_of};
-
-/// A sweep of more poses than this first drops what takes no hits, such as walls.
-const FEW_POSES: usize = 2;
 
 pub struct Touch {
     pub collider: InstanceId,
@@ -42,10 +40,22 @@ pub struct Surroundings<D: Dimension> {
 impl<D: Dimension> HitBox<D> {
     /// The first touch of each collider, earliest first.
     pub(super) fn touches(&self, around: &mut Surroundings<D>) -> Vec<Touch> {
-        let (mut touches, old_trails) = (Vec::new(), self.trails.take());
+        let mut touches = Vec::new();
         let Some((mask, pose, shapes)) = self.read_shapes() else {
+            self.trails.take();
+            self.rest.borrow_mut().wake();
             return touches;
         };
+        let neighbours = |centre, reach| around.neighbours(centre, reach);
+        let is_resting = (self.rest.borrow_mut()).is_resting((mask, pose, &shapes), neighbours);
+        let mut may_overlap = |area| rest::may_overlap(area, |it| self.wants(it, around));
+        if is_resting
+            && !rest::is_time_to_look(scene::number_of(self))
+            && !self.base.node().is_some_and(&mut may_overlap)
+        {
+            return touches;
+        }
+        let old_trails = self.trails.take();
         for shape in shapes {
             let old = old_trails.iter().find(|(key, _)| *key == shape.key);
             let (mut trail, now) = (
@@ -60,11 +70,10 @@ impl<D: Dimension> HitBox<D> {
                 (shape.bounds).map_or_else(|| vec![now], |it| trail.advance(now, it, longest));
             self.trails.borrow_mut().push((shape.key, trail));
             let mut near = around.near(&shape, &poses, mask);
-            // The body that carries it is always near, and is never hit.
-            near.retain(|it| !engine::is_ancestor_of(it.node, self.base.id()));
-            near.retain(|it| !self.is_done_with(it.node) && can_be_hit::<D>(it.node));
-            if poses.len() > FEW_POSES {
-                near.retain(|it| around.takes_hits(it.node));
+            near.retain(|it| self.wants(it.node, around));
+            // Nothing tells when a victim stops hiding.
+            if near.extract_if(.., |it| !can_be_hit(it.node)).count() > 0 {
+                self.rest.borrow_mut().wake();
             }
             let origin = shape.pose.inverse().translation.into();
             for (collider, step) in around.first_touches(&shape, &poses, mask, near) {
@@ -81,6 +90,15 @@ impl<D: Dimension> HitBox<D> {
         }
         touches.sort_by(|a, b| a.share.total_cmp(&b.share));
         touches
+    }
+
+    /// Whether touching `collider` could lead to a hit, unless it is hiding.
+    fn wants(&self, collider: InstanceId, around: &mut Surroundings<D>) -> bool {
+        !self.receivers.borrow().contains_key(&collider)
+            && scene::instance::<Self>(collider).is_none()
+            // The body that carries it is always near, and is never hit.
+            && !engine::is_ancestor_of(collider, self.base.id())
+            && around.takes_hits(collider)
     }
 
     /// Its collision mask, global transform and shapes. `None` when it detects nothing.
@@ -109,6 +127,16 @@ impl<D: Dimension> Surroundings<D> {
             takes_hits: FxHashMap::default(),
             strays: FxHashMap::default(),
         })
+    }
+
+    fn neighbours(&self, centre: Vec3, reach: f32) -> u64 {
+        let mut sum = 0_u64;
+        if let Some(sensors) = &self.sensors {
+            sensors.within(centre, reach + Self::BODY_SIZE, |at, position| {
+                sum = sum.wrapping_add(rest::mark(sensors.nodes()[at].base().id(), position));
+            });
+        }
+        sum
     }
 
     fn near(&mut self, shape: &Shape, poses: &[Affine3A], mask: u32) -> Vec<Collider> {
@@ -159,6 +187,9 @@ impl<D: Dimension> Surroundings<D> {
         mask: u32,
         near: Vec<Collider>,
     ) -> Vec<(InstanceId, usize)> {
+        if near.is_empty() {
+            return Vec::new();
+        }
         // Those who stand still share their queries.
         let mut groups = vec![(Affine3A::IDENTITY, Vec::new())];
         for collider in near {
@@ -188,6 +219,9 @@ impl<D: Dimension> Surroundings<D> {
 
     /// Whether `node` has a receiver. The walls of a level all lead up to the same nodes.
     fn takes_hits(&mut self, id: InstanceId) -> bool {
+        if let Some(&known) = self.takes_hits.get(&id) {
+            return known;
+        }
         let (mut asked, mut answer) = (Vec::new(), false);
         for node in engine::node(id).iter().flat_map(scene::ancestry) {
             let known = self.takes_hits.get(&node.instance_id()).copied();
@@ -203,14 +237,13 @@ impl<D: Dimension> Surroundings<D> {
 }
 
 /// Switching `monitorable` off is the engine's way to hide a victim's area.
-fn can_be_hit<D: Dimension>(id: InstanceId) -> bool {
+fn can_be_hit(id: InstanceId) -> bool {
     let node = engine::node(id).filter(|node| !Activity::is_disabled(node));
-    scene::instance::<HitBox<D>>(id).is_none()
-        && node.is_some_and(|node| {
-            match_class! { node,
-                area @ Area2D => area.is_monitorable(),
-                area @ Area3D => area.is_monitorable(),
-                _ => true,
-            }
-        })
+    node.is_some_and(|node| {
+        match_class! { node,
+            area @ Area2D => area.is_monitorable(),
+            area @ Area3D => area.is_monitorable(),
+            _ => true,
+        }
+    })
 }

@@ -28,6 +28,9 @@ pub struct HitSensor<D: Dimension> {
 }
 
 impl<D: Dimension> Placed for HitSensor<D> {
+    // A swing may last one tick, so a teleported victim cannot wait for the next.
+    const IS_URGENT: bool = true;
+
     fn place(&self) -> &Place {
         &self.place
     }
