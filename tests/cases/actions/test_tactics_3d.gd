@@ -17,33 +17,44 @@ const YARD := [
 
 func test_enemies_without_a_script_patrol_see_chase_wait_their_turn_and_attack():
 	await bake(YARD)
-	var player := add_character(16, 2)
-	player.add_to_group("player")
-	player.collision_layer = 2
-	var queue = add(node(WitsAttackQueue, {ring_radius = 2.5 * unit, pause_time = 0.2}), player)
-	var hits := {}
-	add(make("WitsHitSensor"), player).hit_received.connect(
-		func(attacker, ..._rest):
-			check_equal(queue.get_attackers(), [attacker])
-			hits[attacker] = hits.get(attacker, 0) + 1
-	)
-	var entered := {}
-	var enemies := [_add_enemy(2, 2), _add_enemy(2, 4), _add_enemy(2, 6)]
-	for enemy in enemies:
-		for part in [enemy] + enemy.find_children("*", "", true, false):
-			check(part.get_script() == null)
-		for task in enemy.get_node("Brain/Think").get_children():
-			task.entered.connect(func(): entered.get_or_add(task.name, {})[enemy] = true)
-	var patrolled := func(): return enemies.all(func(it): return spot(it).x > 3)
-	await until(patrolled, 3.0, "the patrol")
-	check(hits.is_empty() and not entered.has(&"Chase"))
-	player.position = at(7.5, 8.5)
-	await until(func(): return hits.size() == 3 and hits.values().min() >= 2, 25.0, "the attacks")
-	check(hits.values().max() <= 3, "they take turns")
-	check(entered.has(&"Chase") and entered[&"Fight"].size() == 3)
-	entered.clear()
-	player.free()
-	await until(func(): return entered.get(&"Patrol", {}).size() == 3, 2.0, "the return")
+	await _check_fight()
+
+
+func test_enemies_without_a_script_fight_on_a_navmesh_too():
+	await _bake_navmesh(YARD)
+	await _check_fight()
+
+
+func test_on_a_navmesh_they_wait_apart_and_clear_of_the_walls_of_a_corridor():
+	var floor_row := "#%s#" % ".".repeat(27)
+	var rows := ["#".repeat(29), floor_row, floor_row, floor_row, "#".repeat(29)]
+	await _bake_navmesh(rows)
+	var target := add_marker(14.5, 2.5)
+	var queue = add(node(WitsAttackQueue, {ring_wall_mask = 0, turn_timeout = 99.0}), target)
+	queue.join(add_marker(14.5, 2.5))
+	var agents := [7, 8, 21, 22].map(func(x): return add_walker(x, 2.5).get_parent())
+	for agent in agents:
+		_take_turn(agent, target)
+	await ticks(300)
+	for agent in agents:
+		var place = queue.call("get_ring_position_" + ("3d" if is_3d else "2d"), agent)
+		check_near(spot(agent), spot(place), 0.5)
+		check(room_at(rows, spot(place)) > 0.39, "%s is in a wall" % place)
+		check(spot(place).distance_to(spot(target)) > 2.9, "%s crowds the target" % place)
+
+
+func test_on_a_navmesh_it_hides_and_then_uses_an_object():
+	await _bake_navmesh(YARD)
+	add(node("WitsCoverPoint", {position = at(7.5, 3)}))
+	add(node("WitsCoverPoint", {position = at(11.5, 3)}))
+	add(node("WitsSmartObject", {position = at(6, 2), use_time = 0.1}))
+	var agent := add_walker(5, 8).get_parent()
+	var steps := [node(WitsTakeCover), node(WitsUseObject)]
+	think(agent, node(WitsSequence, {}, steps), {target = at(3, 3)})
+	await until_result(steps[0], true)
+	check_near(spot(agent), Vector2(11.5, 3), 0.3)
+	await until_result(steps[1], true)
+	check_near(spot(agent), Vector2(6, 2), 0.3)
 
 
 func test_an_abort_gives_the_turn_back_and_a_hit_ends_the_attack():
@@ -80,6 +91,20 @@ func test_a_target_without_a_queue_gets_one_error():
 	await until_result(task, false)
 	await ticks(5)
 	check_error("Add a WitsAttackQueue")
+
+
+func test_a_sensed_group_without_a_queue_gets_a_warning():
+	var enemy := _add_enemy(2, 2)
+	var fight := enemy.get_node("Brain/Think/Fight")
+	check_equal(fight._get_warnings(), PackedStringArray())
+	var player := add_marker(50, 0)
+	player.add_to_group("player")
+	check("Add a WitsAttackQueue" in "".join(fight._get_warnings()))
+	fight.target = "boss"
+	check_equal(fight._get_warnings(), PackedStringArray())
+	fight.target = "target"
+	add(WitsAttackQueue.new(), player)
+	check_equal(fight._get_warnings(), PackedStringArray())
 
 
 func test_it_hides_keeps_its_threat_in_mind_and_moves_when_it_is_flanked():
@@ -232,3 +257,45 @@ func _add_enemy(x: float, y: float) -> Node:
 	var sight := {state_machine = brain, radius = 12 * unit, fov_degrees = 200}
 	add(node("WitsSightSensor", sight.merged({close_radius = 4 * unit})), enemy)
 	return enemy
+
+
+func _bake_navmesh(rows: Array):
+	add_navmesh(rows)
+	var probe := add_walker(2, 2)
+	# The server builds its map on a thread, in real time.
+	for i in 2000:
+		await ticks()
+		if probe.query_nearest_point(at(0.5, 0.5)) != at(0.5, 0.5):
+			break
+		OS.delay_msec(1)
+	probe.get_parent().free()
+
+
+func _check_fight():
+	var player := add_character(16, 2)
+	player.add_to_group("player")
+	player.collision_layer = 2
+	var queue = add(node(WitsAttackQueue, {ring_radius = 2.5 * unit, pause_time = 0.2}), player)
+	var hits := {}
+	add(make("WitsHitSensor"), player).hit_received.connect(
+		func(attacker, ..._rest):
+			check_equal(queue.get_attackers(), [attacker])
+			hits[attacker] = hits.get(attacker, 0) + 1
+	)
+	var entered := {}
+	var enemies := [_add_enemy(2, 2), _add_enemy(2, 4), _add_enemy(2, 6)]
+	for enemy in enemies:
+		for part in [enemy] + enemy.find_children("*", "", true, false):
+			check(part.get_script() == null)
+		for task in enemy.get_node("Brain/Think").get_children():
+			task.entered.connect(func(): entered.get_or_add(task.name, {})[enemy] = true)
+	var patrolled := func(): return enemies.all(func(it): return spot(it).x > 3)
+	await until(patrolled, 3.0, "the patrol")
+	check(hits.is_empty() and not entered.has(&"Chase"))
+	player.position = at(7.5, 8.5)
+	await until(func(): return hits.size() == 3 and hits.values().min() >= 2, 25.0, "the attacks")
+	check(hits.values().max() <= 3, "they take turns")
+	check(entered.has(&"Chase") and entered[&"Fight"].size() == 3)
+	entered.clear()
+	player.free()
+	await until(func(): return entered.get(&"Patrol", {}).size() == 3, 2.0, "the return")

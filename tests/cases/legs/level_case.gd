@@ -74,6 +74,25 @@ func bake(rows: Array):
 	await get_tree().process_frame
 
 
+## Bakes a navigation mesh of the rooms, in place of the nav grid.
+func add_navmesh(rows: Array) -> Node:
+	build(rows)
+	grid.free()
+	var area := make("NavigationRegion")
+	add(area)
+	level.reparent(area)
+	if is_3d:
+		area.navigation_mesh = NavigationMesh.new()
+		area.navigation_mesh.geometry_parsed_geometry_type = 1
+	else:
+		area.navigation_polygon = NavigationPolygon.new()
+		area.navigation_polygon.agent_radius = 0.5 * unit
+		var end := Vector2(rows[0].length(), rows.size())
+		area.navigation_polygon.add_outline([at(0, 0), at(end.x, 0), end * unit, at(0, end.y)])
+	area.call("bake_navigation_mesh" if is_3d else "bake_navigation_polygon", false)
+	return area
+
+
 func add_marker(x: float, y: float, parent: Node = self) -> Node:
 	var node := make("Node")
 	node.position = at(x, y)

@@ -2,24 +2,6 @@ extends "level_case.gd"
 ## Movers on the engine's navigation mesh, and on pathfinders. The 2D file runs the same.
 
 
-## Bakes a navigation mesh of the rooms, in place of the nav grid.
-func add_navmesh(rows: Array) -> Node:
-	build(rows)
-	grid.free()
-	var area := make("NavigationRegion")
-	add(area)
-	level.reparent(area)
-	if is_3d:
-		area.navigation_mesh = NavigationMesh.new()
-		area.navigation_mesh.geometry_parsed_geometry_type = 1
-	else:
-		area.navigation_polygon = NavigationPolygon.new()
-		area.navigation_polygon.agent_radius = 0.5 * unit
-		area.navigation_polygon.add_outline([at(0, 0), at(13, 0), at(13, 8), at(0, 8)])
-	area.call("bake_navigation_mesh" if is_3d else "bake_navigation_polygon", false)
-	return area
-
-
 ## The server builds its map on a thread, in real time.
 func until_planned(mover: Node):
 	for i in 2000:

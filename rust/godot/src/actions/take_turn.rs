@@ -6,7 +6,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 use wits_core::movement::Progress;
 
-use super::agent::Spot;
+use super::agent::{self, Spot};
 use super::legs::{self, HasLegs, Legs};
 use super::settings::{declare_expression, or_fail, warn_if_blank};
 use crate::brain::expression::Expression;
@@ -93,10 +93,7 @@ impl TakeTurn {
         let Some((agent, node)) = cx.agent().zip(engine::node(target)) else {
             return Ok(None);
         };
-        let queue = scene::agent::part_of::<AttackQueue>(&node).ok_or_else(|| {
-            let target = report::path_of(&node);
-            format!("its target {target} has no queue. Add a WitsAttackQueue as a child of it.")
-        })?;
+        let queue = queue_of(&node)?;
         self.membership.set(Some(Membership {
             target,
             queue: queue.base().id(),
@@ -105,11 +102,42 @@ impl TakeTurn {
         Ok((queue.join(agent.to_variant())?).then(|| (queue, agent.instance_id())))
     }
 
+    /// The target is known only in the game, but the group in which a sensor looks for it is known.
+    fn warn_of_missing_queue(&self, task: &Task) -> Option<String> {
+        let agent = agent::to_check(task).filter(|it| it.is_inside_tree())?;
+        let key = self.target.text_or("").to_string();
+        let parts = agent.find_children_ex("*").owned(false).done();
+        let setting = |part: &Gd<Node>, name| engine::get(part.instance_id(), name).to_string();
+        let sensors = parts.iter_shared().filter(|part| {
+            part.get_class().begins_with("Wits") && setting(part, "target_key") == key.trim()
+        });
+        let mut targets = sensors.flat_map(|sensor| {
+            let group = agent
+                .get_tree()
+                .get_nodes_in_group(&setting(&sensor, "target_group"));
+            let ignored = engine::get(sensor.instance_id(), "ignored_groups");
+            let ignored = ignored.try_to::<PackedStringArray>().unwrap_or_default();
+            let is_sensed = |node: &Gd<Node>| {
+                let is_in = |group| node.is_in_group(&StringName::from(group));
+                *node != agent && !ignored.as_slice().iter().any(is_in)
+            };
+            Vec::from_iter(group.iter_shared().filter(is_sensed))
+        });
+        targets.find_map(|target| queue_of(&target).err())
+    }
+
     fn leave(&self) {
         if let Some((queue, agent)) = self.membership.take().and_then(Membership::queue) {
             queue.remove(agent);
         }
     }
+}
+
+fn queue_of(target: &Gd<Node>) -> Result<Rc<AttackQueue>> {
+    scene::agent::part_of(target).ok_or_else(|| {
+        let target = report::path_of(target);
+        format!("its target {target} has no queue. Add a WitsAttackQueue as a child of it.")
+    })
 }
 
 impl Membership {
@@ -175,6 +203,7 @@ impl Kind for TakeTurn {
     fn warnings(&self, task: &Task) -> Vec<String> {
         let mut warnings = self.legs.warnings(task, true, None);
         warnings.extend(warn_if_blank("Target", &self.target));
+        warnings.extend(self.warn_of_missing_queue(task));
         warnings.extend(task::warn_if_childless(task));
         warnings
     }
