@@ -216,7 +216,7 @@ mod tests {
     #[test]
     fn lines_keep_their_side_and_order_and_move_in_from_a_drop() {
         let members = vec![(0, 9.0), (1, -7.0), (2, 1.0), (3, -2.0)];
-        let step = |at: Vec3, x| Some(at + Vec3::X * x).filter(|at| at.x > -2.5);
+        let step = |at: Vec3, x: f32| Some(at + Vec3::X * x).filter(|at| at.x > -2.5);
         let places = places_in_lines(members, Vec3::ZERO, (3.0, 1.0), step);
         let along = Vec::from_iter(places.values().map(|at| at.x));
         assert_eq!(along, [4.0, -2.0, 3.0, -1.0]);

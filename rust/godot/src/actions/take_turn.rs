@@ -184,7 +184,10 @@ impl Kind for TakeTurn {
     }
 
     fn save(&self, _: &Cx) -> Variant {
-        (self.is_attacking.get().then(|| true.to_variant())).unwrap_or_default()
+        match self.is_attacking.get() {
+            true => true.to_variant(),
+            false => Variant::nil(),
+        }
     }
 
     fn load(&self, _: &Cx, saved: Variant) {
