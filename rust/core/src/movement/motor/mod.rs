@@ -104,6 +104,10 @@ impl Motor {
         self.pilot.stagger(id);
     }
 
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
     pub fn status(&self) -> Status {
         self.status
     }
@@ -220,6 +224,8 @@ impl Motor {
         }
         (self.reach, self.wall) = (0.0, WallWatch::default());
         (self.line, self.in_line_for, self.aside) = (None, 0.0, None);
+        // Otherwise each of a group that sets out together would look for a way round the others.
+        self.stance = Stance::Walks;
         self.headway.forgive_setback();
         self.avoidance.look_now();
         self.last_event = self.last_event.filter(|event| *event == Event::Stuck);

@@ -118,7 +118,7 @@ pub struct Mover<F> {
     ground: Option<GroundKind>,
     mesh_memory: MeshMemory,
     /// The ticks that have begun since it entered its world.
-    ticks_in_world: u8,
+    ticks_in_world: u32,
     /// Where its target is in [`Targets`].
     target_place: usize,
     event: Option<Event>,
@@ -169,6 +169,13 @@ impl<F: Clone + PartialEq> Mover<F> {
             wait: WaitTimer::default(),
             long_wait: None,
         }
+    }
+
+    /// Whether it is its turn for work that is done once in `interval` ticks. It goes by the mover's
+    /// own age, so that a restarted scene plays the same.
+    #[inline]
+    pub fn has_turn(&self, interval: u32) -> bool {
+        (self.ticks_in_world.wrapping_add(self.motor.id())).is_multiple_of(interval)
     }
 
     /// Where its goal is, or last was.

@@ -23,7 +23,7 @@ use crate::scene::{self, Activity, Dimension, World};
 const AHEAD: usize = 4;
 
 /// A character body that walks looks for other bodies once in this many ticks.
-const TICKS_PER_LOOK: usize = 12;
+const TICKS_PER_LOOK: u32 = 12;
 
 /// What the movers of one world share.
 #[derive(Default)]
@@ -103,7 +103,6 @@ impl Batch {
         let is_platformer = |mover: &Mover<D>| views.is_some() && mover.is_platformer();
         let anyone_walks = views.is_some()
             || (movers.iter()).any(|it| it.has_body_work.get() || it.core.borrow().has_work());
-        let turn = scene::physics_ticks() as usize % TICKS_PER_LOOK;
         for (index, mover) in movers.iter().enumerate() {
             prefetch_body(index);
             if mover.begin_tick(world, delta) && anyone_walks {
@@ -113,7 +112,7 @@ impl Batch {
                     continue;
                 }
                 mover.read(grounds, &mut self.crowd, &mut self.targets);
-                if index % TICKS_PER_LOOK == turn
+                if mover.core.borrow().has_turn(TICKS_PER_LOOK)
                     && let Some(scout) = mover.scout()
                 {
                     self.obstacles.bodies.add_scout(scout);

@@ -17,7 +17,7 @@ use super::body::{Body, Encounter, Gait};
 use crate::scene::{self, Dimension};
 
 /// A game may change a shape at any time, and reading it is slow.
-const TICKS_PER_SHAPE_READ: u64 = 128;
+const TICKS_PER_SHAPE_READ: u32 = 128;
 /// How far above a low ledge a hop peaks. It takes long enough to count as a landing.
 const HOP_CLEARANCE: f32 = 0.2;
 
@@ -70,8 +70,7 @@ impl<D: Dimension> Mover<D> {
         core: &mut movement::Mover<InstanceId>,
         body: &mut Body<D>,
     ) -> Vec3 {
-        let turn = scene::physics_ticks() + u64::from(scene::number_of(self));
-        if turn.is_multiple_of(TICKS_PER_SHAPE_READ) {
+        if core.has_turn(TICKS_PER_SHAPE_READ) {
             core.shape = body.read_shape();
         }
         // A piece on a board has its origin on the centres of the cells.
