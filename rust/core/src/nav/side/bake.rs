@@ -10,7 +10,7 @@ use super::flight::Flights;
 use super::floors::Floor;
 use super::graph::{Layout, SideGraph};
 use super::jumps::Pair;
-use super::plunges::{Plunges, find_plunges};
+use super::plunges::{Fan, Plunges};
 
 /// Flights from one floor are aimed at the nearest so many, so a huge jump cannot hang a bake.
 const MOST_NEIGHBOURS: usize = 128;
@@ -101,12 +101,34 @@ pub(super) fn find_all_plunges(
         return Vec::new();
     }
     let known = known.filter(|it| it.old.layout.lowest == lowest);
-    let count = flights.floors.len() as u32;
-    let of_floor = |floor| {
-        let kept = known.and_then(|it| it.plunges_from(floor, margin));
-        kept.unwrap_or_else(|| find_plunges(flights, floor, depth, lowest))
+    let floors = flights.floors;
+    let slices = Slices::new(floors, flights.walker.outline.size.x * 16.0);
+    let mut below = Vec::new();
+    let of_floor = |number| {
+        if let Some(kept) = known.and_then(|it| it.plunges_from(number, margin)) {
+            return kept;
+        }
+        let fan = Fan::new(flights, number, depth, lowest);
+        let ([low, high], top) = (fan.bounds(), floors[number as usize].low.y + depth);
+        let is_below = |other: &u32| {
+            let to = &floors[*other as usize];
+            to.high.y > top && to.low.y <= high.y && to.high.x >= low.x && to.low.x <= high.x
+        };
+        below.clear();
+        below.extend(slices.between(low.x, high.x).filter(is_below));
+        below.sort_unstable();
+        below.dedup();
+        if below.len() > MOST_NEIGHBOURS {
+            let height = |other: &u32| floors[*other as usize].low.y;
+            below.select_nth_unstable_by(MOST_NEIGHBOURS, |a, b| {
+                height(a).total_cmp(&height(b)).then(a.cmp(b))
+            });
+            below.truncate(MOST_NEIGHBOURS);
+            below.sort_unstable();
+        }
+        fan.find(&below)
     };
-    (0..count).map(of_floor).collect()
+    (0..floors.len() as u32).map(of_floor).collect()
 }
 
 pub(super) fn find_flights(flights: &mut Flights, known: Option<&Known>, edges: &mut Vec<Edge>) {

@@ -111,20 +111,12 @@ impl<'a> Flights<'a> {
                     let floors = [from.floor, spot.floor];
                     return is_safe.then(|| Edge::new(attempt.kind, floors, &self.track));
                 }
-                _ => {
-                    self.track.push((time, next));
-                    return None;
-                }
+                _ => return None,
             }
             self.track.push((time, next));
             (at, rising_speed) = (next, fall(rising_speed, jumper.gravity, jumper.delta));
         }
         None
-    }
-
-    /// The points of the last flight that was tried.
-    pub fn last_track(&self) -> impl Iterator<Item = Vec2> {
-        self.track.iter().map(|it| it.1)
     }
 
     /// Whether a body passes from one place to another that is beside, above or below it.
