@@ -136,3 +136,54 @@ fn a_repaired_graph_equals_a_new_one() {
         );
     }
 }
+
+/// A way leads from a high platform to a single tile, whatever lies under that.
+fn reaches_tile_far_below(tile: IVec2, is_one_way: bool, walker: Walker) -> bool {
+    let mut tiles = Vec::from_iter((20..34).map(|x| (IVec2::new(x, 0), is_one_way)));
+    tiles.extend((0..70).map(|x| (IVec2::new(x, tile.y + 12), false)));
+    tiles.push((tile, false));
+    let graph = SideGraph::new(&terrain_of(&tiles, 70), walker, None);
+    let to = (tile.as_vec2() + Vec2::X * 0.5) * TILE;
+    graph.distance(Vec2::X * 25.0 * TILE, to).is_some()
+}
+
+#[test]
+fn a_long_fall_finds_every_narrow_floor_that_the_formula_allows() {
+    let seconds = |height: f32| (2.0 * height / GRAVITY).sqrt();
+    for (speed, depth) in [(120.0, 20), (200.0, 40), (300.0, 30)] {
+        let fall = depth as f32 * TILE;
+        let reach = speed * (seconds(48.0) + seconds(48.0 + fall)) + BODY.x;
+        for gap in 0..34 {
+            let tile = IVec2::new(34 + gap, depth);
+            let is_found = reaches_tile_far_below(tile, false, walker(speed, 48.0, 60.0));
+            let share = gap as f32 * TILE / reach;
+            assert!(share > 0.92 || is_found, "{speed} over {gap}");
+            assert!(share < 1.06 || !is_found, "{speed} over {gap}");
+        }
+    }
+}
+
+#[test]
+fn a_long_fall_finds_a_narrow_floor_under_its_own_platform() {
+    for (x, is_one_way) in (20..34).flat_map(|x| [(x, false), (x, true)]) {
+        // Only a fast body gets far back under a solid platform.
+        let walker = walker(if is_one_way { 40.0 } else { 250.0 }, 48.0, 60.0);
+        let tile = IVec2::new(x, 30);
+        assert!(reaches_tile_far_below(tile, is_one_way, walker), "{x}");
+    }
+}
+
+#[test]
+fn a_route_does_not_depend_on_earlier_questions() {
+    let terrain = terrain_of(&scatter(3, IVec2::new(60, 20)), 60);
+    let [forward, backward] =
+        [0, 1].map(|_| SideGraph::new(&terrain, walker(300.0, 120.0, 60.0), None));
+    let start = forward.edges()[0].from.at;
+    let around = |at: Vec2| (-6..6).map(move |step| at + Vec2::X * step as f32 * 2.0);
+    let goals = Vec::from_iter(forward.edges().iter().flat_map(|it| around(it.to.at)));
+    let ways = Vec::from_iter(goals.iter().map(|it| forward.distance(start, *it)));
+    assert!(ways.iter().flatten().count() > 50);
+    for (goal, way) in goals.iter().zip(ways).rev() {
+        assert_eq!(backward.distance(start, *goal), way, "{goal}");
+    }
+}

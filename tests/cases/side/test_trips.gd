@@ -303,3 +303,17 @@ func test_a_missing_ladder_layer_is_an_error():
 	course.grid.ladder_data = "rungs"
 	await ticks(4)
 	check_error("rungs", "ladder_data")
+
+
+func test_it_does_not_bounce_at_the_top_of_a_ladder():
+	await build(["   ", "   ", "#T#", " H ", " H ", " H ", "###"])
+	for speed in [120, 200, 300]:
+		var mover := course.add_enemy(Course.foot(1, 5))
+		mover.speed = speed
+		mover.move_to(Course.foot(1, 1))
+		var highest := INF
+		for tick in 60:
+			await ticks()
+			highest = minf(highest, mover.get_parent().position.y)
+		check(mover.has_arrived())
+		check_near(highest, Course.foot(1, 1).y, 1.0)

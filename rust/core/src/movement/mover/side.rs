@@ -236,7 +236,7 @@ fn choose(side: &mut Side, flow: &FlowGoals, tick: &SideTick) -> Option<Vec2> {
         return Some(*place);
     }
     let place = match flow.flees() {
-        true => tick.graph.farthest_from(tick.feet, &flow.points_on(map)),
+        true => tick.graph.refuge(tick.feet, &flow.points_on(map)),
         false => tick.graph.nearest_of(tick.feet, flow.points_on(map)),
     };
     side.choice = Some((place, 0.0));

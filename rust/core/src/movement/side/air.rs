@@ -51,6 +51,10 @@ impl SideMotor {
         if flight.is_on_track && (is_knocked_off || flight.time >= edge.seconds()) {
             flight.is_on_track = false;
             self.velocity = self.moved / delta;
+            // The speed of a climb must not throw it into the air at the top.
+            if edge.kind == EdgeKind::Climb {
+                self.velocity.y = self.velocity.y.max(0.0);
+            }
         }
         if flight.is_on_track {
             flight.time += delta;

@@ -13,6 +13,7 @@ use super::flight::{Attempt, Flights, Steering};
 use super::floors::{self, End, Floor, Spot};
 use super::ladders::find_climbs;
 use super::plunges::Plunges;
+use super::refuge::Danger;
 use super::search::{Searches, Stops};
 use super::terrain::Terrain;
 use super::walker::{Outline, Walker};
@@ -58,6 +59,8 @@ pub struct SideGraph {
     pub(super) group_of: Vec<u32>,
     pub(super) groups: Vec<Vec<u32>>,
     pub(super) searches: RefCell<Searches>,
+    /// The latest one is the first.
+    pub(super) dangers: RefCell<Vec<Rc<Danger>>>,
 }
 
 impl SideGraph {
@@ -85,6 +88,7 @@ impl SideGraph {
         Self {
             stops: Stops::new(&layout.floors, &edges),
             searches: RefCell::default(),
+            dangers: RefCell::default(),
             walker,
             layout,
             edges,

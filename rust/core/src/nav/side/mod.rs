@@ -18,6 +18,7 @@ mod ladders;
 mod level;
 mod places;
 mod plunges;
+mod refuge;
 mod search;
 mod terrain;
 mod walker;

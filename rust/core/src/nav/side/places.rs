@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::columns::{NO_FLOOR, SpanKind};
 use super::floors::Spot;
 use super::graph::SideGraph;
+use super::walker::SKIN;
 
 impl SideGraph {
     /// How far from a floor's line the feet of a body that stands on it may be.
@@ -20,8 +21,9 @@ impl SideGraph {
         [0, 1, -1, 2, -2].into_iter().find_map(|shift| {
             let spans = columns.between(middle.saturating_add(shift), feet.y - most, feet.y + most);
             let floors = spans.filter(|it| it.floor != NO_FLOOR && it.top >= feet.y - most);
-            let span =
-                floors.min_by(|a, b| (a.top - feet.y).abs().total_cmp(&(b.top - feet.y).abs()))?;
+            // Of two floors that nearly meet, the upper one carries the body.
+            let apart = |top: f32| (top - feet.y + SKIN).abs();
+            let span = floors.min_by(|a, b| apart(a.top).total_cmp(&apart(b.top)))?;
             Some(self.spot(span.floor, feet.x))
         })
     }
@@ -75,27 +77,6 @@ impl SideGraph {
             best = length.map_or(best, |length| (length, goal));
         }
         best.1
-    }
-
-    /// The end of a floor within reach that is farthest from every threat, and on the side of the
-    /// nearest one on which the feet are.
-    pub fn farthest_from(&self, feet: Vec2, threats: &[Vec2]) -> Vec2 {
-        let nearest = |at: Vec2| {
-            let threats = threats.iter().copied();
-            threats.min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)))
-        };
-        let Some((from, threat)) = self.spot_below(feet).zip(nearest(feet)) else {
-            return feet;
-        };
-        let floors = &self.groups[self.group_of[from.floor as usize] as usize];
-        let ends = |floor: &u32| {
-            let line = self.floor(*floor);
-            [line.low.x, line.high.x].map(|x| self.standing_spot(*floor, x).at)
-        };
-        let away = (floors.iter().flat_map(ends))
-            .filter(|it| (it.x - threat.x) * (feet.x - threat.x) >= 0.0);
-        let safety = |at: Vec2| (nearest(at).unwrap_or(at).distance_squared(at), at);
-        (away.map(safety).max_by(|a, b| a.0.total_cmp(&b.0))).map_or(feet, |it| it.1)
     }
 
     /// Whether feet have fallen out of the level.

@@ -23,19 +23,19 @@ pub struct SideRoute {
 }
 
 /// A place where an edge begins or ends.
-struct Stop {
-    floor: u32,
+pub(super) struct Stop {
+    pub floor: u32,
     /// The way from the left end of the floor.
-    along: f32,
-    edge: u32,
-    is_end: bool,
+    pub along: f32,
+    pub edge: u32,
+    pub is_end: bool,
 }
 
 /// The stops of all floors, each floor's from left to right.
 pub(super) struct Stops {
-    all: Vec<Stop>,
+    pub all: Vec<Stop>,
     /// The stops at the start and the end of each edge.
-    of_edge: Vec<[u32; 2]>,
+    pub of_edge: Vec<[u32; 2]>,
 }
 
 impl Stops {
@@ -59,14 +59,14 @@ impl Stops {
     }
 
     /// The stop on each side of a place, with the way to it.
-    fn beside(&self, floor: u32, along: f32) -> impl Iterator<Item = (usize, f32)> {
+    pub fn beside(&self, floor: u32, along: f32) -> impl Iterator<Item = (usize, f32)> {
         let after = self
             .all
             .partition_point(|it| (it.floor, it.along) < (floor, along));
         self.on_floor(after.saturating_sub(1)..after + 1, floor, along)
     }
 
-    fn on_floor(
+    pub fn on_floor(
         &self,
         range: Range<usize>,
         floor: u32,
@@ -119,7 +119,7 @@ impl Field {
 
     /// The first edge of the best way from `from`.
     fn first_edge(&mut self, graph: &SideGraph, from: Spot) -> Option<u32> {
-        let (stops, walker) = (&graph.stops, &graph.walker);
+        let stops = &graph.stops;
         let along = graph.floor(from.floor).length_to(from.at.x);
         let beside = smallvec::SmallVec::<[_; 2]>::from_iter(stops.beside(from.floor, along));
         loop {
@@ -145,9 +145,7 @@ impl Field {
                 self.offer(other, cost + way, edge);
             }
             if stop.is_end {
-                // The width stands for the risk, and keeps a body from jumping where it can walk.
-                let seconds = graph.edges[stop.edge as usize].seconds();
-                let way = seconds * walker.jumper.speed + walker.outline.size.x;
+                let way = graph.cost_of(&graph.edges[stop.edge as usize]);
                 self.offer(
                     stops.of_edge[stop.edge as usize][0] as usize,
                     cost + way,
@@ -159,9 +157,14 @@ impl Field {
 }
 
 impl SideGraph {
+    /// The width stands for the risk, and keeps a body from jumping where it can walk.
+    pub(super) fn cost_of(&self, edge: &Edge) -> f32 {
+        edge.seconds() * self.walker.jumper.speed + self.walker.outline.size.x
+    }
+
     /// Whether [`Self::route`] would have to begin a search.
     pub fn needs_search(&self, from: Spot, to: Spot) -> bool {
-        from.floor != to.floor && self.field_for(from, to).is_none()
+        from.floor != to.floor && self.field_for(self.source_for(from, to)).is_none()
     }
 
     /// The quickest way, if there is one.
@@ -173,19 +176,20 @@ impl SideGraph {
         if from.floor == to.floor {
             return Some(route);
         }
-        let known = self.field_for(from, to);
+        let source = self.source_for(from, to);
+        let known = self.field_for(source);
         let fields = &mut self.searches.borrow_mut().0;
         let reused = known.or((fields.len() == MOST_FIELDS).then_some(0));
         let mut field = reused
             .map(|index| fields.remove(index))
             .unwrap_or_else(|| Field {
-                goal: to,
+                goal: source,
                 ways: vec![(f32::INFINITY, NO_EDGE); self.stops.all.len()],
                 touched: Vec::new(),
                 open: BinaryHeap::new(),
             });
         if known.is_none() {
-            field.restart(self, to);
+            field.restart(self, source);
         }
         let first = field.first_edge(self, from);
         let mut next = first.unwrap_or(NO_EDGE);
@@ -238,12 +242,16 @@ impl SideGraph {
         Some(self.length_of(from, &route))
     }
 
-    /// A search for a place nearby on the same floor serves as well. It makes the way at most a
-    /// twentieth longer.
-    fn field_for(&self, from: Spot, goal: Spot) -> Option<usize> {
+    /// The place from which the search for `goal` spreads. Nearby goals round to the same one and
+    /// share a search, which makes a trip at most a twentieth slower. It does not depend on the
+    /// searches that are kept, so a body takes the route that a question was told.
+    fn source_for(&self, from: Spot, goal: Spot) -> Spot {
         let near = (self.walker.outline.size.x * 2.0).min(from.at.distance(goal.at) / 40.0);
-        let serves =
-            |it: &Field| it.goal.floor == goal.floor && (it.goal.at.x - goal.at.x).abs() <= near;
-        self.searches.borrow().0.iter().rposition(serves)
+        let step = 4_f32.powi((near * 2.0).max(0.25).log(4.0).floor() as i32);
+        self.spot(goal.floor, (goal.at.x / step).round() * step)
+    }
+
+    fn field_for(&self, source: Spot) -> Option<usize> {
+        (self.searches.borrow().0.iter()).rposition(|it| it.goal == source)
     }
 }
