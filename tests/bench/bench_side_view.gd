@@ -50,6 +50,8 @@ func time_bodies(are_chasers: bool) -> float:
 			var body := course.add_body(feet)
 			body.set_script(Runner)
 			body.set_physics_process(true)
+	var bodies := course.find_children("", "CharacterBody2D", false, false)
+	var title := "chasers" if are_chasers else "runners"
 	var times := []
 	# The target changes ends before the chasers get to it, so they keep running and planning.
 	for leg in 4:
@@ -57,12 +59,27 @@ func time_bodies(are_chasers: bool) -> float:
 			func(a, b): return a if (a.x < b.x) == (leg % 2 == 0) else b
 		)
 		target.position = Course.foot(tile.x, tile.y)
-		times.append(await time_frames(50 if leg else 10))
-	var movers := course.find_children("", "WitsMover2D", true, false)
-	if are_chasers:
-		print("%d chasers are moving" % movers.filter(func(it): return it.is_moving()).size())
+		times.append(await time_movement(bodies, title) if leg else await time_frames(10))
 	course.free()
 	return (times[1] + times[2] + times[3]) / 3
+
+
+## Bodies that stand still cost less, so a time with many of them would prove nothing.
+func time_movement(bodies: Array, title: String) -> float:
+	var time := 0.0
+	var ways := PackedFloat32Array()
+	ways.resize(bodies.size())
+	# One who turns round ends where it began, so its way is measured in parts.
+	for part in 5:
+		var starts := bodies.map(func(body): return body.position)
+		time += await time_frames(10) / 5
+		for index in bodies.size():
+			ways[index] += bodies[index].position.distance_to(starts[index])
+	var moved := Array(ways).filter(func(way): return way > Course.TILE).size()
+	print("%d of %d %s have moved" % [moved, CHASERS, title])
+	if moved < CHASERS * 0.9:
+		push_error("Only %d of %d %s have moved." % [moved, CHASERS, title])
+	return time
 
 
 ## The baseline of a whole bake is the engine's own building of the tiles' collision. That of an
