@@ -68,6 +68,9 @@ pub(super) struct SideState {
     is_upright: Cell<bool>,
     /// This tick moves the body.
     moves: Cell<bool>,
+    /// It has yet to look for what it cannot use in its latest map.
+    has_new_map: Cell<bool>,
+    pub has_warned: Cell<bool>,
 }
 
 /// A platformer's body, and the graph of its kind.
@@ -160,6 +163,7 @@ impl<D: Dimension> Mover<D> {
                 let platformer = self.update_platformer(&mut slot, character, level, views)?;
                 if platformer.map.as_ref().map(Arc::as_ptr) != map.map(Arc::as_ptr) {
                     platformer.map = map.cloned();
+                    self.side.has_new_map.set(true);
                 }
                 Some(platformer)
             });
@@ -323,6 +327,10 @@ impl<D: Dimension> Mover<D> {
 
     /// A script may run. Returns whether there is news of the body.
     pub(super) fn write_platformer(&self, delta: f32) -> bool {
+        if self.side.has_new_map.take() {
+            let level = (self.side.platformer.borrow().as_ref()).map(|it| Rc::clone(&it.level));
+            level.inspect(|level| self.warn_of_what_platformers_ignore(level));
+        }
         let mut core = self.core.borrow_mut();
         let velocity = Dim2::from_core(core.motor.velocity());
         let body = self

@@ -1,13 +1,17 @@
 //! What a mover tells its author: mistakes in its setup, and why it has waited so long.
 
+use std::rc::Rc;
+
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::{CharacterBody3D, CollisionShape2D, CollisionShape3D};
 use godot::prelude::*;
 use wits_core::movement::GroundKind;
+use wits_core::nav::side::SideLevel;
 
 use super::body::has_something_to_flip;
 use super::orders::Pathfinder;
 use super::{Mover, side};
+use crate::nav;
 use crate::scene::{Dimension, cast};
 
 impl<D: Dimension> Mover<D> {
@@ -42,7 +46,7 @@ impl<D: Dimension> Mover<D> {
         let in_3d = cast::<CharacterBody3D>(parent);
         let walker = in_3d.filter(|body| body.get_motion_mode() == MotionMode::GROUNDED);
         let falls = D::pick(
-            cast(parent).is_some_and(|body| side::is_grounded(&body)),
+            cast(parent).is_some_and(|body| side::is_grounded(&body)) && !self.is_seen_from_above(),
             walker.is_some() && self.move_parent.get() && self.use_gravity.get(),
         );
         let needs_gravity = [
@@ -80,6 +84,36 @@ impl<D: Dimension> Mover<D> {
             );
         }
         warnings
+    }
+
+    /// Whether its world has nav grids, and none is a side view.
+    fn is_seen_from_above(&self) -> bool {
+        self.base.world::<D>().is_some_and(|world| {
+            let grids = nav::grids_in::<D>(world);
+            !grids.is_empty() && !grids.iter().any(|grid| grid.is_side_view())
+        })
+    }
+
+    pub(super) fn warn_of_what_platformers_ignore(&self, level: &Rc<SideLevel>) {
+        let unused = [
+            ("cell_by_cell", self.walks_cell_by_cell()),
+            ("link_mode", self.body_settings.hands_over_links()),
+        ];
+        if unused.iter().any(|it| it.1) && !self.side.has_warned.replace(true) {
+            for (name, _) in unused.iter().filter(|it| it.1) {
+                (self.base).warning(format!(
+                    "its {name} has no effect on a platformer. Reset it."
+                ));
+            }
+        }
+        let Some(world) = self.base.world::<D>() else {
+            return;
+        };
+        for grid in nav::grids_in::<D>(world).iter() {
+            if grid.is_side_view() && Rc::ptr_eq(&grid.side_level(), level) {
+                grid.warn_of_what_platformers_ignore();
+            }
+        }
     }
 
     /// The usual cause is a pathfinder whose cells are still one unit wide, in a game of pixels.

@@ -142,12 +142,9 @@ impl<D: Dimension> Class for NavGrid<D> {
     }
 
     fn warnings(&self) -> Vec<String> {
-        Vec::from_iter(
-            self.base
-                .is_in_tree()
-                .then(|| self.check_level().err())
-                .flatten(),
-        )
+        let in_level = self.base.is_in_tree().then(|| self.check_level().err());
+        let mistakes = [in_level.flatten(), self.find_side_view_mistake()];
+        mistakes.into_iter().flatten().collect()
     }
 }
 

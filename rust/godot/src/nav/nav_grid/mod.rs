@@ -13,6 +13,7 @@ mod queries;
 mod shapes;
 mod side;
 mod side_pieces;
+mod side_warnings;
 mod sources;
 mod survey;
 mod system;

@@ -15,6 +15,7 @@ use wits_core::nav::side::{Ladder, Material, Piece, SideLevel, Strip, Terrain};
 use super::NavGrid;
 use super::level::Level;
 use super::side_pieces::{SideTile, hulls_of};
+use super::side_warnings::Warned;
 use super::survey::Survey;
 use super::tile_layer::TileLayer;
 use super::tiles::FARTHEST_OVERHANG;
@@ -31,6 +32,7 @@ pub(super) struct Side {
     baked: RefCell<Terrain>,
     /// The level has yet to get the terrain, or the latest overrides.
     is_outdated: Cell<bool>,
+    pub warned: Warned,
 }
 
 /// The cells of a side view whose level covers `block`: with room for jumps and for flyers.
@@ -64,6 +66,7 @@ impl<D: Dimension> NavGrid<D> {
 
     pub(super) fn outdate_side_level(&self) {
         self.side.is_outdated.set(true);
+        self.side.warned.is_current.set(false);
     }
 
     /// Reads the terrain above and below `block`, or else all of it, for the map that serves.
