@@ -72,6 +72,45 @@ func test_a_failing_step_gives_way_to_another_plan():
 	_run(10, "FetchAxe Chop Gather Gather Gather Light")
 
 
+func test_a_failed_step_is_tried_again_while_a_lesser_goal_is_pursued():
+	var actions := {
+		Chop = {effect = "wood += 1"}, Rest = {effect = "rested = true", duration = 900}
+	}
+	_start(["wood >= 1", "rested"], actions)
+	_planner.get_node("Chop").works = false
+	_run(8, "Chop Rest")
+	_run(12, "Chop Rest")
+	_run(10, "")
+	_planner.get_node("Chop").works = true
+	_run(20, "Chop Rest")
+	check_equal(_fsm.db.wood, 1)
+
+
+func test_a_step_that_never_works_leaves_time_for_a_lesser_goal():
+	var actions := {Chop = {effect = "wood += 1"}, Rest = {effect = "rested = true", duration = 10}}
+	_start(["wood >= 1", "rested"], actions)
+	_planner.get_node("Chop").works = false
+	_fsm.start()
+	for tick in 300:
+		_fsm.tick(0.1)
+	check(_fsm.get_value("rested", false))
+
+
+func test_a_selector_comes_back_to_a_planner_whose_step_has_failed():
+	_start(["wood >= 1"], {Chop = {effect = "wood += 1", works = false}})
+	_planner.search_interval = 0.0
+	var selector: WitsSelector = add(WitsSelector.new(), _fsm)
+	_planner.reparent(selector)
+	add(Node.new(), selector)
+	_fsm.start()
+	_fsm.tick(0.1)
+	check(_trace.has(&"Chop") and not _fsm.db.has("wood"))
+	_planner.get_node("Chop").works = true
+	for tick in 5:
+		_fsm.tick(0.1)
+	check_equal(_fsm.get_value("wood"), 1)
+
+
 func test_without_a_plan_it_waits_until_a_value_changes():
 	var chop := {condition = "has_axe and agent.name == 'Ann'", effect = "wood += 1"}
 	_start(["wood >= 1"], {Chop = chop})

@@ -31,6 +31,8 @@ pub struct Planner {
     parsed: RefCell<Vec<Parsed>>,
     compiled: RefCell<Option<Rc<Goals>>>,
     has_new_goals: Cell<bool>,
+    /// Whether it has failed for the lack of a failed step, and its gate has not been asked since.
+    has_given_up: Cell<bool>,
     run: RefCell<Run>,
     budget: Budget,
 }
@@ -135,6 +137,7 @@ impl Kind for Planner {
     fn reset(&self) {
         self.run.take();
         self.compiled.take();
+        self.has_given_up.set(false);
     }
 
     fn save(&self, cx: &Cx) -> Variant {

@@ -6,9 +6,14 @@ use godot::prelude::*;
 use wits_core::brain::chart::Key;
 
 use super::Planner;
-use super::goal::{Effort, Found, Goals};
+use super::goal::{Effort, Found, Goal, Goals};
 use crate::brain::expression;
 use crate::brain::task::{Cx, Gate, Step};
+
+/// The seconds until failed steps that a goal needs are tried again. The wait doubles each time, so
+/// that a step which never works leaves time for the lesser goals.
+const FIRST_RETRY: f64 = 1.0;
+const LONGEST_RETRY: f64 = 60.0;
 
 /// What lasts from a planner's entry to its exit.
 #[derive(Default)]
@@ -19,6 +24,9 @@ pub struct Run {
     pub steps: VecDeque<Key>,
     /// The children that failed though their condition held.
     pub failed: Vec<Key>,
+    /// When the wait for a retry began, and how many there have been since a goal was reached.
+    waits_since: Option<f64>,
+    retries: i32,
     /// When it last began a plan. One in a tick is enough, since a plan may end at once for ever.
     planned_at: Option<f64>,
 }
@@ -35,6 +43,10 @@ impl Planner {
         let Some(goals) = self.compiled(cx) else {
             return Gate::Shut;
         };
+        // A selector comes back to a failed child only once it has seen its gate shut.
+        if self.has_given_up.take() {
+            return Gate::Shut;
+        }
         match self.choose(cx, &goals, goals.list.len(), false) {
             Choice::Plan(..) => Gate::Open,
             Choice::AllHold => Gate::Done,
@@ -66,8 +78,25 @@ impl Planner {
                 Found::NotYet => return Choice::NotYet,
                 _ => choice = Choice::NoPlan,
             }
+            if !failed.is_empty() {
+                self.allow_retry(cx, goals, goal);
+            }
         }
         choice
+    }
+
+    /// Lets the next search use the failed steps of a goal that has no plan without them.
+    fn allow_retry(&self, cx: &Cx, goals: &Goals, goal: &Goal) {
+        let helps =
+            |step: &Key| (goal.domain().relevant_actions()).any(|nth| goals.children[nth] == *step);
+        let mut run = self.run.borrow_mut();
+        let wait = (FIRST_RETRY * 2.0_f64.powi(run.retries)).min(LONGEST_RETRY);
+        if cx.has_come(*run.waits_since.get_or_insert(cx.clock()) + wait)
+            && run.failed.iter().any(helps)
+        {
+            run.failed.retain(|step| !helps(step));
+            (run.waits_since, run.retries) = (None, run.retries.saturating_add(1));
+        }
     }
 
     pub(super) fn plan_anew(&self, cx: &Cx) -> Step {
@@ -85,7 +114,10 @@ impl Planner {
         match self.choose(cx, &goals, goals.list.len(), true) {
             Choice::Plan(goal, plan) => self.follow(cx, &goals, goal, &plan),
             Choice::AllHold => Step::Succeeded,
-            Choice::NoPlan => Step::Failed,
+            Choice::NoPlan => {
+                self.has_given_up.set(!self.run.borrow().failed.is_empty());
+                Step::Failed
+            }
             Choice::NotYet => Step::Running,
         }
     }
@@ -144,7 +176,9 @@ impl Planner {
                 .map(|nth| cx.child_rules(nth));
             let condition = rules.and_then(|rules| rules.condition.clone());
             if condition.is_none_or(|it| expression::holds(cx.runtime, &it)) {
-                self.run.borrow_mut().failed.extend(ended);
+                let mut run = self.run.borrow_mut();
+                run.failed.extend(ended);
+                run.waits_since = Some(cx.clock());
             }
             return self.plan_anew(cx);
         }
@@ -161,7 +195,9 @@ impl Planner {
             return self.plan_anew(cx);
         };
         if goal.holds(cx) {
-            self.run.borrow_mut().failed.clear();
+            let mut run = self.run.borrow_mut();
+            (run.failed, run.retries) = (Vec::new(), 0);
+            drop(run);
             return self.plan_anew(cx);
         }
         let is_sound = |rest: &Vec<_>| goal.situation(cx, &failed).allows(goal.domain(), rest);
@@ -197,7 +233,7 @@ impl Planner {
             goal: goals.list.iter().position(|it| it.condition.text() == goal),
             steps: children("steps")?.into(),
             failed: children("failed").unwrap_or_default(),
-            planned_at: None,
+            ..Run::default()
         })
     }
 }
