@@ -26,6 +26,22 @@ func test_the_scene_dock_warns_when_a_rename_breaks_a_transition_until_it_is_und
 	await until(func(): return _warnings_shown().is_empty(), 5.0)
 
 
+func test_a_property_that_the_agent_lacks_warns_until_its_name_is_fixed():
+	var enemy := Machines.enemy()
+	enemy.set_script(Machines.script("extends Node2D\nconst MOST := 9\nvar hunger := 0"))
+	var slip := {"condition": "agent.hungr > agent.MOST"}
+	Machines.transition(enemy.get_node("Brain/Idle"), "Die", slip)
+	Machines.state(enemy.get_node("Brain"), "Eat", WitsAction.new()).score = "1 + agent.scal.x"
+	var scene := await open_new(enemy)
+	await until(func(): return _warnings_shown().contains('"scal"'), 5.0)
+	var shown := _warnings_shown().replace("\n", " ")
+	check(shown.contains("column 7") and shown.contains("column 11"), shown)
+	check(shown.contains('"hungr"') and not shown.contains("MOST"), shown)
+	scene.get_node("Brain/Idle/ToDie").condition = "agent.hunger > agent.MOST"
+	scene.get_node("Brain/Eat").score = "1 + agent.scale.x"
+	await until(func(): return _warnings_shown().is_empty(), 5.0)
+
+
 func test_a_condition_on_a_value_that_nothing_sets_warns_until_a_sensor_is_assigned():
 	var enemy := Machines.enemy()
 	var idle := enemy.get_node("Brain/Idle")

@@ -84,6 +84,29 @@ func test_a_slip_gets_one_error_however_often_it_is_read():
 		check_error(slips[text])
 
 
+func test_a_missing_property_is_reported_at_the_start_though_nothing_reads_it():
+	_level = add(Node.new())
+	var agent := _body(0, 0)
+	var reads := []
+	agent.on_read = func(): reads.append(true)
+	var fsm := build(["A", "B"])
+	link(fsm, "B", "A", {condition = "agent.watched and agent.velocity.x < agent.helth"})
+	var task := WitsAction.new()
+	task.name = "Sleep"
+	task.score = "1 - agent.enrgy"
+	fsm.add_child(task)
+	agent.add_child(fsm)
+	await ticks(2)
+	var errors := take_errors()
+	check_equal(errors.size(), 2)
+	check(errors[0].contains("condition, column 44") and errors[0].contains('"helth"'))
+	check(errors[1].contains("Sleep: score, column 11") and errors[1].contains('"enrgy"'))
+	check_equal(reads, [], "no getter has run")
+	fsm.change_state("B")
+	await ticks(2)
+	check(reads.size() > 0, "reading it brings no second error")
+
+
 func test_a_getter_may_free_the_agent():
 	_start(false)
 	_agent.on_read = _fsm.queue_free

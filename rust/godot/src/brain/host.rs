@@ -187,6 +187,7 @@ impl Runtime {
         }
         self.machine.context().set_agent(self.agent_key());
         self.check_agent_path();
+        self.agent_reads.take().check(self);
         let filters = self.root().is_some_and(|root| root.filter_input.get());
         self.mutes
             .follow(chart, filters, |state| self.machine.is_active(state));

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use wits_core::brain::chart::{Chart, Key};
 use wits_core::brain::machine::{Machine, Phase};
 
+use super::expression::AgentReads;
 use super::mute::Mutes;
 use super::{StateMachine, input, key, payload};
 use crate::engine;
@@ -33,6 +34,8 @@ pub struct Runtime {
     pub is_entering: Cell<bool>,
     pub input_relay: Cell<Option<InstanceId>>,
     pub mutes: Mutes,
+    /// What the latest chart reads from the agent, until the machine runs on that chart.
+    pub agent_reads: Cell<AgentReads>,
     /// The states' members that were reported as wrongly declared.
     reported: RefCell<Vec<(Key, StringName)>>,
 }
@@ -51,6 +54,7 @@ impl Runtime {
             is_entering: Cell::new(false),
             input_relay: Cell::new(None),
             mutes: Mutes::default(),
+            agent_reads: Cell::default(),
             reported: RefCell::default(),
         })
     }
@@ -159,11 +163,16 @@ impl Runtime {
 
     /// Reports a mistake in how `state` declares `member`.
     pub fn report_once(&self, state: Key, member: &StringName, message: impl Display) {
-        let mistake = (state, member.clone());
-        if !self.reported.borrow().contains(&mistake) {
-            self.reported.borrow_mut().push(mistake);
+        if self.is_first_report(state, member) {
             report_on(state, message);
         }
+    }
+
+    pub fn is_first_report(&self, state: Key, member: &StringName) -> bool {
+        let (mistake, mut reported) = ((state, member.clone()), self.reported.borrow_mut());
+        let is_first = !reported.contains(&mistake);
+        reported.extend(is_first.then_some(mistake));
+        is_first
     }
 
     /// Returns whether the machine ticks with the game.

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use wits_core::brain::chart::{Builder, Chart, Kind, MAX_DEPTH, Problem, StateSpec};
 use wits_core::brain::tree::{Draft, Rules, Shapes};
 
+use super::expression::AgentReads;
 use super::runtime::Runtime;
 use super::script_state::ScriptState;
 use super::state::State;
@@ -37,17 +38,24 @@ pub fn chart(runtime: &Runtime) -> Chart<Runtime> {
     scan.watch(&root);
     scan.read_children(&root, Parent::Machine, 0, 0);
     let mut chart = scan.builder.finish();
+    let mut reads = AgentReads::default();
     check_state_names(&mut chart);
+    for transition in &chart.transitions {
+        if let Some(guard) = transition.guard() {
+            reads.add(transition.spec.key, "condition", guard.mentions());
+        }
+    }
     for mut draft in scan.drafts {
-        check_tasks(&mut chart, &mut draft);
+        check_tasks(&mut chart, &mut draft, &mut reads);
         let (root, tree) = (draft.root(), draft.finish(&engine::global::<Shapes>()));
         chart.trees.push((root, Rc::new(tree)));
     }
+    runtime.agent_reads.set(reads);
     chart
 }
 
 /// Shuts the gate of each task that asks about a state that does not exist.
-fn check_tasks(chart: &mut Chart<Runtime>, draft: &mut Draft<Runtime>) {
+fn check_tasks(chart: &mut Chart<Runtime>, draft: &mut Draft<Runtime>, reads: &mut AgentReads) {
     let mut broken = Vec::new();
     for (node, (key, rules)) in draft.nodes().enumerate() {
         let task = key::id(key).and_then(scene::instance::<Task>);
@@ -57,6 +65,7 @@ fn check_tasks(chart: &mut Chart<Runtime>, draft: &mut Draft<Runtime>) {
             .map(|it| (it.0 as &str, it.1))
             .chain(own)
         {
+            reads.add(key, name, mentions);
             if let Some(mistake) = expression::unknown_state(chart, mentions) {
                 let message = format!("{name}, {mistake}");
                 chart.problems.push(Problem { key, message });

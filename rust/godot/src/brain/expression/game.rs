@@ -6,12 +6,12 @@ use godot::prelude::*;
 use wits_core::brain::expression::{self as core, Input, Position, Scope, Source, Symbol};
 use wits_core::brain::expression::{Expression, Value, WorldFunction};
 
+use super::problems;
 use super::value::{from_variant, name_of, to_variant};
 use super::world::Surroundings;
 use crate::brain::key;
 use crate::brain::runtime::Runtime;
 use crate::engine;
-use crate::scene::report;
 
 /// Evaluates any number of expressions, and fetches each input only once until [`forget`].
 ///
@@ -168,12 +168,8 @@ impl Source for Game<'_> {
             return;
         };
         if let Some(agent) = key::node(agent) {
-            let (name, agent) = (name.name(), report::path_of(&agent));
-            let cause = format!(
-                "its agent {agent} has no property \"{name}\". Fix the name, or set agent_path."
-            );
-            let about = format!("agent.{name}");
-            self.complain(&about, format_args!("{about}, {}", at.mistake(cause)));
+            let (about, mistake) = problems::lack(&agent, name, at);
+            self.complain(&about, format_args!("{about}, {mistake}"));
         }
     }
 
@@ -198,6 +194,10 @@ impl Source for Game<'_> {
     fn ask_world(&mut self, function: WorldFunction, arguments: &[Value]) -> Value {
         let answer = self.surroundings().answer(function, arguments);
         answer.unwrap_or_else(|mistake| {
+            // The function that the user wrote is asked next, and complains under its own name.
+            if function == WorldFunction::LeastWalk {
+                return Value::Null;
+            }
             let call = format!("{function:?}()").to_lowercase();
             self.complain(&call, format_args!("{call} in an expression: {mistake}"));
             Value::Null

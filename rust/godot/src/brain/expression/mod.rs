@@ -19,7 +19,7 @@ pub use wits_core::brain::expression::{Effect, Expression, Mistake, Usage, Value
 pub use game::{Game, Reader, holds};
 pub use influence::members_of;
 pub use parts::{SensorView, front_of, set_sensor_reader, sight_sensor_of};
-pub use problems::{missing_properties, unknown_state};
+pub use problems::{AgentReads, missing_properties, unknown_state};
 pub use value::{from_variant, to_variant};
 pub use world::{Place, Surroundings};
 

@@ -1,10 +1,86 @@
 //! The mistakes in an expression that only its machine can show.
 
-use godot::prelude::*;
-use wits_core::brain::chart::Chart;
-use wits_core::brain::expression::{Mentions, Mistake};
+use std::cell::RefCell;
 
-use crate::brain::runtime::Runtime;
+use godot::classes::Script;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use wits_core::brain::chart::{Chart, Key};
+use wits_core::brain::expression::{Mentions, Mistake, Position, Symbol};
+
+use super::value::name_of;
+use crate::brain::key;
+use crate::brain::runtime::{Runtime, report_on};
+use crate::engine;
+use crate::scene::report;
+
+/// The properties that a machine's texts read from `agent`, each with the first text to do so.
+#[derive(Default)]
+pub struct AgentReads(Vec<(Key, String, Symbol, Position)>);
+
+/// Whether a script declares a name. Listing its variables would be too slow for every spawn.
+#[derive(Default)]
+struct Declared(RefCell<FxHashMap<(InstanceId, u64), bool>>);
+
+impl AgentReads {
+    pub fn add(&mut self, node: Key, setting: &str, mentions: &Mentions) {
+        for (name, at) in &mentions.agent_properties {
+            if self.0.iter().all(|known| known.2 != *name) {
+                self.0.push((node, setting.into(), name.clone(), *at));
+            }
+        }
+    }
+
+    /// Reports those that the agent lacks. It runs no getter of a script.
+    pub fn check(self, runtime: &Runtime) {
+        if self.0.is_empty() || runtime.value(&"agent".to_variant()).is_some() {
+            return;
+        }
+        // Outside the tree, some of the engine's own getters print errors.
+        let Some(agent) = runtime.agent().filter(|it| it.is_inside_tree()) else {
+            return;
+        };
+        let (id, script) = (agent.instance_id(), agent.get_script());
+        for (node, setting, name, at) in self.0 {
+            // What `_get` answers may come later.
+            let is_there = script.as_ref().is_some_and(|it| declares(it, &name))
+                || engine::has_script_method(id, &"_get".into())
+                || engine::find_property(id, &name_of(&name).member)
+                    .is_some_and(|it| it.get_type() != VariantType::CALLABLE);
+            if !is_there && let Some(agent) = engine::node(id) {
+                let (about, mistake) = lack(&agent, &name, at);
+                if runtime.is_first_report(key::from_id(runtime.root_id), &(&about).into()) {
+                    report_on(node, format_args!("{setting}, {mistake}"));
+                }
+            }
+        }
+    }
+}
+
+fn declares(script: &Gd<Script>, name: &Symbol) -> bool {
+    const MOST_KEPT: usize = 4096;
+    let declared = engine::global::<Declared>();
+    let mut declared = declared.0.borrow_mut();
+    if declared.len() == MOST_KEPT {
+        declared.clear();
+    }
+    let is_named = |it: VarDictionary| it.get_or_nil("name").to_string() == name.name();
+    *declared
+        .entry((script.instance_id(), name.id()))
+        .or_insert_with(|| {
+            let mut scripts =
+                std::iter::successors(Some(script.clone()), |it| it.get_base_script());
+            scripts.any(|it| it.get_script_property_list().iter_shared().any(is_named))
+        })
+}
+
+/// What is read, and what is wrong with that.
+pub(super) fn lack(agent: &Gd<Node>, name: &Symbol, at: Position) -> (String, Mistake) {
+    let (name, agent) = (name.name(), report::path_of(agent));
+    let cause =
+        format!("its agent {agent} has no property \"{name}\". Fix the name, or set agent_path.");
+    (format!("agent.{name}"), at.mistake(cause))
+}
 
 /// The first name given to `in_state` that is no state.
 pub fn unknown_state(chart: &Chart<Runtime>, mentions: &Mentions) -> Option<Mistake> {
