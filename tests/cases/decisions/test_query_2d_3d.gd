@@ -24,6 +24,26 @@ func test_it_finds_the_nearest_hidden_place_that_can_be_reached():
 		check(not Rect2(-11, -10, 6, 4).has_point(nearest), "%s: the room is sealed" % kind)
 
 
+func test_skipping_far_places_never_changes_the_winner():
+	var likings := [
+		"",
+		"-walk(it)",
+		"-walk(it, target)",
+		"-distance(target, it) - walk(it) / 2",
+		"behind(target, it) * distance(target) - walk(it)",
+	]
+	for kind in KINDS:
+		await build(kind)
+		var query := WitsQuery.new()
+		var fsm := agent(0.3, 1.4, query, HIDE)
+		fsm.db.target = body(-4, 0)
+		await ticks(10)
+		for around in ["", "target"]:
+			for prefer in likings:
+				tune(query, {around = around, prefer = prefer})
+				check_equal(query.find(), query.find_all()[0], "%s: %s" % [kind, prefer])
+
+
 func test_agents_hide_on_separate_spots():
 	for kind in KINDS:
 		await build(kind)

@@ -8,34 +8,63 @@ use crate::game::{Game, parse, reader};
 
 const COUNT: usize = 300;
 
-struct Numbers(Reader<Game>);
+/// Candidates in a jumbled order, or else with the nearest first.
+struct Numbers {
+    reader: Reader<Game>,
+    is_sorted: bool,
+    prepared: usize,
+}
+
+impl Numbers {
+    fn new(is_sorted: bool) -> Self {
+        Self {
+            reader: reader(&[]),
+            is_sorted,
+            prepared: 0,
+        }
+    }
+}
 
 impl Candidates for Numbers {
     fn prepare(&mut self, nth: usize) -> bool {
+        self.prepared += 1;
         nth % 11 != 5
     }
 
     fn scope(&mut self, nth: usize) -> &mut impl Scope {
-        self.0.set_candidate(Value::Int((nth * 37 % COUNT) as i64));
-        &mut self.0
+        let it = if self.is_sorted {
+            nth
+        } else {
+            nth * 37 % COUNT
+        };
+        self.reader.set_candidate(Value::Int(it as i64));
+        &mut self.reader
+    }
+
+    fn scope_from(&mut self, nth: usize) -> Option<&mut impl Scope> {
+        self.is_sorted.then(|| self.scope(nth))
     }
 
     fn begin_batch(&mut self, _: &[usize]) {}
 
     fn is_reachable(&mut self, nth: usize) -> bool {
-        nth % 13 != 0
+        !nth.is_multiple_of(13)
     }
 }
 
-/// The ranking, and how many rays and walks it took.
-fn rank(filter: &str, prefer: &str, wants_all: bool) -> (Vec<(usize, f64)>, usize) {
+fn rank(
+    filter: &str,
+    prefer: &str,
+    wants_all: bool,
+    is_sorted: bool,
+) -> (Vec<(usize, f64)>, Numbers) {
     let query = Query::new(
         Some(&parse(filter, Usage::Query)),
         &parse(prefer, Usage::Query),
     );
-    let (mut ranking, mut numbers) = (Ranking::new(COUNT, wants_all), Numbers(reader(&[])));
+    let (mut ranking, mut numbers) = (Ranking::new(COUNT, wants_all), Numbers::new(is_sorted));
     while !ranking.run(&query, &mut numbers, &mut 150) {}
-    (ranking.scores, numbers.0.source.questions)
+    (ranking.scores, numbers)
 }
 
 fn formula(random: &mut fastrand::Rng, depth: usize) -> String {
@@ -69,7 +98,7 @@ fn formula(random: &mut fastrand::Rng, depth: usize) -> String {
 #[test]
 fn the_ranking_is_that_of_scoring_every_candidate() {
     let mut random = fastrand::Rng::with_seed(1);
-    for turn in 0..400 {
+    for turn in 0..800 {
         let filter = [
             "true",
             "walk(it) < 200 and not sees(it) and it > 9",
@@ -77,7 +106,8 @@ fn the_ranking_is_that_of_scoring_every_candidate() {
         ][turn % 5 % 3];
         let prefer = formula(&mut random, turn % 4);
         let [test, score] = [filter, &prefer].map(|it| parse(it, Usage::Query));
-        let mut numbers = Numbers(reader(&[]));
+        let is_sorted = random.bool();
+        let mut numbers = Numbers::new(is_sorted);
         let judge = |nth| {
             let counts = numbers.prepare(nth) && numbers.is_reachable(nth);
             let scope = numbers.scope(nth);
@@ -86,9 +116,13 @@ fn the_ranking_is_that_of_scoring_every_candidate() {
         };
         let mut expected: Vec<_> = (0..COUNT).filter_map(judge).collect();
         expected.sort_by(|a, b| b.1.partial_cmp(&a.1).unwrap());
-        assert_eq!(rank(filter, &prefer, true).0, expected, "{prefer}");
         assert_eq!(
-            rank(filter, &prefer, false).0.first(),
+            rank(filter, &prefer, true, is_sorted).0,
+            expected,
+            "{prefer}"
+        );
+        assert_eq!(
+            rank(filter, &prefer, false, is_sorted).0.first(),
             expected.first(),
             "{prefer}"
         );
@@ -97,8 +131,23 @@ fn the_ranking_is_that_of_scoring_every_candidate() {
 
 #[test]
 fn cheap_tests_and_bounds_spare_most_rays_and_walks() {
-    assert!(rank("sees(it) and it < 10", "it", true).1 <= 10);
-    assert!(rank("not sees(it)", "-walk(it)", false).1 < 20);
+    let questions = |filter, prefer, wants_all| {
+        rank(filter, prefer, wants_all, false)
+            .1
+            .reader
+            .source
+            .questions
+    };
+    assert!(questions("sees(it) and it < 10", "it", true) <= 10);
+    assert!(questions("not sees(it)", "-walk(it)", false) < 20);
+}
+
+#[test]
+fn far_candidates_are_not_looked_at_when_nearer_is_better() {
+    let prepared = |prefer| rank("not sees(it)", prefer, false, true).1.prepared;
+    assert!(prepared("-walk(it)") <= 16);
+    assert!(prepared("5 * sees(it) - walk(it) / 2") <= 32);
+    assert_eq!(prepared("walk(it)"), COUNT);
 }
 
 #[test]
@@ -109,6 +158,7 @@ fn places_fill_the_circle_once() {
     cells.dedup();
     assert_eq!((places.len(), cells.len()), (225, 225));
     assert!(places.iter().all(|it| it.distance(Vec3::ONE) <= 8.5));
+    assert!(places.is_sorted_by_key(|it| it.distance_squared(Vec3::ONE)));
     assert_eq!(places_around(Vec3::ONE, 1e9, 1e-9), None);
 }
 

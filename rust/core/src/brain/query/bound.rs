@@ -18,17 +18,28 @@ pub enum Bound {
 }
 
 impl Bound {
+    /// For one candidate.
     pub fn of(node: &Node) -> Self {
+        Self::build(node, |it| costliest(it).is_none(), Self::of_input)
+    }
+
+    /// For all candidates from some number on, in the scope of [`super::Candidates::scope_from`].
+    pub fn of_the_rest(node: &Node) -> Self {
+        Self::build(node, |it| !reads_candidate(it), Self::of_unknown_place)
+    }
+
+    fn build(node: &Node, is_exact: fn(&Node) -> bool, of_input: fn(&Input) -> Self) -> Self {
+        let of = |part: &Node| Self::build(part, is_exact, of_input);
         match node {
-            _ if costliest(node).is_none() => Self::Exact(node.clone()),
-            Node::Input(input) => Self::of_input(input),
-            Node::Ramp(input, ends) => Self::Ramp(Box::new(Self::of_input(input)), *ends),
+            _ if is_exact(node) => Self::Exact(node.clone()),
+            Node::Input(input) => of_input(input),
+            Node::Ramp(input, ends) => Self::Ramp(Box::new(of_input(input)), *ends),
             Node::Chain(first, rest) => {
-                let rest = rest.iter().map(|(how, it)| (*how, Self::of(it)));
-                Self::Chain(Box::new(Self::of(first)), rest.collect())
+                let rest = rest.iter().map(|(how, it)| (*how, of(it)));
+                Self::Chain(Box::new(of(first)), rest.collect())
             }
             Node::Math(math @ (Math::Min | Math::Max), parts) => {
-                Self::Extreme(*math, parts.iter().map(Self::of).collect())
+                Self::Extreme(*math, parts.iter().map(of).collect())
             }
             Node::Math(Math::Abs, _) => Self::Within([0.0, f64::INFINITY]),
             Node::Not(_) | Node::All(_) | Node::Any(_) | Node::Compare(..) => {
@@ -45,6 +56,27 @@ impl Bound {
             Fetch::World(WorldFunction::Sees, _) => return Self::Within([0.0, 1.0]),
             _ => return Self::Within(ANY),
         }
+        Self::AtLeast(Node::Input(least))
+    }
+
+    fn of_unknown_place(input: &Input) -> Self {
+        let is_it =
+            |node: &Node| matches!(node, Node::Input(it) if matches!(it.fetch, Fetch::Candidate));
+        let ends = match &input.fetch {
+            Fetch::World(WorldFunction::Walk | WorldFunction::Distance, ends) => match &**ends {
+                [it] if is_it(it) => vec![it.clone()],
+                [it, other] | [other, it] if is_it(it) && !reads_candidate(other) => {
+                    vec![other.clone(), it.clone()]
+                }
+                _ => return Self::Within(ANY),
+            },
+            Fetch::World(WorldFunction::Sees | WorldFunction::Behind, _) => {
+                return Self::Within([0.0, 1.0]);
+            }
+            _ => return Self::Within(ANY),
+        };
+        let mut least = input.clone();
+        least.fetch = Fetch::World(WorldFunction::LeastWalk, ends.into());
         Self::AtLeast(Node::Input(least))
     }
 
@@ -85,6 +117,12 @@ impl Bound {
             }
         }
     }
+}
+
+fn reads_candidate(node: &Node) -> bool {
+    let mut reads = false;
+    node.for_each_input(&mut |input| reads |= input.reads_candidate);
+    reads
 }
 
 fn combine(operator: Operator, [a, b]: Range, [c, d]: Range) -> Range {

@@ -1,11 +1,15 @@
 //! Picks the best of many candidates, with as few rays and walks as it can.
 //!
-//! The cheap tests run on every candidate, and give each a score that it cannot beat. The costly
-//! ones then run from the most promising down, until no candidate that is left can win.
+//! The cheap tests give a candidate a score that it cannot beat. The costly ones then run from the
+//! most promising down, until no candidate that is left can win. Where nearer is better, the far
+//! candidates are ruled out all together, without even the cheap tests.
 
 mod bound;
 mod places;
 mod sweep;
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
 
 use bound::Bound;
 pub use places::{MAX_PLACES, places_around};
@@ -20,6 +24,8 @@ const WALK_WORK: usize = 40;
 /// One candidate is judged first, since its score usually rules out most others.
 const FIRST_BATCH: usize = 1;
 const LARGEST_BATCH: usize = 256;
+/// This many get their cheap tests between two looks at what the rest could score.
+const PREPARED_AT_ONCE: usize = 8;
 
 /// A filter and a preference, sorted by what their parts cost.
 pub struct Query {
@@ -28,6 +34,7 @@ pub struct Query {
     with_walks: Vec<Node>,
     prefer: Node,
     bound: Bound,
+    bound_of_rest: Bound,
 }
 
 /// The candidates, by their numbers, and the game that they are in.
@@ -36,6 +43,9 @@ pub trait Candidates {
     fn prepare(&mut self, nth: usize) -> bool;
     /// A scope in which `it` is that candidate.
     fn scope(&mut self, nth: usize) -> &mut impl Scope;
+    /// A scope in which the least walk to `it` is at most the walk and the distance to any candidate
+    /// from `nth` on. `None` when their order says nothing about that.
+    fn scope_from(&mut self, nth: usize) -> Option<&mut impl Scope>;
     /// Tells whose walks will be asked for next, so that one flood can measure them all.
     fn begin_batch(&mut self, batch: &[usize]);
     /// Whether a candidate of the batch can be got to.
@@ -46,13 +56,37 @@ pub trait Candidates {
 pub struct Ranking {
     count: usize,
     prepared: usize,
-    /// Those who passed the cheap tests, with their bounds. The most promising is last.
-    waiting: Vec<(usize, f64)>,
+    /// A score that none of those who are not prepared can beat.
+    most_of_rest: f64,
+    waiting: BinaryHeap<Waiting>,
     wants_all: bool,
     batch_size: usize,
     /// Best first, once it has ended.
     pub scores: Vec<(usize, f64)>,
 }
+
+/// A candidate who passed the cheap tests, with its bound. The most promising is the greatest.
+struct Waiting((usize, f64));
+
+impl Ord for Waiting {
+    fn cmp(&self, other: &Self) -> Ordering {
+        best_first(&other.0, &self.0)
+    }
+}
+
+impl PartialOrd for Waiting {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Waiting {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Waiting {}
 
 impl Query {
     pub fn new(filter: Option<&Expression>, prefer: &Expression) -> Self {
@@ -67,6 +101,7 @@ impl Query {
             with_walks: with(|it| it == Some(WorldFunction::Walk)),
             prefer: prefer.root.clone(),
             bound: Bound::of(&prefer.root),
+            bound_of_rest: Bound::of_the_rest(&prefer.root),
         }
     }
 }
@@ -93,7 +128,8 @@ impl Ranking {
         Self {
             count,
             prepared: 0,
-            waiting: Vec::with_capacity(count),
+            most_of_rest: f64::INFINITY,
+            waiting: BinaryHeap::with_capacity(count),
             wants_all,
             batch_size: if wants_all {
                 LARGEST_BATCH
@@ -106,14 +142,7 @@ impl Ranking {
 
     /// Returns whether it has ended, or else used up `budget`.
     pub fn run(&mut self, query: &Query, from: &mut impl Candidates, budget: &mut usize) -> bool {
-        while self.prepared < self.count {
-            if *budget == 0 {
-                return false;
-            }
-            *budget = budget.saturating_sub(CHEAP_WORK);
-            self.prepare_next(query, from);
-        }
-        while self.waiting.last().is_some_and(|it| self.can_win(*it)) {
+        while self.has_contender() {
             if *budget == 0 {
                 return false;
             }
@@ -124,17 +153,39 @@ impl Ranking {
         true
     }
 
-    fn prepare_next(&mut self, query: &Query, from: &mut impl Candidates) {
-        let nth = self.prepared;
-        if from.prepare(nth) {
-            let scope = from.scope(nth);
-            if query.cheap.iter().all(|test| test.holds(scope)) {
-                self.waiting.push((nth, query.bound.most(scope)));
+    fn has_contender(&self) -> bool {
+        self.waiting.peek().is_some_and(|it| self.can_win(it.0))
+            || (self.prepared < self.count && self.can_win((self.prepared, self.most_of_rest)))
+    }
+
+    /// Whether one who is not prepared yet may be the most promising.
+    fn must_prepare(&self) -> bool {
+        let most = self.most_of_rest;
+        self.prepared < self.count
+            && (most == f64::INFINITY || self.waiting.peek().is_none_or(|it| it.0.1 < most))
+    }
+
+    fn prepare_more(&mut self, query: &Query, from: &mut impl Candidates, budget: &mut usize) {
+        let end = self.count.min(self.prepared + PREPARED_AT_ONCE);
+        for nth in std::mem::replace(&mut self.prepared, end)..end {
+            *budget = budget.saturating_sub(CHEAP_WORK);
+            if from.prepare(nth) {
+                let scope = from.scope(nth);
+                if query.cheap.iter().all(|test| test.holds(scope)) {
+                    let most = if self.wants_all {
+                        0.0
+                    } else {
+                        query.bound.most(scope)
+                    };
+                    self.waiting.push(Waiting((nth, most)));
+                }
             }
         }
-        self.prepared += 1;
-        if self.prepared == self.count {
-            self.waiting.sort_unstable_by(|a, b| best_first(b, a));
+        if !self.wants_all
+            && end < self.count
+            && let Some(scope) = from.scope_from(end)
+        {
+            self.most_of_rest = query.bound_of_rest.most(scope);
         }
     }
 
@@ -149,11 +200,14 @@ impl Ranking {
         budget: &mut usize,
     ) -> Vec<usize> {
         let mut batch = Vec::new();
-        while batch.len() < self.batch_size
-            && *budget > 0
-            && let Some(&(nth, _)) = self.waiting.last().filter(|it| self.can_win(**it))
-        {
-            self.waiting.pop();
+        while batch.len() < self.batch_size && *budget > 0 && self.has_contender() {
+            if self.must_prepare() {
+                self.prepare_more(query, from, budget);
+                continue;
+            }
+            let Some(Waiting((nth, _))) = self.waiting.pop() else {
+                break;
+            };
             let (scope, mut work) = (from.scope(nth), RAY_WORK * query.with_rays.len());
             if query.with_rays.iter().all(|test| test.holds(scope)) {
                 batch.push(nth);
@@ -161,7 +215,9 @@ impl Ranking {
             }
             *budget = budget.saturating_sub(work);
         }
-        self.batch_size = LARGEST_BATCH.min(16 * self.batch_size);
+        if !batch.is_empty() {
+            self.batch_size = LARGEST_BATCH.min(4 * self.batch_size);
+        }
         batch
     }
 
@@ -183,6 +239,6 @@ impl Ranking {
     }
 }
 
-fn best_first(a: &(usize, f64), b: &(usize, f64)) -> std::cmp::Ordering {
+fn best_first(a: &(usize, f64), b: &(usize, f64)) -> Ordering {
     b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
 }

@@ -1,6 +1,6 @@
 //! The spot or the node that each agent has picked, which no other agent then picks.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use glam::Vec3Swizzles;
 use godot::classes::Engine;
@@ -24,6 +24,13 @@ pub struct Claim {
     pub radius: f32,
 }
 
+/// Another agent's claim. Whether that agent still keeps it is asked only once it is in the way.
+pub struct Rival {
+    claim: Claim,
+    made_at: u64,
+    is_kept: OnceCell<bool>,
+}
+
 /// By the agent, and by whether it is a node, each with the physics tick of the pick.
 #[derive(Default)]
 struct Claims(RefCell<FxHashMap<(InstanceId, bool), (Claim, u64)>>);
@@ -41,7 +48,7 @@ impl Claim {
     }
 
     /// The other agents' claims that could clash with one within `reach` of this one.
-    pub fn rivals(&self, reach: f32) -> Vec<Self> {
+    pub fn rivals(&self, reach: f32) -> Vec<Rival> {
         let claims = engine::global::<Claims>();
         let claims = claims.0.borrow();
         let near = claims.values().filter(|(other, _)| {
@@ -50,13 +57,26 @@ impl Claim {
                 && other.world == self.world
                 && (other.place.node.is_some() || distance <= reach + 4.0 * self.room(other))
         });
-        let kept = near.filter(|(other, tick)| other.is_kept(*tick));
-        kept.map(|(other, _)| *other).collect()
+        let rival = |&(claim, made_at): &(Self, u64)| Rival {
+            claim,
+            made_at,
+            is_kept: OnceCell::new(),
+        };
+        near.map(rival).collect()
     }
 
-    pub fn clashes_with(&self, other: &Self) -> bool {
+    pub fn is_taken(&self, rivals: &[Rival]) -> bool {
+        rivals.iter().any(|it| {
+            self.clashes_with(&it.claim) && *it.is_kept.get_or_init(|| it.claim.is_kept(it.made_at))
+        })
+    }
+
+    fn clashes_with(&self, other: &Self) -> bool {
         match (self.place.node, other.place.node) {
-            (None, None) => self.place.position.distance(other.place.position) < self.room(other),
+            (None, None) => {
+                self.place.position.distance_squared(other.place.position)
+                    < self.room(other).powi(2)
+            }
             (own, others) => own == others,
         }
     }

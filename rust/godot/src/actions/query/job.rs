@@ -1,10 +1,10 @@
 //! One search of a query: its candidates, and the scene that they are judged in.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use wits_core::brain::expression::Scope;
 use wits_core::brain::query::{Candidates, Query as Plan, Ranking};
 
-use super::claims::Claim;
+use super::claims::{Claim, Rival};
 use crate::actions::area::Area;
 use crate::brain::expression::{Place, Reader, members_of};
 use crate::nav::AgentGround;
@@ -18,7 +18,7 @@ pub struct Job {
     detour: f32,
     /// A point becomes `None` when the agent cannot stand there.
     pub places: Vec<Option<Place>>,
-    rivals: Vec<Claim>,
+    rivals: Vec<Rival>,
     pub ranking: Ranking,
 }
 
@@ -113,17 +113,32 @@ impl Candidates for Scene<'_, '_> {
         }
         job.places[nth].is_some_and(|place| {
             let claim = Claim { place, ..job.own };
-            !job.rivals.iter().any(|rival| claim.clashes_with(rival))
+            !claim.is_taken(&job.rivals)
         })
     }
 
     fn scope(&mut self, nth: usize) -> &mut impl Scope {
         let place = self.job.places[nth];
         let spot = place.filter(|it| it.node.is_none()).map(|it| it.position);
-        self.reader.source.surroundings().spot = spot;
+        let surroundings = self.reader.source.surroundings();
+        (surroundings.spot, surroundings.beyond) = (spot, None);
         let candidate = place.map(|it| it.value());
         self.reader.set_candidate(candidate.unwrap_or_default());
         &mut **self.reader
+    }
+
+    fn scope_from(&mut self, nth: usize) -> Option<&mut impl Scope> {
+        let (area, next) = self.job.area.zip(self.job.places[nth])?;
+        // The points come nearest first, and each moves by less than half the spacing.
+        let beyond = next.position.xz().distance(area.centre.xz()) - 0.51 * area.spacing;
+        let surroundings = self.reader.source.surroundings();
+        (surroundings.spot, surroundings.beyond) = (None, Some(beyond));
+        let centre = Place {
+            position: area.centre,
+            ..next
+        };
+        self.reader.set_candidate(centre.value());
+        Some(&mut **self.reader)
     }
 
     fn begin_batch(&mut self, batch: &[usize]) {
@@ -136,7 +151,7 @@ impl Candidates for Scene<'_, '_> {
     fn is_reachable(&mut self, nth: usize) -> bool {
         let surroundings = self.reader.source.surroundings();
         let walk = |place| {
-            let agent = Place::of_node(self.job.own.agent).ok()??;
+            let agent = surroundings.place(&self.job.own.place.value()).ok()??;
             surroundings.walk(agent, place)
         };
         self.job.area.is_none()

@@ -119,7 +119,7 @@ impl Query {
         let node = pick.place.node;
         let is_shared = node.is_some() && self.share_nodes.get();
         node.is_none_or(|it| matches!(Place::of_node(it), Ok(Some(_))))
-            && (is_shared || !pick.rivals(0.0).iter().any(|it| pick.clashes_with(it)))
+            && (is_shared || !pick.is_taken(&pick.rivals(0.0)))
     }
 
     /// `None` while there is nowhere to look: `around` is null, or the ground is not baked yet.

@@ -91,6 +91,8 @@ pub struct Surroundings {
     pub batch: Batch,
     /// A query's candidate, if the body is known to fit there.
     pub spot: Option<Vec3>,
+    /// While it is set, the second end of a least walk stands for any spot at least this far from it.
+    pub beyond: Option<f32>,
     /// Another end of a walk, and whether the body fits there.
     last_end: Option<(Vec3, bool)>,
     sight_2d: Option<Sight<Dim2>>,
@@ -106,6 +108,7 @@ impl Surroundings {
             places: Vec::new(),
             batch: Batch::default(),
             spot: None,
+            beyond: None,
             last_end: None,
             sight_2d: None,
             sight_3d: None,
@@ -143,7 +146,7 @@ impl Surroundings {
         self.is_still = true;
     }
 
-    fn place(&mut self, value: &Value) -> Result<Option<Place>> {
+    pub fn place(&mut self, value: &Value) -> Result<Option<Place>> {
         let (Value::Node(node), true) = (value, self.is_still) else {
             return Place::of(value);
         };
@@ -178,9 +181,13 @@ impl Surroundings {
     fn least_walk(&mut self, a: Place, b: Place) -> Option<f32> {
         self.ground(if a.node.is_some() { a } else { b })?;
         let ground = self.ground.as_ref()?;
-        let mut length = a.position.xz().distance(b.position.xz()) - 0.2 * ground.radius();
-        for end in [a.position, b.position] {
-            if self.spot != Some(end) {
+        let apart = a.position.xz().distance(b.position.xz());
+        let mut length = self.beyond.map_or(apart, |it| it - apart) - 0.2 * ground.radius();
+        for end in [
+            Some(a.position),
+            self.beyond.is_none().then_some(b.position),
+        ] {
+            if let Some(end) = end.filter(|it| self.spot != Some(*it)) {
                 let known = self.last_end.filter(|(known, _)| *known == end);
                 let known = known.unwrap_or_else(|| (end, ground.can_stand_at(end)));
                 if !self.last_end.insert(known).1 {
