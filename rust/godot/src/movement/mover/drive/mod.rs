@@ -235,8 +235,11 @@ impl<D: Dimension> Mover<D> {
         let Some(height) = self.drive.refused_ledge.get() else {
             return;
         };
-        let status = self.core.borrow().status();
-        if status == Status::Arrived {
+        let (status, waits_at_goal) = {
+            let core = self.core.borrow();
+            (core.status(), core.motor.waits_at_goal())
+        };
+        if waits_at_goal || matches!(status, Status::Arrived | Status::Idle) {
             self.drive.refused_ledge.take();
         } else if matches!(status, Status::Stuck | Status::NoPath)
             && !self.drive.has_told_of_ledge.replace(true)
