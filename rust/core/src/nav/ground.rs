@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::level::NavMap;
+use super::level::{KeptFlood, NavMap};
 use super::mesh::{MeshQueries, Waypoint, is_beside, length_of};
 use super::side::SideGround;
 
@@ -149,6 +149,17 @@ impl AgentGround {
 
     /// The walking distance to each of `places`, or `None` where that is more than `limit`.
     pub fn walking_distances(&self, from: Vec3, places: &[Vec3], limit: f32) -> Vec<Option<f32>> {
+        self.further_distances(from, places, limit, &mut KeptFlood::default())
+    }
+
+    /// Like [`Self::walking_distances`], but on a grid it goes on with the flood of earlier calls.
+    pub fn further_distances(
+        &self,
+        from: Vec3,
+        places: &[Vec3],
+        limit: f32,
+        kept: &mut KeptFlood,
+    ) -> Vec<Option<f32>> {
         match &self.kind {
             Kind::Unbaked => vec![None; places.len()],
             Kind::Side(side) => (places.iter())
@@ -163,7 +174,7 @@ impl AgentGround {
             Kind::Grid(map) => {
                 let placement = map.placement();
                 let places = Vec::from_iter(places.iter().map(|at| placement.to_map(*at)));
-                map.walking_distances(placement.to_map(from), &places, self.radius, limit)
+                map.further_distances(placement.to_map(from), &places, self.radius, limit, kept)
             }
             Kind::Mesh(mesh) => {
                 let mut lengths = mesh.distances(from, places, limit);
@@ -174,11 +185,17 @@ impl AgentGround {
                 }
                 lengths
             }
-            Kind::GridOrMesh(..) => self.distances_on_both(from, places, limit),
+            Kind::GridOrMesh(..) => self.distances_on_both(from, places, limit, kept),
         }
     }
 
-    fn distances_on_both(&self, from: Vec3, places: &[Vec3], limit: f32) -> Vec<Option<f32>> {
+    fn distances_on_both(
+        &self,
+        from: Vec3,
+        places: &[Vec3],
+        limit: f32,
+        kept: &mut KeptFlood,
+    ) -> Vec<Option<f32>> {
         let mut groups: [Option<(Kind, Vec<usize>)>; 2] = [None, None];
         for (index, to) in places.iter().enumerate() {
             let kind = self.kind_for(from, *to);
@@ -188,7 +205,7 @@ impl AgentGround {
         let mut lengths = vec![None; places.len()];
         for (kind, indices) in groups.into_iter().flatten() {
             let places = Vec::from_iter(indices.iter().map(|index| places[*index]));
-            let found = Self { kind, ..*self }.walking_distances(from, &places, limit);
+            let found = Self { kind, ..*self }.further_distances(from, &places, limit, kept);
             (indices.into_iter().zip(found)).for_each(|(index, it)| lengths[index] = it);
         }
         lengths

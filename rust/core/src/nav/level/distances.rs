@@ -11,6 +11,13 @@ use crate::nav::flow::FlowField;
 const LONGEST_ZIGZAG: f32 = 1.1;
 const NODES_PER_LOOK: usize = 64;
 
+/// How far a flood has got. It serves one map, start, radius and limit.
+#[derive(Default)]
+pub struct KeptFlood {
+    field: Option<FlowField>,
+    nodes_taken: usize,
+}
+
 impl NavMap {
     /// Whether a body of `radius` can walk between the points. It makes no search.
     pub fn is_reachable(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
@@ -26,15 +33,27 @@ impl NavMap {
         radius: f32,
         limit: f32,
     ) -> Vec<Option<f32>> {
+        self.further_distances(from, places, radius, limit, &mut KeptFlood::default())
+    }
+
+    /// Like [`Self::walking_distances`], but it goes on with the flood of earlier calls.
+    pub fn further_distances(
+        &self,
+        from: Vec3,
+        places: &[Vec3],
+        radius: f32,
+        limit: f32,
+        kept: &mut KeptFlood,
+    ) -> Vec<Option<f32>> {
         let (area, radius, from) = (self.unbroken_area(radius), self.fit(radius), from.xz());
         let is_weighted = self.cells.is_weighted();
         // On even ground, the flood takes every node within the limit before any other.
         let reach = limit * LONGEST_ZIGZAG / self.cell_width() + 4.0;
-        let mut nodes_left = match is_weighted {
+        let most_nodes = match is_weighted {
             true => usize::MAX,
             false => (2.0 * PI * reach * reach) as usize,
         };
-        let mut field = None;
+        let KeptFlood { field, nodes_taken } = kept;
         let measure = |place: &Vec3| {
             let to = self.onto_floor(place.xz());
             if from.distance(to) > limit {
@@ -48,8 +67,10 @@ impl NavMap {
             let node = area.node_at(to).filter(|_| area.joins(from, to))?;
             let field = field.get_or_insert_with(|| FlowField::new(area.clone(), &[from]));
             while field.cost(node).is_infinite() {
-                nodes_left =
-                    (nodes_left.checked_sub(NODES_PER_LOOK)).filter(|_| !field.is_whole())?;
+                if *nodes_taken + NODES_PER_LOOK > most_nodes || field.is_whole() {
+                    return None;
+                }
+                *nodes_taken += NODES_PER_LOOK;
                 field.spread(NODES_PER_LOOK);
             }
             let nodes = field.way_from(node).map(|node| area.position(node));

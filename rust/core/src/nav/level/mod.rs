@@ -27,6 +27,7 @@ pub use board::LevelBoard;
 pub use cells::{Cells, Kind};
 pub use choice::{LevelGrid, choose};
 pub(crate) use chunks::Chunks;
+pub use distances::KeptFlood;
 pub use edits::Change;
 use footprint::Footprint;
 pub use lattice::{Block, Lattice, Numbering};

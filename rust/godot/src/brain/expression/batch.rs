@@ -1,6 +1,7 @@
 //! The walks to many candidates of a query, which one flood measures together.
 
 use glam::Vec3;
+use wits_core::nav::level::KeptFlood;
 
 use crate::nav::AgentGround;
 
@@ -14,8 +15,14 @@ pub struct Batch {
     /// How much longer than the walk to `centre` a walk may be.
     detour: f32,
     floods: Vec<(Vec3, Vec<Option<f32>>)>,
-    /// The longest walk from each start. They outlast a batch.
-    limits: Vec<(Vec3, f32)>,
+    /// These outlast a batch, so that the next one goes on with the same flood.
+    starts: Vec<Start>,
+}
+
+struct Start {
+    position: Vec3,
+    longest_walk: f32,
+    flood: KeptFlood,
 }
 
 impl Batch {
@@ -39,21 +46,28 @@ impl Batch {
         if self.floods.len() == MOST_FLOODS {
             return None;
         }
-        let limit = self.limit_from(ground, start);
-        let lengths = ground.walking_distances(start, &self.places, limit);
+        let known = self.starts.iter().position(|it| it.position == start);
+        let at = known.unwrap_or_else(|| self.add_start(ground, start));
+        let Start {
+            longest_walk,
+            flood,
+            ..
+        } = &mut self.starts[at];
+        let lengths = ground.further_distances(start, &self.places, *longest_walk, flood);
         self.floods.push((start, lengths));
         self.floods.last().map(|(_, lengths)| lengths[nth])
     }
 
-    fn limit_from(&mut self, ground: &AgentGround, start: Vec3) -> f32 {
-        if let Some((_, limit)) = self.limits.iter().find(|(known, _)| *known == start) {
-            return *limit;
-        }
+    fn add_start(&mut self, ground: &AgentGround, start: Vec3) -> usize {
         let is_needed = start != self.centre && self.detour.is_finite();
         let walk = is_needed.then(|| ground.walking_distance(start, self.centre));
         let limit = self.detour + (walk.flatten()).unwrap_or(3.0 * start.distance(self.centre));
-        self.limits.truncate(MOST_FLOODS);
-        self.limits.push((start, limit));
-        limit
+        self.starts.truncate(MOST_FLOODS);
+        self.starts.push(Start {
+            position: start,
+            longest_walk: limit,
+            flood: KeptFlood::default(),
+        });
+        self.starts.len() - 1
     }
 }
