@@ -71,6 +71,58 @@ func test_a_sealed_goal_fails_at_the_wall():
 	check_equal(squad.get_order(), &"")
 
 
+func stand_in_the_door(on_navmesh: bool):
+	await add_rooms(on_navmesh, [Rect2(12, 6.5, 1, 0.5)] if not on_navmesh else [])
+	var agents := add_block(20, 5, Vector2(1, 1), true)
+	add_squad(agents).move_to(at(12.5, 5.75))
+	await until_told(30)
+	await ticks(120)
+	for agent in agents:
+		var place := spot(squad.get_place(agent))
+		check(place.x < DOOR.end.x or spot(agent).x > DOOR.end.x, "shut out of %s" % place)
+		# A member may settle behind its neighbours, within one spacing of its place.
+		check_near(spot(agent), place, 1.2)
+
+
+func test_those_whose_place_is_in_a_door_do_not_shut_out_the_rest_on_a_grid():
+	await stand_in_the_door(false)
+
+
+func test_those_whose_place_is_in_a_door_do_not_shut_out_the_rest_on_a_navmesh():
+	await stand_in_the_door(true)
+
+
+func test_it_fails_before_a_door_that_the_map_does_not_know_and_goes_on_when_that_opens():
+	await add_rooms(false)
+	await ticks(5)
+	var door: Node = add_box(DOOR)
+	var agents := add_block(16, 4, Vector2(5, 4), true)
+	add_squad(agents).move_to(at(20, 6))
+	await until_told(30, "path_failed")
+	door.free()
+	await until(func(): return agents.all(func(it): return spot(it).x > 16), 25)
+
+
+func test_a_very_slow_squad_is_not_taken_for_stuck():
+	var agents := add_block(2, 1, Vector2.ZERO)
+	for agent in agents:
+		agent.get_node("Mover").speed = 0.4 * unit
+	add_squad(agents).move_to(at(6, 0.6))
+	await until_told(18)
+	check_near(middle_of(agents), Vector2(6, 0.6), 0.2)
+
+
+func test_a_newcomer_from_afar_does_not_turn_a_squad_at_rest():
+	var agents := add_block(4, 1, Vector2.ZERO)
+	add_squad(agents).formation = WitsSquad.FORMATION_LINE
+	squad.move_to(at(6, 1.8))
+	await until_told(4)
+	agents.append(add_unit(6, 35))
+	squad.add(agents[4])
+	await ticks(600)
+	check_near(size_of(agents), Vector2(0, 4.8), 0.3)
+
+
 func test_a_line_that_turns_about_keeps_its_ends():
 	var agents := add_block(8, 1, Vector2.ZERO)
 	add_squad(agents).formation = WitsSquad.FORMATION_LINE

@@ -71,6 +71,29 @@ func test_it_backs_out_of_a_dead_end_for_its_leader():
 	check(await walk(leader, Vector2(4, 6), 12), "the leader is shut in at %s" % spot(leader))
 
 
+func enter_a_small_room(on_navmesh: bool):
+	var corridor := [Rect2(4, 0, 8, 5), Rect2(4, 7, 8, 5)]
+	var room := [Rect2(13, 0, 12, 3.5), Rect2(13, 8.5, 12, 3.5), Rect2(18, 3.5, 7, 5)]
+	await add_rooms(on_navmesh, corridor + room)
+	var leader := add_character(8, 6)
+	var companions := [add_unit(6.5, 6, true), add_unit(5, 6, true)]
+	add_squad(companions).follow(leader)
+	check(await walk(leader, Vector2(15.2, 6), 5))
+	await ticks(300)
+	for companion in companions:
+		var place := spot(companion)
+		check(place.x > 13 and not DOOR.grow(0.4).has_point(place), "it rests at %s" % place)
+	check(await walk(leader, Vector2(6, 6), 4), "the way out is free")
+
+
+func test_they_come_into_a_small_room_and_leave_its_door_free_on_a_grid():
+	await enter_a_small_room(false)
+
+
+func test_they_come_into_a_small_room_and_leave_its_door_free_on_a_navmesh():
+	await enter_a_small_room(true)
+
+
 func test_several_keep_their_formation_behind_or_around_the_leader():
 	var leader := add_marker(4, 0)
 	var agents := add_block(6, 2, Vector2.ZERO)

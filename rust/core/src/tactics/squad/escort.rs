@@ -363,24 +363,27 @@ fn resting_places(
         spacing,
     };
     let reach = offsets.iter().map(|it| it.length()).fold(0.0, f32::max) + spacing * REST_REACH;
-    let is_free = |at: Vec3| {
-        // The leader may stand in the only way to its other side.
-        let is_on_this_side =
-            scene.is_ring() || (at - leader).xz().dot((center - leader).xz()) >= 0.0;
-        scene.leaves_room(at)
-            && is_on_this_side
-            && taken.iter().all(|it| it.distance(at) > spacing * 0.7)
-    };
-    let mut places = site.places(offsets, reach, &|at| {
-        is_free(at) && !is_in_doorway(ground, at)
-    });
-    let roomy = Vec::from_iter(places.iter().flatten().copied());
-    let is_left = |at: Vec3| is_free(at) && roomy.iter().all(|it| it.distance(at) > spacing * 0.7);
-    let missing = offsets.iter().zip(&places).filter(|it| it.1.is_none());
-    let missing = Vec::from_iter(missing.map(|it| *it.0));
-    let mut narrow = site.places(&missing, f32::INFINITY, &is_left).into_iter();
-    let places = places.iter_mut().map(|it| it.or_else(|| narrow.next()?));
-    places.map(|it| it.unwrap_or(center)).collect()
+    let is_near_side =
+        |at: Vec3| scene.is_ring() || (at - leader).xz().dot((center - leader).xz()) >= 0.0;
+    // The leader may stand in the only way to its other side.
+    let can_pass = !is_in_doorway(ground, scene.standable(leader));
+    let choices: [(f32, &dyn Fn(Vec3) -> bool); 3] = [
+        (reach, &|at| is_near_side(at) && !is_in_doorway(ground, at)),
+        (reach, &|at| can_pass && !is_in_doorway(ground, at)),
+        (f32::INFINITY, &is_near_side),
+    ];
+    let mut places = vec![None; offsets.len()];
+    for (reach, suits) in choices {
+        let taken = Vec::from_iter(places.iter().flatten().chain(taken).copied());
+        let is_free = |at: Vec3| taken.iter().all(|it| it.distance(at) > spacing * 0.7);
+        let missing = Vec::from_iter((0..places.len()).filter(|it| places[*it].is_none()));
+        let wanted = Vec::from_iter(missing.iter().map(|it| offsets[*it]));
+        let found = site.places(&wanted, reach, &|at| {
+            scene.leaves_room(at) && is_free(at) && suits(at)
+        });
+        (missing.into_iter().zip(found)).for_each(|(index, place)| places[index] = place);
+    }
+    places.into_iter().map(|it| it.unwrap_or(center)).collect()
 }
 
 /// The formation with its front row at an easy distance behind the leader, or in a ring around it.

@@ -8,6 +8,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::formation::{offset_of, turned};
 use super::member::{Member, Unit, middle_of};
 use super::places::Site;
+use super::stall::StallWatch;
+use super::swaps::swap_places;
 use super::track::Track;
 use super::{Outcome, Rules, assign};
 use crate::movement::{FaceTarget, Status};
@@ -22,6 +24,16 @@ const TURN_TIME: f32 = 0.6;
 /// A member that has been stuck for this many seconds is no longer waited for.
 const PATIENCE: f32 = 5.0;
 
+/// Why the places are given out.
+#[derive(Clone, Copy)]
+pub(super) enum Occasion {
+    Order,
+    /// The members or the formation have changed on the way. Near its goal it does not turn.
+    Change,
+    /// The same after the walk has ended. It does not turn, wherever a newcomer is.
+    ChangeAtRest,
+}
+
 pub(super) struct March {
     track: Track,
     pub forward: Vec2,
@@ -29,14 +41,15 @@ pub(super) struct March {
     /// The way ends short of the goal.
     is_partial: bool,
     swap_in: f32,
+    stall: StallWatch,
 }
 
 impl March {
-    /// Gives each member its place. With `is_regrouping`, a squad near its goal does not turn.
+    /// Gives each member its place.
     pub fn plan(
         members: &mut [&mut Member],
         (goal, heading): (Vec3, Vec2),
-        is_regrouping: bool,
+        occasion: Occasion,
         rules: &Rules,
         ground: &AgentGround,
     ) -> Self {
@@ -47,12 +60,11 @@ impl March {
             .for_each(|point| track.extend(*point, spacing * STEP));
         let offsets = rules.formation.offsets(members.len(), spacing);
         let size = offsets.iter().map(|it| it.length()).fold(0.0, f32::max);
-        let turns = track.length()
-            > if is_regrouping {
-                size + spacing
-            } else {
-                spacing * 0.25
-            };
+        let turns = match occasion {
+            Occasion::Order => track.length() > spacing * 0.25,
+            Occasion::Change => track.length() > size + spacing,
+            Occasion::ChangeAtRest => false,
+        };
         let (start, center) = (path[0], path[path.len() - 1]);
         // A short last leg round a corner says little about the way that the squad goes.
         let before_end = &track.stations[track.index_at(track.length() - spacing)];
@@ -97,6 +109,7 @@ impl March {
                 .fold(0.0, f32::max),
             is_partial,
             swap_in: SWAP_INTERVAL,
+            stall: StallWatch::default(),
         }
     }
 
@@ -108,6 +121,7 @@ impl March {
         ground: &AgentGround,
         delta: f32,
     ) -> Option<Outcome> {
+        let has_stalled = self.stall.has_stalled(members, rules.spacing, delta);
         self.swap_in -= delta;
         if self.swap_in <= 0.0 {
             self.swap_in = SWAP_INTERVAL;
@@ -121,11 +135,12 @@ impl March {
         }
         let (mut outcome, mut has_anyone) = (Outcome::Arrived, false);
         for member in members.iter().filter(|it| !it.unit.is_holding) {
-            let has_given_up = member.stuck_for > PATIENCE;
+            let has_given_up = has_stalled || member.stuck_for > PATIENCE;
             let is_near = member
                 .place
                 .is_some_and(|it| member.gap_to(it) < rules.spacing * 2.0);
             match member.unit.status {
+                _ if member.station.is_some() && has_stalled => outcome = Outcome::Failed,
                 _ if member.station.is_some() => return None,
                 _ if member.unit.is_at_goal || (has_given_up && is_near) => {}
                 Status::NoPath => outcome = Outcome::Failed,
@@ -238,39 +253,6 @@ fn find_path(members: &[&mut Member], goal: Vec3, ground: &AgentGround) -> (Vec<
         None => {
             let path = ground.path_toward(start, goal).filter(|it| !it.is_empty());
             (path.unwrap_or_else(|| vec![start]), true)
-        }
-    }
-}
-
-/// After a door, the members come in any order. One who finds another between itself and its place
-/// takes that one's place, and so nobody has to push through the ranks.
-fn swap_places(members: &mut [&mut Member], spacing: f32, ground: &AgentGround) {
-    let is_free = |it: &Member| it.station.is_none() && !it.unit.is_busy;
-    for walker in 0..members.len() {
-        if !is_free(members[walker]) || members[walker].unit.is_at_goal {
-            continue;
-        }
-        for other in 0..members.len() {
-            let (a, b) = (&members[walker], &members[other]);
-            let are_near =
-                a.unit.position.distance_squared(b.unit.position) < spacing * spacing * 2.5;
-            let Some((own, others)) = a.place.zip(b.place).filter(|_| are_near && is_free(b))
-            else {
-                continue;
-            };
-            // This is half of what the swap takes off the sum of the squared distances.
-            let gain = (b.unit.position - a.unit.position)
-                .xz()
-                .dot((own - others).xz());
-            let has_come = b.gap_to(others) < spacing * 2.0;
-            if gain > spacing * spacing * 0.25
-                && has_come
-                && ground.is_clear(a.unit.position, others)
-            {
-                (members[walker].place, members[other].place) = (Some(others), Some(own));
-                let offsets = (members[other].offset, members[walker].offset);
-                (members[walker].offset, members[other].offset) = offsets;
-            }
         }
     }
 }

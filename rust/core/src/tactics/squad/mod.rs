@@ -10,6 +10,8 @@ pub mod knowledge;
 mod march;
 mod member;
 mod places;
+mod stall;
+mod swaps;
 mod track;
 
 use std::collections::VecDeque;
@@ -23,7 +25,7 @@ pub use member::{Lead, Member, Unit};
 use crate::movement::Leader;
 use crate::nav::ground::AgentGround;
 use escort::Escort;
-use march::March;
+use march::{March, Occasion};
 
 /// The spacing in radii, when the user leaves it to the squad, and the least that has room for all.
 const USUAL_SPACING: f32 = 3.0;
@@ -184,8 +186,13 @@ impl<Name: PartialEq> Squad<Name> {
             }
             Task::Move { goal, march } => {
                 if regroups || march.is_none() {
-                    let (way, is_regrouping) = ((*goal, self.heading), march.is_some());
-                    *march = Some(March::plan(members, way, is_regrouping, &rules, ground));
+                    let occasion = match (&march, &self.name) {
+                        (None, _) => Occasion::Order,
+                        (_, Some(_)) => Occasion::Change,
+                        (_, None) => Occasion::ChangeAtRest,
+                    };
+                    let way = (*goal, self.heading);
+                    *march = Some(March::plan(members, way, occasion, &rules, ground));
                     self.must_regroup = false;
                 }
                 let march = march.as_mut()?;

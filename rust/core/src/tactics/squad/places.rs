@@ -141,8 +141,25 @@ pub(super) fn is_in_doorway(ground: &AgentGround, point: Vec3) -> bool {
                 .filter(|it| it.xz().distance(at.xz()) < radius * 1.5);
             at.is_some_and(|at| {
                 let right = room(ground, at, across, wide);
-                right < wide && !ground.is_clear(at, at - across * (wide - right))
+                if right >= wide || ground.is_clear(at, at - across * (wide - right)) {
+                    return false;
+                }
+                let left = room(ground, at, -across, wide - right);
+                let middle = at + across * (right - left) / 2.0;
+                leads_through(ground, middle, forward, left + right)
             })
+        })
+    })
+}
+
+/// Whether a gap leads on to both sides. The corner of a room is narrow too, but in nobody's way.
+fn leads_through(ground: &AgentGround, middle: Vec3, forward: Vec2, width: f32) -> bool {
+    // A right angle closes within half of the width.
+    let depth = width / 2.0 + ground.radius() * 1.5;
+    [forward, -forward].into_iter().all(|way| {
+        [0.0, -0.25, 0.25, -0.5, 0.5].into_iter().any(|turn| {
+            let way = Vec2::from_angle(turn * FRAC_PI_4).rotate(way);
+            ground.is_clear(middle, middle + turned(Vec2::Y * depth, way))
         })
     })
 }
