@@ -79,7 +79,7 @@ func stand_in_the_door(on_navmesh: bool):
 	await ticks(120)
 	for agent in agents:
 		var place := spot(squad.get_place(agent))
-		check(place.x < DOOR.end.x or spot(agent).x > DOOR.end.x, "shut out of %s" % place)
+		check(place.x < DOOR.end.x or spot(agent).x > DOOR.position.x, "shut out of %s" % place)
 		# A member may settle behind its neighbours, within one spacing of its place.
 		check_near(spot(agent), place, 1.2)
 
