@@ -141,12 +141,23 @@ impl<H: Host> Builder<H> {
     }
 
     pub fn add_state(&mut self, parent: usize, spec: StateSpec<H>) -> usize {
+        let path = join(self.path_of(parent), &spec.name);
+        self.add_state_at(parent, path, spec)
+    }
+
+    pub fn path_of(&self, state: usize) -> &Rc<str> {
+        &self.0.states[state].path
+    }
+
+    /// Makes room for `count` more states.
+    pub fn reserve(&mut self, count: usize) {
+        self.0.states.reserve(count);
+    }
+
+    /// Like [`Self::add_state`], for a host that has kept the `path` from [`join`].
+    pub fn add_state_at(&mut self, parent: usize, path: Rc<str>, spec: StateSpec<H>) -> usize {
         let states = &mut self.0.states;
         let index = states.len();
-        let path = match parent {
-            0 => spec.name.clone(),
-            _ => format!("{}/{}", states[parent].path, spec.name).into(),
-        };
         states.push(State::new(spec, path, Some(parent), index + 1));
         states[parent].children.push(index);
         let mut above = Some(parent);
@@ -384,6 +395,14 @@ impl<H: Host> Chart<H> {
             let (name, choices) = (quote(&spec.entry), self.choices(machine));
             format!("no state {name} for entry_state, so it starts in the first. {choices}")
         })
+    }
+}
+
+/// Returns the path of the state `name`, whose parent has `parent_path`.
+pub fn join(parent_path: &str, name: &Rc<str>) -> Rc<str> {
+    match parent_path {
+        "" => name.clone(),
+        _ => format!("{parent_path}/{name}").into(),
     }
 }
 

@@ -8,6 +8,7 @@ pub mod expression;
 mod host;
 mod input;
 pub mod key;
+mod labels;
 mod machine;
 mod mute;
 mod payload;

@@ -7,6 +7,7 @@ use wits_core::brain::chart::{Builder, Chart, Kind, MAX_DEPTH, Problem, StateSpe
 use wits_core::brain::tree::{Draft, Rules, Shapes};
 
 use super::expression::AgentReads;
+use super::labels::{Label, Labels};
 use super::runtime::Runtime;
 use super::script_state::ScriptState;
 use super::state::State;
@@ -16,12 +17,16 @@ use super::{StateMachine, expression, key};
 use crate::engine;
 use crate::scene::{self, Class};
 
-/// The signals of a node that make a chart stale.
-struct EditSignals([StringName; 3]);
+/// Room for this many states is made when a tree begins.
+const USUAL_TREE: usize = 24;
+
+/// The signals of a node that make a chart stale, and the machine's method that hears them.
+struct EditSignals([StringName; 3], StringName);
 
 impl Default for EditSignals {
     fn default() -> Self {
-        Self(["renamed", "script_changed", "child_order_changed"].map(Into::into))
+        let signals = ["renamed", "script_changed", "child_order_changed"];
+        Self(signals.map(Into::into), "_mark_stale".into())
     }
 }
 
@@ -29,10 +34,13 @@ pub fn chart(runtime: &Runtime) -> Chart<Runtime> {
     let Some((root, machine)) = runtime.root_node().zip(runtime.root()) else {
         return Builder::new(StateSpec::default()).finish();
     };
+    let labels = engine::global::<Labels>();
+    let name = labels.of(&Rc::default(), engine::name(&root)).name;
     let mut scan = Scan {
+        labels,
         runtime: machine.runtime(),
-        builder: Builder::new(describe(&root, None)),
-        on_edit: root.callable("_mark_stale"),
+        builder: Builder::new(describe(&root, name, None)),
+        on_edit: root.callable(&engine::global::<EditSignals>().1),
         drafts: Vec::new(),
     };
     scan.watch(&root);
@@ -115,6 +123,7 @@ enum Parent {
 struct Scan {
     runtime: Rc<Runtime>,
     builder: Builder<Runtime>,
+    labels: Rc<Labels>,
     on_edit: Callable,
     drafts: Vec<Draft<Runtime>>,
 }
@@ -122,7 +131,7 @@ struct Scan {
 impl Scan {
     fn read_children(&mut self, node: &Gd<Node>, role: Parent, state: usize, depth: usize) {
         let mut refusal = None;
-        for child in (0..node.get_child_count()).filter_map(|nth| node.get_child(nth)) {
+        for child in engine::children(node) {
             let task = scene::instance::<Task>(child.instance_id_unchecked());
             if task.is_none()
                 && let Some(transition) = scene::instance::<Transition>(child.instance_id())
@@ -166,12 +175,15 @@ impl Scan {
         (parent_role, parent): (Parent, usize),
         depth: usize,
     ) {
-        let spec = describe(node, task.as_deref());
+        let Label { name, path } =
+            (self.labels).of(self.builder.path_of(parent), engine::name(node));
+        let spec = describe(node, name, task.as_deref());
         let (key, kind, has_script) = (spec.key, spec.kind, spec.behavior.is_some());
-        let state = self.builder.add_state(parent, spec);
+        let state = self.builder.add_state_at(parent, path, spec);
         let place = match parent_role {
             Parent::Task(draft, node) => Some((draft, Some(node))),
             _ => task.is_some().then(|| {
+                self.builder.reserve(USUAL_TREE);
                 self.drafts.push(Draft::new(state));
                 (self.drafts.len() - 1, None)
             }),
@@ -200,7 +212,7 @@ impl Scan {
     fn watch(&self, node: &Gd<Node>) {
         for signal in &engine::global::<EditSignals>().0 {
             if !node.is_connected(signal, &self.on_edit) {
-                node.clone().connect(signal, &self.on_edit);
+                engine::connect(node, signal, &self.on_edit);
             }
         }
     }
@@ -210,13 +222,13 @@ fn is<T: Class>(node: &Gd<Node>) -> bool {
     scene::instance::<T>(node.instance_id()).is_some()
 }
 
-fn describe(node: &Gd<Node>, task: Option<&Task>) -> StateSpec<Runtime> {
+fn describe(node: &Gd<Node>, name: Rc<str>, task: Option<&Task>) -> StateSpec<Runtime> {
     let mut spec = StateSpec {
         key: key::of(node),
-        name: node.get_name().to_string().into(),
+        name,
         ..StateSpec::default()
     };
-    if node.get_script().is_some() {
+    if engine::has_script(node) {
         spec.behavior = Some(ScriptState::of(node.instance_id()));
     }
     spec.has_signals = task.is_none() && is::<State>(node);

@@ -45,6 +45,8 @@ struct Registered {
 struct Factory<T> {
     name: StringName,
     engine_class: StringName,
+    /// The engine asks each new node for about ten virtual methods, so the name is made once.
+    warnings_method: StringName,
     create: Box<dyn Fn(InstanceId) -> Rc<T>>,
 }
 
@@ -68,6 +70,7 @@ impl<T: Instance> Class<T> {
             class_userdata: keep(Factory {
                 name: name.clone(),
                 engine_class: engine_class.into(),
+                warnings_method: "_get_configuration_warnings".into(),
                 create: Box::new(create),
             }),
             // SAFETY: the rest are flags and optional functions, for which zero means none.
@@ -243,12 +246,16 @@ unsafe extern "C" fn inspect<T: Instance>(
 }
 
 unsafe extern "C" fn find_virtual<T: Instance>(
-    _: *mut c_void,
+    factory: *mut c_void,
     name: sys::GDExtensionConstStringNamePtr,
 ) -> sys::GDExtensionClassCallVirtual {
-    // SAFETY: the engine passes a name.
-    let name = unsafe { &*name.cast::<StringName>() };
-    (*name == "_get_configuration_warnings").then_some(get_warnings::<T>)
+    // SAFETY: the engine passes a name, and what was registered with this function. The field
+    // never changes, so it needs no lock.
+    let (name, known) = unsafe {
+        let known = &(*factory.cast::<Factory<T>>()).warnings_method;
+        (&*name.cast::<StringName>(), known)
+    };
+    (name == known).then_some(get_warnings::<T>)
 }
 
 unsafe extern "C" fn get_warnings<T: Instance>(

@@ -129,8 +129,14 @@ impl StateMachine {
         }
         let copy = (!godot::init::is_editor_hint()).then(|| values.duplicate_deep());
         payload::drop_later(self.initial_values.replace(values).to_variant());
-        let mut db = self.runtime().db().to_variant();
-        for (key, value) in copy.unwrap_or_default().iter_shared() {
+        let (mut db, copy) = (self.runtime().db(), copy.unwrap_or_default());
+        // A new machine has no old values to drop late, so one call copies them all.
+        if db.is_empty() && !db.is_read_only() {
+            db.extend_dictionary(&copy, true);
+            return Ok(());
+        }
+        let mut db = db.to_variant();
+        for (key, value) in copy.iter_shared() {
             payload::drop_later(self.value(&key).unwrap_or_default());
             engine::set_keyed(&mut db, &key, &value);
         }

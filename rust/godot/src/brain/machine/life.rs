@@ -12,6 +12,25 @@ use crate::brain::runtime::Runtime;
 use crate::brain::task::Task;
 use crate::{engine, scene};
 
+/// Making a name from a text takes a lock, so those that each spawn needs are made once.
+struct Names {
+    child_entered: StringName,
+    introduce: StringName,
+    ready: StringName,
+    start_when_ready: StringName,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        Self {
+            child_entered: "child_entered_tree".into(),
+            introduce: "_introduce".into(),
+            ready: "ready".into(),
+            start_when_ready: "_start_when_ready".into(),
+        }
+    }
+}
+
 impl StateMachine {
     /// This machine first, then every machine nested in it.
     pub(in crate::brain) fn nest(&self) -> Vec<Rc<Self>> {
@@ -29,7 +48,11 @@ impl StateMachine {
 
     pub(super) fn enter_tree(&self) {
         let Some(node) = self.base.node() else { return };
-        self.base.connect(&node, "child_entered_tree", "_introduce");
+        let names = engine::global::<Names>();
+        let introduce = node.callable(&names.introduce);
+        if !node.is_connected(&names.child_entered, &introduce) {
+            engine::connect(&node, &names.child_entered, &introduce);
+        }
         if self.is_root() {
             let runtime = self.runtime();
             runtime.has_chores.set(true);
@@ -114,8 +137,9 @@ impl StateMachine {
 }
 
 fn await_ready(mut node: Gd<Node>, machine: &Gd<Node>) {
-    let start = machine.callable("_start_when_ready");
-    if !node.is_connected("ready", &start) {
-        node.connect_flags("ready", &start, ConnectFlags::ONE_SHOT);
+    let names = engine::global::<Names>();
+    let start = machine.callable(&names.start_when_ready);
+    if !node.is_connected(&names.ready, &start) {
+        node.connect_flags(&names.ready, &start, ConnectFlags::ONE_SHOT);
     }
 }

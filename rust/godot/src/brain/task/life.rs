@@ -126,5 +126,5 @@ impl Task {
 }
 
 fn connect_to_own(node: &Gd<Node>, [signal, method]: &[StringName; 2]) {
-    node.clone().connect(signal, &node.callable(method));
+    engine::connect(node, signal, &node.callable(method));
 }

@@ -7,6 +7,8 @@ use godot::classes::{PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use godot::sys::{self, interface_fn};
 
+use super::nodes::NodeBinds;
+
 /// Set it to 0 to use gdext's calls, as after a failed self-test.
 const SWITCH: &str = "WITS_DIRECT_CALLS";
 
@@ -22,7 +24,7 @@ unsafe impl Sync for Bind {}
 
 impl Bind {
     /// The hash, from `extension_api.json`, fixes the signature. The engine keeps old ones.
-    fn find(class: &str, method: &str, hash: i64) -> Option<Self> {
+    pub(super) fn find(class: &str, method: &str, hash: i64) -> Option<Self> {
         let (class, method) = (StringName::from(class), StringName::from(method));
         // SAFETY: both names outlive the call.
         let bind = unsafe {
@@ -56,7 +58,19 @@ impl Bind {
         argument: &A,
         result: sys::GDExtensionTypePtr,
     ) {
-        let arguments = [ptr::from_ref(argument).cast()];
+        // SAFETY: as required of the caller.
+        unsafe { self.call_with(object, &[ptr::from_ref(argument).cast()], result) };
+    }
+
+    /// # Safety
+    /// As for [`Self::call_into`], with a pointer to each argument that the method takes.
+    #[inline]
+    pub unsafe fn call_with(
+        self,
+        object: sys::GDExtensionObjectPtr,
+        arguments: &[sys::GDExtensionConstTypePtr],
+        result: sys::GDExtensionTypePtr,
+    ) {
         // SAFETY: as required of the caller.
         unsafe {
             interface_fn!(object_method_bind_ptrcall)(self.0, object, arguments.as_ptr(), result);
@@ -102,6 +116,7 @@ pub struct Binds {
     pub set_global_position_2d: Bind,
     pub get_global_transform_3d: Bind,
     pub set_global_transform_3d: Bind,
+    pub nodes: NodeBinds,
     pub ray_2d: RayBinds,
     pub ray_3d: RayBinds,
     pub resize_array: sys::BuiltinMethodBind,
@@ -170,6 +185,7 @@ impl Binds {
             set_global_position_2d: bind("Node2D", "set_global_position", 743_155_724)?,
             get_global_transform_3d: bind("Node3D", "get_global_transform", 3_229_777_777)?,
             set_global_transform_3d: bind("Node3D", "set_global_transform", 2_952_846_383)?,
+            nodes: NodeBinds::find()?,
             ray_2d: RayBinds::find("2D", 743_155_724, 1_590_275_562)?,
             ray_3d: RayBinds::find("3D", 3_460_891_852, 3_957_970_750)?,
             resize_array,
@@ -210,6 +226,7 @@ impl Binds {
                 self.get_viewport.call(child, &(), parent).is_null(),
                 get_2d.call(child, &(), Transform2D::IDENTITY) == inner.get_transform(),
                 get_3d.call(parent, &(), Transform3D::IDENTITY) == outer.get_transform(),
+                (self.nodes).pass_self_test(&outer.clone().upcast(), &inner.clone().upcast()),
                 super::fill_cells(self, cells.into_iter()) == Array::from(&cells),
             ]
         };

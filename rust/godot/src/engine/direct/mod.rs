@@ -5,6 +5,7 @@
 //! does nothing once that is freed, and falls back to gdext when the self-test has failed.
 
 mod binds;
+mod nodes;
 
 use godot::classes::{
     PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D,
@@ -15,6 +16,7 @@ use godot::sys::{self, GDExtensionObjectPtr, GodotFfi, interface_fn};
 
 pub use binds::start_direct_calls;
 use binds::{Binds, RayBinds};
+pub use nodes::{children, connect, has_script, name};
 
 #[inline]
 pub(super) fn find(id: InstanceId) -> Option<GDExtensionObjectPtr> {
