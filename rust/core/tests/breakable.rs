@@ -155,9 +155,14 @@ enum Order {
 fn besiege(seed: u64, order: Order, count: u32) {
     let (rng, is_hex) = (&mut Rng::with_seed(seed), seed % 5 == 4);
     let mut map = open_ground(is_hex);
+    // Where the two lines meet, one wall may be all that is in the way.
+    let mut least_walls = 2;
     for mut x in [11, 19] {
         for y in 0..SIZE.y {
             for thickness in 0..=i32::from(is_hex || rng.u8(..4) == 0) {
+                if map.is_breakable(ivec2(x + thickness, y)) {
+                    least_walls = 1;
+                }
                 build(
                     &mut map,
                     ivec2(x + thickness, y),
@@ -256,7 +261,7 @@ fn besiege(seed: u64, order: Order, count: u32) {
                 count > 1 || searches_made <= 2 + 2 * told.len(),
                 "{case}: it searches while it waits"
             );
-            return assert!(told.len() >= 2, "{case}");
+            return assert!(told.len() >= least_walls, "{case}: {told:?}");
         }
     }
     let left = walkers.iter().filter(|it| !it.2);

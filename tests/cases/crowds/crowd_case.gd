@@ -94,6 +94,20 @@ func test_a_plain_node_goes_round_a_navigation_obstacle_while_its_avoidance_is_o
 	check(await _widest_swerve(scene) < 0.01, "with its avoidance off")
 
 
+func test_a_mover_minds_only_the_obstacles_in_its_avoidance_mask():
+	var scene := await _open_ground()
+	var obstacle: Node = NavigationObstacle3D.new() if is_3d else NavigationObstacle2D.new()
+	obstacle.radius = 2 * scene.unit()
+	obstacle.avoidance_layers = 2
+	scene.add_child(obstacle)
+	check(await _widest_swerve(scene) < 0.01, "on another layer")
+	check_near(await _widest_swerve(scene, 3), 2.7, 0.25, "in its mask")
+
+
+func test_plain_nodes_pass_in_a_corridor_without_sinking_into_each_other():
+	await _check_flows("corridor", CrowdScene.Ground.NAVMESH, 32, false)
+
+
 func test_obstacles_may_be_freed_while_a_mover_goes_round_them():
 	var scene := await _open_ground()
 	var crate := scene.add_body(Vector2.ZERO)
@@ -128,8 +142,9 @@ func _open_ground(walls: Array[Rect2] = []) -> CrowdScene:
 
 
 ## How far from the straight line a new mover gets on its way across the middle.
-func _widest_swerve(scene: CrowdScene) -> float:
+func _widest_swerve(scene: CrowdScene, avoidance_mask := 1) -> float:
 	var mover := scene.add_mover(Vector2(-8, 0))
+	mover.avoidance_mask = avoidance_mask
 	mover.move_to(scene.lift(Vector2(8, 0)))
 	var widest := 0.0
 	for tick in 330:

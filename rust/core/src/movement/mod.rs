@@ -28,7 +28,7 @@ mod wait;
 pub use budget::{SEARCHES_PER_TICK, SearchBudget};
 pub use cell_walk::CellTrip;
 pub use chase::Chase;
-pub use crowd::{Body, Crowd, Leader, Obstacle};
+pub use crowd::{Body, Crowd, Layers, Leader, Obstacle};
 pub use ground::{Assigned, GridState, GroundKind, Grounds, Navigation};
 pub use knockback::Knockback;
 pub use motion::{Motion, Turn, Turning};

@@ -2,8 +2,12 @@
 
 use fastrand::Rng;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, vec2};
-use wits_core::movement::{Crowd, Event, Goal, Ground, Motor, Settings, Tick};
+use wits_core::movement::{
+    Crowd, Event, Goal, Ground, MeshMemory, Motor, OnNavmesh, Settings, Tick,
+};
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
+
+use crate::mesh::Rooms;
 
 pub const DELTA: f32 = 1.0 / 60.0;
 pub const SETTINGS: Settings = Settings {
@@ -31,11 +35,14 @@ pub struct Walker {
     pub order: Order,
     pub step: Vec2,
     pub events: Vec<Event>,
+    memory: MeshMemory,
 }
 
 pub struct Scene {
     pub random: Rng,
     pub map: NavMap,
+    /// They plan on it if there is one. The map is then only what bodies collide with.
+    pub mesh: Option<Rooms>,
     pub walkers: Vec<Walker>,
     pub crowd: Crowd,
     /// What those follow who have [`Order::Follow`].
@@ -77,6 +84,7 @@ impl Scene {
         Self {
             random: Rng::with_seed(seed),
             map: level(is_wall),
+            mesh: None,
             walkers: Vec::new(),
             crowd: Crowd::default(),
             target: Vec2::ZERO,
@@ -103,6 +111,7 @@ impl Scene {
             order,
             step: Vec2::ZERO,
             events: Vec::new(),
+            memory: MeshMemory::default(),
         });
         self.walkers.last_mut().unwrap()
     }
@@ -115,13 +124,18 @@ impl Scene {
         self.crowd.index();
         for walker in &mut self.walkers {
             let area = self.map.walkable_area(walker.motor.settings.radius);
+            let mut planner = (self.mesh.as_ref())
+                .map(|mesh| OnNavmesh::new(mesh, &walker.motor.settings, &mut walker.memory));
             let mut tick = Tick {
                 delta: DELTA,
                 position: lift(walker.at).with_y(walker.height),
                 grounded: true,
                 solid: self.is_solid,
                 in_air: false,
-                ground: Ground::Grid(&self.map, &area),
+                ground: match &mut planner {
+                    Some(planner) => Ground::Planned(planner),
+                    None => Ground::Grid(&self.map, &area),
+                },
                 crowd: &self.crowd,
                 searches: &mut 32,
             };
@@ -151,6 +165,7 @@ impl Scene {
             me.at + me.motor.velocity().xz() * DELTA,
             me.motor.settings.radius,
         );
+        let mut from_wall = Vec2::ZERO;
         if at != me.at {
             let others = (self.walkers.iter().enumerate())
                 .filter(|(other, it)| *other != index && it.height == me.height)
@@ -161,12 +176,18 @@ impl Scene {
                 for (other, radii) in &near {
                     at = other + (at - other).clamp_length_min(*radii);
                 }
-                at = self.map.cells().make_room(at, radius).0;
+                let free = self.map.cells().make_room(at, radius).0;
+                from_wall += free - std::mem::replace(&mut at, free);
             }
             let shares = near.iter().map(|(other, radii)| other.distance(at) / radii);
             self.closest = shares.fold(self.closest, f32::min);
         }
         let me = &mut self.walkers[index];
+        // The host asks physics only now and then.
+        let has_turn = ((self.seconds / DELTA).round() as usize + index).is_multiple_of(12);
+        if has_turn && me.motor.is_held() && from_wall != Vec2::ZERO {
+            me.motor.feel_wall(lift(at), lift(from_wall));
+        }
         let (step, least) = (at - me.at, me.motor.settings.speed * DELTA * 0.05);
         if step.length() > least {
             self.steps += 1;

@@ -1,7 +1,7 @@
 //! Getting past those who stand, and past obstacles.
 
 use glam::{Vec2, Vec3, vec2};
-use wits_core::movement::{Event, Obstacle, Status};
+use wits_core::movement::{Event, Layers, Obstacle, Status};
 
 use crate::scene::{Order, Scene};
 
@@ -157,4 +157,22 @@ fn the_outline_of_a_box_is_its_four_corners() {
     assert_eq!((obstacle.bottom, obstacle.height), (0.0, 2.0));
     let ball = Obstacle::around([Vec3::ZERO, Vec3::Y].into_iter(), 0.5);
     assert_eq!((&ball.outline[..], ball.height), (&[Vec2::ZERO][..], 2.0));
+}
+
+#[test]
+fn a_walker_minds_only_the_obstacles_in_its_avoidance_mask() {
+    for (mask, goes_round) in [(0b001, false), (0b011, true), (0, false)] {
+        let mut scene = Scene::new(0, false, |_| false);
+        scene.crowd.obstacles.push(Obstacle {
+            outline: [Vec2::ZERO].into_iter().collect(),
+            radius: 2.0,
+            height: 1.0,
+            layers: Layers::Avoidance(0b110),
+            ..Obstacle::default()
+        });
+        let walker = scene.add(vec2(-6.0, 0.0), Order::Point(vec2(6.0, 0.0)));
+        walker.motor.set_avoidance_mask(mask);
+        scene.run(1.5);
+        assert_eq!(scene.walkers[0].at.length() > 2.4, goes_round, "{mask}");
+    }
 }

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, vec2};
 
+use crate::mesh::Rooms;
 use crate::scene::{Order, Scene};
 
 /// Sends `count` from the side at `side` (1 or -1) to places of their own on the other side.
@@ -125,4 +126,23 @@ fn those_who_make_way_let_the_rest_of_a_formation_in() {
         }
         scene
     });
+}
+
+#[test]
+fn two_crowds_pass_in_a_corridor_on_a_navigation_mesh() {
+    assert_flows(40.0, |seed, is_solid| {
+        let mut scene = passage(seed, is_solid, vec2(16.0, 2.0), [12, 12]);
+        scene.mesh = Some(Rooms::new(16.0, [-0.5, 0.5]));
+        scene
+    });
+}
+
+#[test]
+fn plain_nodes_stream_round_the_corners_of_a_door_on_a_navigation_mesh() {
+    for seed in 0..3 {
+        let mut scene = passage(seed, false, vec2(1.0, 2.0), [24, 0]);
+        scene.mesh = Some(Rooms::new(1.0, [-0.5, 0.5]));
+        assert!(scene.finish(16.0) < 16.0, "seed {seed}");
+        assert!(scene.closest > 0.8, "seed {seed}: {}", scene.closest);
+    }
 }

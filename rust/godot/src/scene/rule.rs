@@ -151,6 +151,10 @@ pub fn navigation_layers<D: Dimension>(default: u32) -> Rule<i64, u32> {
     Rule::new(check::mask).default(default).hint(hint, "")
 }
 
+pub fn avoidance_layers(default: u32) -> Rule<i64, u32> {
+    (Rule::new(check::mask).default(default)).hint(PropertyHint::LAYERS_AVOIDANCE, "")
+}
+
 /// A node of class `T`, or null.
 pub fn link<T: Named>() -> Rule<Variant, Link<T>> {
     Rule::new(|name, value| Link::check(name, &value)).hint(PropertyHint::NODE_TYPE, T::CLASS)

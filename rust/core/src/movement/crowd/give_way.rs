@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::limits::{Limit, Limits, nearest_allowed};
-use super::{Body, Crowd, Line, LineEnd, Rank, Stance, Tier};
+use super::{Body, Crowd, Layers, Line, LineEnd, Rank, Stance, Tier};
 
 /// Bounds the work when a thousand bodies are spawned on one spot.
 const MOST_NEIGHBOURS: usize = 24;
@@ -28,6 +28,9 @@ const FIRMNESS: f32 = 15.0;
 const FORESIGHT: f32 = 0.06;
 /// The room that it gives to one who is held up, as a share of their radii.
 const ELBOW_ROOM: f32 = 0.6;
+/// Two are in one stream above this cosine between their ways, until one is held for these seconds.
+const ONE_STREAM: f32 = 0.3;
+const STREAM_PATIENCE: f32 = 0.3;
 /// The seconds in which it follows a change in what the others ask of it.
 const EASING: f32 = 0.03;
 
@@ -50,13 +53,15 @@ pub(crate) struct Walker {
     /// See [`Passage::swerve`].
     pub last_swerve: Vec2,
     pub stop_distance: f32,
-    /// It passes through those who stand or come the other way.
+    /// It passes through those who stand and will not move.
     pub squeezes: bool,
     /// Its goal is a body, which it must not push.
     pub follows: bool,
     /// It gives way to others than its leader.
     pub yields: bool,
     pub leader: Option<Body>,
+    /// The avoidance layers whose obstacles it does not mind.
+    pub ignored_layers: u32,
     /// The normal of a wall that physics has shown it, and the gap to that wall.
     pub felt_wall: Option<(Vec2, f32)>,
 }
@@ -119,8 +124,8 @@ impl Crowd {
             near.add_body(me, other, &mut passage);
         });
         if !self.obstacles.is_empty() {
-            self.edges_near(&me.body, reach, |obstacle, edge| {
-                if obstacle.layers.is_none() {
+            self.edges_near(&me.body, me.ignored_layers, reach, |obstacle, edge| {
+                if !matches!(obstacle.layers, Layers::Physics(_)) {
                     near.add_edge(me, edge.nearest(), edge.radius, obstacle.velocity);
                 }
             });
@@ -132,6 +137,10 @@ impl Crowd {
         if is_free && near.overlap == Vec2::ZERO && me.last_swerve == Vec2::ZERO {
             return passage;
         }
+        near.fixed.extend(me.felt_wall.map(|(normal, gap)| Limit {
+            normal,
+            least: gap.max(0.0) * (-SHARE_OF_GAP / me.delta),
+        }));
         let push = near.overlap * FIRMNESS.min(0.4 / me.delta);
         let wanted = (me.wanted + push).clamp_length_max(me.speed);
         let swerve = near.give_way(me, wanted, walls, &mut passage) - me.wanted;
@@ -186,9 +195,7 @@ impl Neighbours {
             passage.is_behind_walker |= !is_fixed;
             passage.is_behind_stander |= other.stance == Stance::Stands;
         }
-        let is_in_its_way =
-            other.stance == Stance::Stands || !is_fellow && me.wanted.dot(other.claim) <= 0.0;
-        if me.squeezes && is_in_its_way && line.is_none() && !is_goal {
+        if me.squeezes && other.stance == Stance::Stands && line.is_none() && !is_goal {
             passage.is_behind_stander |= gap < 0.0 && is_ahead;
             return;
         }
@@ -222,7 +229,14 @@ impl Neighbours {
         }
         let has_no_say =
             !is_borrowed && ((is_fellow && me.body.line.is_some()) || other.heads_for(&me.body));
-        if coming > 0.0 && me.yields && !has_no_say {
+        // Plain nodes of one stream slip into line by themselves. Bodies would wedge in a door,
+        // and those with one goal must push to pack round it.
+        let goes_along = !me.is_solid
+            && !is_fellow
+            && me.wanted.dot(other.claim) > me.speed * me.speed * ONE_STREAM
+            && other.held_for < STREAM_PATIENCE
+            && me.body.stance == Stance::Walks;
+        if coming > 0.0 && me.yields && !has_no_say && !goes_along {
             let elbow_room = radii * ELBOW_ROOM * (other.held_for * 4.0).min(1.0);
             let room = elbow_room + coming * me.delta / SHARE_OF_GAP;
             self.demands.push(Demand {
@@ -295,10 +309,6 @@ impl Neighbours {
         passage.pushed = Some((rank, first.id));
         self.demands.retain(|it| it.rank >= rank);
         (self.demands).sort_unstable_by_key(|it| std::cmp::Reverse(it.rank));
-        self.fixed.extend(me.felt_wall.map(|(normal, gap)| Limit {
-            normal,
-            least: gap.max(0.0) * (-SHARE_OF_GAP / me.delta),
-        }));
         // Backing straight off would keep it in the way for ever.
         let lane = first.claim.normalize_or_zero();
         if wanted.dot(lane) <= 0.0 {

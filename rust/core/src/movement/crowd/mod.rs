@@ -22,7 +22,7 @@ pub(super) use body::{Line, LineEnd, Rank, Stance, Tier};
 pub(super) use gathering::Gathering;
 pub(super) use give_way::{Passage, Walker, Walls};
 pub(super) use obstacle::Capsule;
-pub use obstacle::Obstacle;
+pub use obstacle::{Layers, Obstacle};
 pub(super) use veer::Veer;
 
 /// Things of about one size. A query reaches as far as the largest thing in an index needs, so a
@@ -166,13 +166,14 @@ impl Crowd {
     pub(super) fn edges_near(
         &self,
         me: &Body,
+        ignored_layers: u32,
         distance: f32,
         mut visit: impl FnMut(&Obstacle, Capsule),
     ) {
         let at = me.position.xz();
         self.obstacle_index.around(at, distance, |number| {
             let obstacle = &self.obstacles[number];
-            if obstacle.concerns(me) {
+            if obstacle.concerns(me, ignored_layers) {
                 let edges = obstacle.edges().map(|edge| edge.seen_from(at));
                 let near = edges.filter(|edge| edge.nearest().length() <= distance + edge.radius);
                 near.for_each(|edge| visit(obstacle, edge));

@@ -15,9 +15,23 @@ pub struct Obstacle {
     pub bottom: f32,
     pub height: f32,
     pub velocity: Vec2,
-    /// The layers of a physics body. Its outline is only a guess, so movers steer round it and
-    /// leave the touching to physics. Any other obstacle keeps all movers out.
-    pub layers: Option<u32>,
+    pub layers: Layers,
+}
+
+/// Whom an obstacle concerns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layers {
+    /// Those of a physics body. Its outline is only a guess, so movers steer round it and leave the
+    /// touching to physics.
+    Physics(u32),
+    /// Those of a navigation obstacle, which keeps movers out.
+    Avoidance(u32),
+}
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self::Avoidance(1)
+    }
 }
 
 impl Obstacle {
@@ -74,8 +88,12 @@ impl Obstacle {
         })
     }
 
-    pub(super) fn concerns(&self, me: &Body) -> bool {
-        self.layers.is_none_or(|layers| layers & me.mask != 0)
+    pub(super) fn concerns(&self, me: &Body, ignored_layers: u32) -> bool {
+        let minded = match self.layers {
+            Layers::Physics(layers) => layers & me.mask,
+            Layers::Avoidance(layers) => layers & !ignored_layers,
+        };
+        minded != 0
             && me.is_level_with(self.bottom, self.height)
             && !self.contains(me.position.xz())
             && !(me.goal.is_finite() && self.contains(me.goal))

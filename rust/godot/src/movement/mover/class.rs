@@ -43,6 +43,8 @@ pub struct Mover<D: Dimension> {
     pub(super) navigation_layers: Cell<u32>,
     pub(super) move_parent: Cell<bool>,
     pub(super) use_gravity: Cell<bool>,
+    /// Every tick asks this, and reading it from `body_settings` would wait for memory.
+    pub(super) finds_jumps: Cell<bool>,
     /// Something other than its order may move or turn the body, so the tick must look at `drive`.
     pub(super) has_body_work: Cell<bool>,
     pub(super) drive: Box<Drive>,
@@ -63,6 +65,7 @@ struct GivenSettings {
     radius: Cell<f64>,
     keep_apart: Cell<bool>,
     makes_way: Cell<bool>,
+    avoidance_mask: Cell<u32>,
     turn_speed: Cell<f64>,
     facing_offset: Cell<f64>,
     navigation: Cell<i64>,
@@ -180,7 +183,9 @@ impl<D: Dimension> Mover<D> {
             allow_partial_path: given.allow_partial_path.get(),
             stuck_time: given.stuck_time.get() as f32,
         });
+        (self.finds_jumps).set(D::IS_3D && self.body_settings.jump_height.get() > 0.0);
         core.motor.makes_way = given.makes_way.get();
+        core.motor.set_avoidance_mask(given.avoidance_mask.get());
         core.motor.set_cell_by_cell(given.cell_by_cell.get());
         core.turning = Turning {
             speed: given.turn_speed.get() as f32 * f32::from(self.body_settings.rotates()),
@@ -255,6 +260,13 @@ fn declare_body_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
         |it| &it.given.makes_way,
         rule::flag(false),
     );
+
+    class.help(
+        "It goes round the navigation obstacles that have one of these avoidance layers. It needs \
+         [member keep_apart].",
+    );
+    let mask = rule::avoidance_layers(1);
+    setting(class, "avoidance_mask", |it| &it.given.avoidance_mask, mask);
 
     class.help(
         "Moves and turns the parent while it has an order. When off, read [method get_velocity] \

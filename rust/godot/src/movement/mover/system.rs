@@ -280,7 +280,7 @@ impl<D: Dimension> Mover<D> {
             },
             nav_grid: self.nav_grid.get().get().map(AssignedGrid::NavGrid),
             navmesh_layers: self.navigation_layers.get(),
-            finds_jumps: D::IS_3D && self.body_settings.jump_height.get() > 0.0,
+            finds_jumps: self.finds_jumps.get(),
         };
         core.choose_ground(grounds, assigned, AssignedGrid::state);
     }

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
-use wits_core::movement::Obstacle;
+use wits_core::movement::{Layers, Obstacle};
 
 use super::server;
 use crate::scene::{Dimension, World, check};
@@ -90,6 +90,7 @@ impl Known {
         let base = Obstacle {
             bottom: now.position.y,
             height: now.height,
+            layers: Layers::Avoidance(now.layers),
             velocity: if has_moved {
                 moved / age
             } else {

@@ -9,7 +9,7 @@ use godot::classes::{
     PhysicsShapeQueryParameters3D, SphereShape3D,
 };
 use godot::prelude::*;
-use wits_core::movement::Obstacle;
+use wits_core::movement::{Layers, Obstacle};
 
 use super::outline::{Outline, outline_of};
 use crate::movement::mover_of;
@@ -41,6 +41,8 @@ pub struct Scout {
 #[derive(Default)]
 pub struct PhysicsBodies {
     scouts: Vec<Scout>,
+    /// Counts the ticks with scouts. The engine's count would differ after a restart.
+    turn: usize,
     /// The latest looks, with the seconds that they still last.
     looks: Vec<(Scout, f32)>,
     /// By the body's id and the shape's number.
@@ -71,7 +73,8 @@ impl PhysicsBodies {
         );
         if !scouts.is_empty() {
             // When there are too many, each gets its turn.
-            let first = scene::physics_ticks() as usize % scouts.len();
+            self.turn = self.turn.wrapping_add(1);
+            let first = self.turn % scouts.len();
             scouts.rotate_left(first);
         }
         for scout in scouts {
@@ -194,7 +197,7 @@ impl Known {
         if D::IS_3D {
             obstacle.height -= STEP.min(obstacle.height);
         }
-        (obstacle.velocity, obstacle.layers) = (self.velocity, Some(self.layers));
+        (obstacle.velocity, obstacle.layers) = (self.velocity, Layers::Physics(self.layers));
         obstacle
     }
 }

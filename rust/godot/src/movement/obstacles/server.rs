@@ -10,6 +10,7 @@ pub struct ServerObstacle {
     pub position: Vec3,
     pub radius: f32,
     pub height: f32,
+    pub layers: u32,
     /// They are relative to `position`.
     pub vertices: Vec<Vec3>,
 }
@@ -34,6 +35,7 @@ pub fn read_obstacle<D: Dimension>(rid: Rid) -> Option<ServerObstacle> {
                 position: Dim3::to_core(server.obstacle_get_position(rid)),
                 radius: server.obstacle_get_radius(rid),
                 height: server.obstacle_get_height(rid),
+                layers: server.obstacle_get_avoidance_layers(rid),
                 vertices: Vec::from_iter(
                     server
                         .obstacle_get_vertices(rid)
@@ -50,6 +52,7 @@ pub fn read_obstacle<D: Dimension>(rid: Rid) -> Option<ServerObstacle> {
                 position: Dim2::to_core(server.obstacle_get_position(rid)),
                 radius: server.obstacle_get_radius(rid),
                 height: 0.0,
+                layers: server.obstacle_get_avoidance_layers(rid),
                 vertices: Vec::from_iter(
                     server
                         .obstacle_get_vertices(rid)

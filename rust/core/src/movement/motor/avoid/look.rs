@@ -18,6 +18,9 @@ const BERTH: f32 = 1.1;
 /// The share of the ring within reach of a target that those on it cover when it is full.
 const FULL_RING: f32 = 0.62;
 
+/// Seconds without getting nearer after which it takes any place behind the crowd at its goal.
+const LONGEST_SEARCH: f32 = 2.0;
+
 /// What the last look has found.
 #[derive(Default)]
 pub(super) struct Outlook {
@@ -100,6 +103,7 @@ impl Motor {
     fn look_ahead(&mut self, mut way: Vec2, mut last: bool, tick: &mut Tick) {
         let (me, speed) = (self.body_in(tick), self.settings.speed);
         let gathering = tick.crowd.gathering_of(&me);
+        let is_far_out = gathering.is_some_and(|it| self.is_far_outside(&me, &it));
         let circles = gathering.is_some_and(|it| self.has_room_in_reach(&it));
         let onward = gathering
             .filter(|_| !circles)
@@ -122,7 +126,10 @@ impl Motor {
             }
         });
         if !tick.crowd.obstacles.is_empty() {
-            tick.crowd.edges_near(&me, range, |_, _| is_blocked = true);
+            tick.crowd
+                .edges_near(&me, self.avoidance.ignored_layers, range, |_, _| {
+                    is_blocked = true
+                });
         }
         if is_blocked && !self.avoidance.is_squeezing() {
             self.go_round(&me, way, (last, circles), tick);
@@ -136,7 +143,7 @@ impl Motor {
         let turns = turn != Vec2::X && !is_going_round && tick.has_room_for(beside, me.radius);
         outlook.veer = if turns { turn } else { Vec2::ZERO };
         outlook.onward = onward.map(|_| ahead);
-        outlook.seeks_place = onward.is_some() || circles && is_going_round;
+        outlook.seeks_place = onward.is_some() || is_far_out || circles && is_going_round;
         let is_busy = turn != Vec2::X || is_going_round || onward.is_some();
         // The id spreads the looks of a crowd over the ticks.
         let interval = LOOK_INTERVAL * (0.8 + (self.id % 8) as f32 * 0.05);
@@ -159,6 +166,13 @@ impl Motor {
             && gathering.standing < (outer * outer - hollow * hollow) * FULL_RING
             && self.avoidance.distance_left < outer + radius * LOOK_AHEAD
             && self.avoidance.outlook.circling_for < longest
+    }
+
+    /// Whether stopping here would give the crowd at its goal a tail. Those who come in single file
+    /// would otherwise stand in single file, back into the door that they came by.
+    fn is_far_outside(&self, me: &Body, gathering: &Gathering) -> bool {
+        let edge = gathering.radius(self.hollow()) + me.radius;
+        me.position.xz().distance(me.goal) > edge && self.headway.no_gain_for < LONGEST_SEARCH
     }
 
     /// A crowd that stopped as soon as it met those at its goal would stand all on one side. So it
@@ -217,13 +231,18 @@ impl Motor {
                 barrier.add(Capsule { ends, radius }, me.radius * BERTH);
             }
         });
-        tick.crowd.edges_near(me, range, |obstacle, edge| {
-            // One that moves is passed where it will be, and one that runs ahead not at all.
-            let time = (edge.nearest().length() / self.settings.speed).min(1.0);
-            if obstacle.velocity.dot(ahead) < self.settings.speed * 0.75 {
-                barrier.add(edge.seen_from(-obstacle.velocity * time), radius * BERTH);
-            }
-        });
+        tick.crowd.edges_near(
+            me,
+            self.avoidance.ignored_layers,
+            range,
+            |obstacle, edge| {
+                // One that moves is passed where it will be, and one that runs ahead not at all.
+                let time = (edge.nearest().length() / self.settings.speed).min(1.0);
+                if obstacle.velocity.dot(ahead) < self.settings.speed * 0.75 {
+                    barrier.add(edge.seen_from(-obstacle.velocity * time), radius * BERTH);
+                }
+            },
+        );
         let (free, detour) = (free.min(range), &mut self.avoidance.outlook.detour);
         if barrier.first_hit(ahead, free).is_none() {
             return detour.clear();

@@ -18,13 +18,19 @@ const PATIENCE_IN_TRAFFIC: f32 = 12.0;
 /// Seconds that it fails to give way before it breaks out, and that it then goes before all.
 const PATIENCE_IN_A_CORNER: f32 = 0.4;
 const BREAKOUT_TIME: f32 = 2.0;
-/// A plain node passes through others as a last resort: after this many seconds when those who stand
-/// leave no way round, when nothing around it moves, and when traffic holds it up.
+/// A plain node passes through those who stand as a last resort: after this many seconds when they
+/// leave no way round, when nothing around it moves, and when it moves but gets no nearer.
 const PATIENCE_BEFORE_SQUEEZING: f32 = 0.7;
 const PATIENCE_WHEN_BLOCKED: f32 = 1.6;
-const LONGEST_DELAY: f32 = 12.0;
+const LONGEST_DELAY: f32 = 14.0;
 /// Seconds after it was last pushed from its place in which it still yields to everyone.
 const COURTESY: f32 = 1.0;
+
+/// Seconds for which it trusts a wall that it has felt. It stops touching a wall that it knows of.
+const WALL_MEMORY: f32 = 1.5;
+
+/// Seconds without headway after which it claims the way that the walls leave it.
+const HELD_AT_WALL: f32 = 0.4;
 
 /// A queue whose first has been held for this many seconds does not move.
 const STALLED: f32 = 0.4;
@@ -50,8 +56,8 @@ pub(super) struct Avoidance {
     /// The seconds for which it has got nowhere as the first in a jam, and in a corner.
     first_for: f32,
     cornered_for: f32,
-    /// The seconds that it has lost in traffic of late.
-    delay: f32,
+    /// The avoidance layers whose obstacles it does not mind.
+    ignored_layers: u32,
 }
 
 impl Avoidance {
@@ -67,7 +73,7 @@ impl Avoidance {
 
     /// Drops all but its moods.
     pub fn rest(&mut self) {
-        (self.claim, self.outlook, self.delay) = (Vec2::ZERO, Outlook::default(), 0.0);
+        (self.claim, self.outlook) = (Vec2::ZERO, Outlook::default());
         (self.own_rank, self.pushed) = (Rank::default(), None);
     }
 
@@ -100,6 +106,8 @@ impl Avoidance {
 struct FeltWall {
     place: Vec2,
     normal: Vec2,
+    /// The seconds since then.
+    age: f32,
 }
 
 /// A leader as it was last seen.
@@ -145,11 +153,20 @@ impl Motor {
         }
     }
 
+    /// Chooses the avoidance layers whose obstacles it goes round. At first those are all.
+    pub fn set_avoidance_mask(&mut self, mask: u32) {
+        self.avoidance.ignored_layers = !mask;
+    }
+
     /// Tells it that physics holds the body at a wall. A baked navigation mesh may reach nearer to a
     /// wall than a body can, and it must not count on stepping aside there. Both are global.
     pub fn feel_wall(&mut self, position: Vec3, normal: Vec3) {
         let (place, normal) = (position.xz(), normal.xz().normalize_or_zero());
-        self.avoidance.felt_wall = Some(Box::new(FeltWall { place, normal }));
+        self.avoidance.felt_wall = Some(Box::new(FeltWall {
+            place,
+            normal,
+            age: 0.0,
+        }));
     }
 
     /// Its own body in this tick.
@@ -177,7 +194,16 @@ impl Motor {
             }
         });
         let (at, felt_wall) = (body.position.xz(), &mut self.avoidance.felt_wall);
-        felt_wall.take_if(|wall| wall.place.distance(at) > body.radius * 2.0);
+        felt_wall.take_if(|wall| {
+            // A wall that its way leads into has probably ended, as at a door post.
+            let way = self.placement.flat_to_world(wanted).normalize_or_zero();
+            let reach = match way.dot(wall.normal) < -0.4 {
+                true => 0.3,
+                false => 2.0,
+            };
+            wall.age += tick.delta;
+            wall.place.distance(at) > body.radius * reach || wall.age > WALL_MEMORY
+        });
         let walker = Walker {
             felt_wall: (felt_wall.as_ref()).map(|it| (it.normal, it.normal.dot(at - it.place))),
             body,
@@ -193,6 +219,7 @@ impl Motor {
             follows: role.follows,
             yields: role.yields,
             leader,
+            ignored_layers: self.avoidance.ignored_layers,
         };
         let (crowd, placement, radius) = (tick.crowd, &self.placement, body.radius);
         let mut walls = GroundWalls {
@@ -202,11 +229,22 @@ impl Motor {
         };
         let mut passage = crowd.pass(&walker, &mut walls);
         passage.velocity = passage.velocity.map(|it| placement.flat_to_map(it));
+        // Held at a door post, it needs the room along the wall and not the room toward its aim.
+        let mut way = wanted;
+        if self.headway.held_for > HELD_AT_WALL
+            && passage.pushed.is_none()
+            && passage.velocity.is_some()
+        {
+            let along_wall = tick.within_bounds(flat(wanted), radius, true).xz();
+            way = along_wall
+                .try_normalize()
+                .map_or(wanted, |it| it * wanted.length());
+        }
         let avoidance = &mut self.avoidance;
         (avoidance.swerve, avoidance.pushed) = (passage.swerve, passage.pushed);
         avoidance.claim = match passage.pushed {
             Some(_) => wanted + placement.flat_to_map(passage.swerve),
-            None => wanted,
+            None => way,
         };
         self.change_mood(&passage, role, tick);
         passage
@@ -257,20 +295,13 @@ impl Motor {
         if passage.waits_for_stranger && headway.no_gain_for > PATIENCE_IN_TRAFFIC {
             me.impatient_for = PATIENCE_IN_TRAFFIC * 0.25;
         }
-        if !tick.solid && !role.is_resting {
-            let is_blocked = passage.is_behind_stander || passage.is_behind_walker;
-            let is_shut_in = me.outlook.detour.is_shut && passage.is_behind_stander;
-            let patience = if is_shut_in {
-                PATIENCE_BEFORE_SQUEEZING
-            } else {
-                PATIENCE_WHEN_BLOCKED
+        if !tick.solid && !role.is_resting && passage.is_behind_stander {
+            let patience = match me.outlook.detour.is_shut {
+                true => PATIENCE_BEFORE_SQUEEZING,
+                false => PATIENCE_WHEN_BLOCKED,
             };
-            let is_slow = passage.waits_for_stranger && headway.no_gain_for > 0.25;
-            me.delay = (me.delay + tick.delta * if is_slow { 1.0 } else { -0.3 }).max(0.0);
-            let has_waited = headway.blocked_for > patience
-                || headway.no_gain_for > LONGEST_DELAY + 2.0
-                || me.delay > LONGEST_DELAY;
-            if is_blocked && (has_waited || me.squeeze_for > 0.0 && passage.is_behind_stander) {
+            let has_waited = headway.blocked_for > patience || headway.no_gain_for > LONGEST_DELAY;
+            if has_waited || me.squeeze_for > 0.0 {
                 me.squeeze_for = 0.2;
             }
         }
