@@ -1,16 +1,12 @@
 //! Those who share a goal at which some already stand.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, DefaultHasher};
-
 use glam::{IVec2, Vec2, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
 use super::{Body, Line, LineEnd, Stance};
 
 /// The share of the ground that a crowd covers when it stands close.
 const DENSITY: f32 = 0.7;
-/// The ticks between two counts.
-const TICKS_PER_COUNT: u8 = 6;
 
 /// Areas leave out the factor of pi.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,8 +29,7 @@ impl Gathering {
 
 #[derive(Default)]
 pub(super) struct Gatherings {
-    by_goal: HashMap<IVec2, Gathering, BuildHasherDefault<DefaultHasher>>,
-    ticks_to_count: u8,
+    by_goal: FxHashMap<IVec2, Gathering>,
 }
 
 impl Gatherings {
@@ -42,14 +37,8 @@ impl Gatherings {
         self.by_goal.get(&key(body))
     }
 
+    /// It runs on every tick, since a timer of the world's would change a restarted scene.
     pub fn count(&mut self, bodies: &[Body]) {
-        self.ticks_to_count = self
-            .ticks_to_count
-            .checked_sub(1)
-            .unwrap_or(TICKS_PER_COUNT - 1);
-        if self.ticks_to_count > 0 {
-            return;
-        }
         self.by_goal.clear();
         let stands = |body: &Body| body.line.is_some_and(|it| it.end == LineEnd::Goal);
         for body in bodies
