@@ -68,6 +68,8 @@ pub(super) struct Detour {
     clear_looks: u8,
     /// How often it has had to turn back since the way was last clear.
     dead_ends: u8,
+    /// It has changed sides after being wedged. Doing so again and again would hide that it is stuck.
+    has_retried: bool,
     /// It is global.
     pub direction: Option<Vec2>,
     /// The way is blocked, and walls shut both sides.
@@ -79,12 +81,20 @@ impl Detour {
         self.clear_looks = self.clear_looks.saturating_add(1);
         (self.direction, self.is_shut) = (None, false);
         if self.clear_looks > 3 {
-            (self.side, self.dead_ends) = (0.0, 0);
+            (self.side, self.dead_ends, self.has_retried) = (0.0, 0, false);
         }
     }
 
     pub fn change_side(&mut self) {
         self.side = -self.side;
+    }
+
+    /// The side that looked open was too narrow for the body, so earlier dead ends prove little.
+    pub fn try_other_side(&mut self) {
+        if !std::mem::replace(&mut self.has_retried, true) {
+            self.change_side();
+            self.dead_ends = 0;
+        }
     }
 
     /// Chooses a direction that passes `barrier`, which is hit within `distance` on the way to

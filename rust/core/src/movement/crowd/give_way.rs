@@ -55,6 +55,8 @@ pub(crate) struct Walker {
     pub stop_distance: f32,
     /// It passes through those who stand and will not move.
     pub squeezes: bool,
+    /// It passes through those who come the other way.
+    pub is_deadlocked: bool,
     /// Its goal is a body, which it must not push.
     pub follows: bool,
     /// It gives way to others than its leader.
@@ -195,7 +197,11 @@ impl Neighbours {
             passage.is_behind_walker |= !is_fixed;
             passage.is_behind_stander |= other.stance == Stance::Stands;
         }
-        if me.squeezes && other.stance == Stance::Stands && line.is_none() && !is_goal {
+        let is_oncoming =
+            other.stance == Stance::Walks && !is_fellow && me.wanted.dot(other.claim) <= 0.0;
+        let is_in_its_way =
+            me.is_deadlocked && is_oncoming || me.squeezes && other.stance == Stance::Stands;
+        if is_in_its_way && line.is_none() && !is_goal {
             passage.is_behind_stander |= gap < 0.0 && is_ahead;
             return;
         }

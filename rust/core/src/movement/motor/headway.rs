@@ -17,6 +17,8 @@ pub(super) struct Headway {
     stride: f32,
     /// How far it is along its route beyond the best so far. It is negative after a setback.
     gain: f32,
+    /// Where that last counted.
+    gained_at: Vec3,
     /// Seconds since it last got anywhere that it chose.
     pub held_for: f32,
     /// The same, unless those whom it waits for have moved since.
@@ -35,6 +37,7 @@ impl Default for Headway {
             heading: Vec3::ZERO,
             stride: 0.0,
             gain: 0.0,
+            gained_at: Vec3::ZERO,
             held_for: 0.0,
             blocked_for: 0.0,
             no_gain_for: 0.0,
@@ -58,6 +61,7 @@ impl Headway {
         let moved = position - std::mem::replace(&mut self.last_position, position);
         if !moved.is_finite() {
             (self.stride, self.held_for, self.blocked_for) = (0.0, 0.0, 0.0);
+            self.gained_at = position;
             return 0.0;
         }
         // Each end of a sideways shake aims a little toward the other end, and that is no headway.
@@ -71,7 +75,9 @@ impl Headway {
         if self.stride >= enough {
             (self.stride, self.held_for, self.blocked_for) = (0.0, 0.0, 0.0);
         }
-        if self.gain >= enough {
+        // Where the route bends, a small loop gains a little each time round, and gets nowhere.
+        if self.gain >= enough && position.distance(self.gained_at) >= enough * 0.75 {
+            self.gained_at = position;
             (self.gain, self.no_gain_for, self.excused_for) = (0.0, 0.0, 0.0);
         }
         advance

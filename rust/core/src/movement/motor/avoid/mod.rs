@@ -18,6 +18,8 @@ const PATIENCE_IN_TRAFFIC: f32 = 12.0;
 /// Seconds that it fails to give way before it breaks out, and that it then goes before all.
 const PATIENCE_IN_A_CORNER: f32 = 0.4;
 const BREAKOUT_TIME: f32 = 2.0;
+/// Seconds that a body is held by one who stands before it tries the other way round.
+const PATIENCE_WHEN_WEDGED: f32 = 0.8;
 /// A plain node passes through those who stand as a last resort: after this many seconds when they
 /// leave no way round, when nothing around it moves, and when it moves but gets no nearer.
 const PATIENCE_BEFORE_SQUEEZING: f32 = 0.7;
@@ -31,6 +33,11 @@ const WALL_MEMORY: f32 = 1.5;
 
 /// Seconds without headway after which it claims the way that the walls leave it.
 const HELD_AT_WALL: f32 = 0.4;
+
+/// A plain node passes through those who come the other way after this many seconds in which a jam
+/// has not moved, or after losing this many in traffic.
+const DEADLOCK: f32 = 3.0;
+const LONGEST_JAM: f32 = 18.0;
 
 /// A queue whose first has been held for this many seconds does not move.
 const STALLED: f32 = 0.4;
@@ -53,9 +60,14 @@ pub(super) struct Avoidance {
     courteous_for: f32,
     impatient_for: f32,
     squeeze_for: f32,
+    deadlocked_for: f32,
+    /// The seconds that it has lost in traffic of late.
+    delay: f32,
     /// The seconds for which it has got nowhere as the first in a jam, and in a corner.
     first_for: f32,
     cornered_for: f32,
+    /// The same behind one who stands.
+    wedged_for: f32,
     /// The avoidance layers whose obstacles it does not mind.
     ignored_layers: u32,
 }
@@ -73,7 +85,7 @@ impl Avoidance {
 
     /// Drops all but its moods.
     pub fn rest(&mut self) {
-        (self.claim, self.outlook) = (Vec2::ZERO, Outlook::default());
+        (self.claim, self.outlook, self.delay) = (Vec2::ZERO, Outlook::default(), 0.0);
         (self.own_rank, self.pushed) = (Rank::default(), None);
     }
 
@@ -216,6 +228,7 @@ impl Motor {
             last_swerve: self.avoidance.swerve,
             stop_distance: self.settings.stop_distance,
             squeezes: self.avoidance.squeeze_for > 0.0,
+            is_deadlocked: self.avoidance.deadlocked_for > 0.0,
             follows: role.follows,
             yields: role.yields,
             leader,
@@ -257,6 +270,13 @@ impl Motor {
         me.courteous_for -= tick.delta;
         me.impatient_for -= tick.delta;
         me.squeeze_for -= tick.delta;
+        me.deadlocked_for -= tick.delta;
+        let is_slow = passage.waits_for_stranger && headway.no_gain_for > 0.25;
+        me.delay = (me.delay + tick.delta * if is_slow { 1.0 } else { -0.3 }).max(0.0);
+        let is_hopeless = headway.blocked_for > DEADLOCK || me.delay > LONGEST_JAM;
+        if !tick.solid && !role.is_resting && passage.is_behind_walker && is_hopeless {
+            me.deadlocked_for = 0.4;
+        }
         if let Some(held_for) = passage.queue_held_for {
             headway.blocked_for = headway.blocked_for.min(held_for + tick.delta);
             if held_for < STALLED {
@@ -280,6 +300,16 @@ impl Motor {
             (me.failed_for, me.impatient_for, me.breaks_out_for) = (TURN_OF_OTHERS, 0.0, 0.0);
             me.first_for = 0.0;
             me.outlook.detour.change_side();
+        }
+        let is_wedged = tick.solid && is_held && passage.is_behind_stander;
+        me.wedged_for = if is_wedged {
+            me.wedged_for + tick.delta
+        } else {
+            0.0
+        };
+        if me.wedged_for > PATIENCE_WHEN_WEDGED {
+            me.wedged_for = 0.0;
+            me.outlook.detour.try_other_side();
         }
         me.breaks_out_for -= tick.delta;
         let is_stalled = passage.queue_held_for.is_some_and(|it| it > STALLED);
