@@ -6,10 +6,11 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// A module may import those of earlier layers, and not the others of its own.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 10] = [
     &["engine"],
     &["scene"],
-    &["nav", "brain"],
+    &["nav"],
+    &["brain"],
     &["senses", "movement"],
     &["tactics"],
     &["actions"],
