@@ -29,6 +29,8 @@ pub struct Sighting {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
+    /// It came into sight, and is not noticed yet.
+    Glimpsed(Id),
     Entered(Id),
     Exited(Id),
     Forgotten(Id),
@@ -37,6 +39,8 @@ pub enum Change {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LastKnown {
     pub position: Vec3,
+    /// The last step that it was seen to take, or zero.
+    pub heading: Vec3,
     pub seconds_ago: f64,
 }
 
@@ -52,6 +56,8 @@ pub struct Memory {
     /// Sorted by id.
     in_sight: Vec<Contact>,
     lost: Vec<Contact>,
+    /// Where the latest scan saw the target that it is most aware of.
+    glimpse: Vec3,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +70,7 @@ struct Contact {
     glimpsed_at: f64,
     /// Where and when it was last seen while noticed.
     known: Option<(Vec3, f64)>,
+    heading: Vec3,
 }
 
 impl Memory {
@@ -112,8 +119,10 @@ impl Memory {
             let gone = |id| seen.binary_search_by_key(&id, |seen| seen.id).is_err();
             self.lose(gone, &mut changed);
         }
+        let mut keenest = (-1.0, 0.0);
         for (place, sighting) in seen.iter().enumerate() {
-            if self.in_sight.get(place).is_none_or(|c| c.id != sighting.id) {
+            let is_new = self.in_sight.get(place).is_none_or(|c| c.id != sighting.id);
+            if is_new {
                 let contact = self.recall(sighting.id);
                 self.in_sight.insert(place, contact);
             }
@@ -123,13 +132,26 @@ impl Memory {
             if !contact.noticed {
                 let gain = awareness_gain(self.rules, sighting, radius, elapsed);
                 contact.awareness = (contact.awareness + gain).min(1.0);
-                if contact.awareness < 1.0 {
-                    continue;
+                contact.noticed = contact.awareness >= 1.0;
+                if contact.noticed {
+                    changed(Change::Entered(contact.id));
+                } else if is_new {
+                    changed(Change::Glimpsed(contact.id));
                 }
-                contact.noticed = true;
-                changed(Change::Entered(contact.id));
             }
-            contact.known = Some((sighting.position, self.now));
+            if contact.noticed {
+                let before = contact
+                    .known
+                    .filter(|(at, _)| !is_new && *at != sighting.position);
+                if let Some((before, _)) = before {
+                    contact.heading = sighting.position - before;
+                }
+                contact.known = Some((sighting.position, self.now));
+            }
+            let rank = (contact.awareness, -contact.distance);
+            if rank > keenest {
+                (keenest, self.glimpse) = (rank, sighting.position);
+            }
         }
     }
 
@@ -216,6 +238,20 @@ impl Memory {
         }
     }
 
+    /// The highest awareness of any target, in sight or not.
+    pub fn highest_awareness(&self) -> f32 {
+        let draining = self.lost.iter().map(|contact| self.drained(contact));
+        let rising = self.in_sight.iter().map(|contact| contact.awareness);
+        rising.chain(draining).fold(0.0, f32::max)
+    }
+
+    /// The highest awareness of a target in sight, and where the scan saw it. Of equals it is the
+    /// nearest.
+    pub fn glimpse(&self) -> Option<(f32, Vec3)> {
+        let awareness = self.in_sight.iter().map(|contact| contact.awareness);
+        Some((awareness.reduce(f32::max)?, self.glimpse))
+    }
+
     pub fn last_known(&self, id: Id) -> Option<LastKnown> {
         self.last_known_of(self.find(id)?)
     }
@@ -223,6 +259,7 @@ impl Memory {
     fn last_known_of(&self, contact: &Contact) -> Option<LastKnown> {
         contact.known.map(|(position, at)| LastKnown {
             position,
+            heading: contact.heading,
             seconds_ago: if contact.noticed { 0.0 } else { self.now - at },
         })
     }
@@ -256,6 +293,7 @@ impl Memory {
             awareness: lost.map_or(0.0, |contact| self.drained(&contact)),
             glimpsed_at: self.now,
             known: lost.and_then(|contact| contact.known),
+            heading: Vec3::ZERO,
         }
     }
 

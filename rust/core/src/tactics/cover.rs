@@ -4,22 +4,20 @@ use glam::{IVec2, Vec3};
 
 use crate::base::Index;
 use crate::nav::level::{Kind, NavMap};
+use crate::nav::mesh::{BorderPoint, Mesh};
 
 /// The candidate with the shortest walk, up to `max_walk`.
 ///
-/// Each comes with its straight distance. `walk` gives its walking distance, or `None` when it is
-/// no good. A walk is never shorter than the straight line, so few candidates cost a search.
+/// `next` gives the candidates with their straight distances, nearest first, up to the distance that
+/// it is passed. `walk` gives one's walking distance, or `None` when it is no good. A walk is never
+/// shorter than the straight line, so few candidates cost a search.
 pub fn nearest<T>(
-    mut candidates: Vec<(f32, T)>,
+    mut next: impl FnMut(f32) -> Option<(f32, T)>,
     max_walk: f32,
     mut walk: impl FnMut(&T) -> Option<f32>,
 ) -> Option<T> {
-    candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut best, mut shortest) = (None, max_walk);
-    for (straight, candidate) in candidates {
-        if straight > shortest {
-            break;
-        }
+    while let Some((straight, candidate)) = next(shortest) {
         if let Some(length) = walk(&candidate).map(|length| length.max(straight))
             && (length < shortest || (best.is_none() && length == shortest))
         {
@@ -54,6 +52,22 @@ pub fn beside_walls(map: &NavMap, radius: f32, spacing: f32) -> Vec<Vec3> {
     thin_out(places, spacing.max(map.cell_width() / 2.0))
 }
 
+/// Like [`beside_walls`], along the borders of a mesh. `at_wall` gives the place for a point of a
+/// border, if there is a wall behind that and not a drop. It is `None` past `most` points.
+pub fn along_borders(
+    mesh: &Mesh,
+    spacing: f32,
+    most: usize,
+    at_wall: impl FnMut(BorderPoint) -> Option<Vec3>,
+) -> Option<Vec<Vec3>> {
+    // Closer points than are kept let the kept ones lie about evenly.
+    const OVERSAMPLING: usize = 3;
+    let points = mesh.border_points(spacing / OVERSAMPLING as f32 * 1.01);
+    let points = Vec::from_iter(points.take(most * OVERSAMPLING * 4 + 1));
+    (points.len() <= most * OVERSAMPLING * 4)
+        .then(|| thin_out(points.into_iter().filter_map(at_wall), spacing))
+}
+
 /// Keeps each point that is at least `spacing` from all those kept before it.
 fn thin_out(points: impl IntoIterator<Item = Vec3>, spacing: f32) -> Vec<Vec3> {
     let (points, mut index) = (Vec::from_iter(points), Index::default());
@@ -85,10 +99,12 @@ mod tests {
                     random.bool().then(|| straight * (1.0 + random.f32())),
                 )
             };
-            let points: Vec<_> = (0..12).map(&mut point).collect();
+            let mut points: Vec<_> = (0..12).map(&mut point).collect();
             let walks = points.iter().filter_map(|point| point.1);
             let shortest = walks.filter(|&walk| walk <= 9.0).min_by(f32::total_cmp);
-            assert_eq!(nearest(points, 9.0, |&walk| walk).flatten(), shortest);
+            points.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let next = |limit| points.pop_if(|point| point.0 <= limit);
+            assert_eq!(nearest(next, 9.0, |&walk| walk).flatten(), shortest);
         }
     }
 

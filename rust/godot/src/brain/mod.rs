@@ -1,24 +1,28 @@
-//! State machines.
+//! State machines, and the trees of tasks in them.
 //!
 //! The nodes hold settings only. All the machines of one nest share a runtime, which outlives
 //! them, so a state may free any of them in the middle of a call.
 
-mod condition;
+#[allow(dead_code, unused_imports, reason = "tasks use the rest")]
+pub mod expression;
 mod host;
 mod input;
-mod key;
+pub mod key;
+mod labels;
 mod machine;
 mod mute;
 mod payload;
-mod runtime;
+pub mod runtime;
 mod save;
 mod scan;
 mod script_state;
 mod state;
+pub mod task;
 mod tick;
 mod transition;
 mod unset;
 mod wait;
+pub mod wiring;
 
 pub use machine::StateMachine;
 pub use tick::{frame_tick, physics_tick};
@@ -29,4 +33,5 @@ pub fn register() {
     scene::register::<StateMachine>();
     scene::register::<state::State>();
     scene::register::<transition::Transition>();
+    task::register_all();
 }

@@ -4,10 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use godot::prelude::*;
-use wits_core::brain::chart::{Key, TransitionSpec};
-use wits_core::brain::condition::Condition;
+use wits_core::brain::chart::{Key, Switches, TransitionSpec};
 
-use super::condition::Guard;
+use super::expression::{self, Expression, Mistake, Usage};
 use super::runtime::Runtime;
 use super::{StateMachine, key, machine, scan, unset};
 use crate::engine::{self, Inspected};
@@ -21,11 +20,15 @@ pub struct Transition {
     condition: RefCell<GString>,
     delay: Cell<f64>,
     delay_max: Cell<f64>,
+    once: Cell<bool>,
+    reenter: Cell<bool>,
+    keep_checking: Cell<bool>,
 }
 
 impl Class for Transition {
     const NAME: &str = "WitsTransition";
     const PARENT: &str = "Node";
+    const IS_LISTED: bool = false;
 
     fn base(&self) -> &Base {
         &self.base
@@ -45,13 +48,17 @@ impl Class for Transition {
         );
         class.setting("to", |it| &it.to, rule::any());
 
-        class.help("Fires when the machine is sent this event. Leave it empty to need no event.");
+        class.help(
+            "Fires when the machine is sent this event. Leave it empty to need no event.\n\
+             Under a [WitsTask], `succeeded` and `failed` come when that task ends.",
+        );
         class.setting("event", |it| &it.event, rule::any());
 
         class.help(
             "Fires only while this is true, for example `health < 30 and not fleeing`.\n\
-             Its names are the machine's values. It may hold comparisons, `and`, `or`, `not` and \
-             brackets. Without an `event`, it is checked on every physics tick.",
+             Its names are the machine's values. It may hold arithmetic, comparisons, `and`, `or`, \
+             `not`, properties such as `agent.health`, and functions such as `distance(target)`. \
+             Without an `event`, it is checked on every physics tick.",
         );
         class.setting("condition", |it| &it.condition, rule::any());
 
@@ -66,6 +73,24 @@ impl Class for Transition {
 
         class.help("When above `delay`, each wait is a random time between the two.");
         class.setting("delay_max", |it| &it.delay_max, seconds());
+
+        class.help("Fires only once, until the machine starts again. A save remembers that.");
+        class.setting("once", |it| &it.once, rule::flag(false));
+
+        class.help(
+            "When its target is already active, it leaves that state and enters it again. Turn it \
+             off for an event such as `die` that may come twice.",
+        );
+        class.setting("reenter", |it| &it.reenter, rule::flag(true));
+
+        class.help(
+            "With an `event` and a `delay`, the `condition` must stay true through the delay, or \
+             the wait is cancelled. When off, it is checked only when the event comes.",
+        );
+        class.setting("keep_checking", |it| &it.keep_checking, rule::flag(false));
+
+        class.help("Emitted when it has fired, after the new state was entered.");
+        class.signal::<()>("taken()");
 
         class.help("Seconds until it fires, or -1 when no delay is running.");
         class.method("get_time_left()", |it: &Self| {
@@ -115,26 +140,34 @@ impl Class for Transition {
         }
         if is_editor
             && let Some(scene) = self.base.node().and_then(|node| node.get_owner())
-            && let Some(root) = runtime.and_then(|runtime| runtime.root())
-            && let Ok(Some(condition)) = Condition::parse(&self.condition_text())
+            && let Some(root) = runtime.as_ref().and_then(|runtime| runtime.root())
+            && let Ok(Some(condition)) = self.parsed()
         {
-            warnings.extend(unset::warnings(scene, &root, condition.names()));
+            warnings.extend(unset::warnings(scene, &root, condition.keys()));
+            let missing = expression::missing_properties(&root.runtime(), condition.mentions());
+            warnings.extend(missing.iter().map(|it| format!("condition, {it}")));
         }
         warnings
     }
 }
 
 impl Transition {
-    pub fn spec(&self) -> TransitionSpec<Rc<Guard>> {
+    pub fn spec(&self) -> TransitionSpec<Rc<Expression>> {
         let condition = self.condition_text();
         TransitionSpec {
             key: self.key(),
             to: self.to.borrow().to_string().into(),
             event: self.event.borrow().to_string().trim().into(),
-            guard: Guard::parse(&condition).map_err(|mistake| format!("condition, {mistake}")),
+            guard: expression::parse(&condition, Usage::Transition)
+                .map_err(|mistake| format!("condition, {mistake}")),
             condition: condition.into(),
             delay: self.delay.get(),
             delay_max: self.delay_max.get(),
+            switches: Switches {
+                once: self.once.get(),
+                reenters: self.reenter.get(),
+                keeps_checking: self.keep_checking.get(),
+            },
         }
     }
 
@@ -142,9 +175,20 @@ impl Transition {
         self.condition.borrow().to_string()
     }
 
+    fn parsed(&self) -> Result<Option<Rc<Expression>>, Mistake> {
+        expression::parse(&self.condition_text(), Usage::Transition)
+    }
+
     fn condition_mistake(&self) -> VarDictionary {
-        match Condition::parse(&self.condition_text()) {
-            Ok(_) => VarDictionary::new(),
+        let checked = self.parsed().and_then(|parsed| {
+            let both = parsed.zip(self.runtime());
+            let unknown = both.and_then(|(parsed, runtime)| {
+                expression::unknown_state(&runtime.chart(), parsed.mentions())
+            });
+            unknown.map_or(Ok(()), Err)
+        });
+        match checked {
+            Ok(()) => VarDictionary::new(),
             Err(mistake) => vdict! {
                 "line" => mistake.line as i64,
                 "column" => mistake.column as i64,

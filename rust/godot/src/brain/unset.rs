@@ -3,18 +3,20 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
+use wits_core::brain::expression::Symbol;
 
 use super::StateMachine;
+use super::task::Task;
 use crate::engine;
-use crate::scene::check;
+use crate::scene::{self, check};
 
 /// The editor asks often, so a larger scene is not searched.
 const MOST_NODES: usize = 1000;
 const SENSOR_KEYS: [&str; 3] = ["target_key", "position_key", "attacker_key"];
 
-pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[String]) -> Vec<String> {
+pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[Symbol]) -> Vec<String> {
     let nest = root.nest();
-    let mut unset: Vec<_> = names.iter().collect();
+    let mut unset: Vec<_> = names.iter().map(|it| it.name().to_owned()).collect();
     for machine in &nest {
         let initial = machine.initial_values.borrow().clone();
         unset.retain(|name| !initial.contains_key(name.as_str()));
@@ -25,7 +27,7 @@ pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[String]) -> Vec<S
             let bound = callable
                 .map(|it| it.get_bound_arguments())
                 .unwrap_or_default();
-            unset.retain(|name| !bound.iter_shared().any(|it| it.to_string() == **name));
+            unset.retain(|name| !bound.iter_shared().any(|it| it.to_string() == *name));
         }
     }
     let mut waiting = vec![scene];
@@ -36,7 +38,7 @@ pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[String]) -> Vec<S
             return unset.into_iter().map(warn).collect();
         };
         for key in keys_written_by(&node, &nest) {
-            unset.retain(|name| **name != key);
+            unset.retain(|name| *name != key);
         }
         for script in std::iter::successors(node.get_script(), |it| it.get_base_script()) {
             let source = script.get_source_code().to_string();
@@ -48,6 +50,16 @@ pub fn warnings(scene: Gd<Node>, root: &StateMachine, names: &[String]) -> Vec<S
 }
 
 fn keys_written_by(node: &Gd<Node>, nest: &[Rc<StateMachine>]) -> Vec<String> {
+    if let Some(task) = scene::instance::<Task>(node.instance_id()) {
+        // A task's setting that names a value is called `key`, or ends in `_key`.
+        let settings = node.get_property_list();
+        let names = settings
+            .iter_shared()
+            .map(|it| it.get_or_nil("name").to_string());
+        let names = names.filter(|name| name == "key" || name.ends_with("_key"));
+        let keys = names.map(|name| engine::get(node.instance_id(), &name).to_string());
+        return keys.chain(task.written_keys()).collect();
+    }
     let read = |property| engine::get(node.instance_id(), property);
     let is_in_nest = |machine| nest.iter().any(|own| Rc::ptr_eq(own, &machine));
     let is_wired = node.get_class().begins_with("Wits")

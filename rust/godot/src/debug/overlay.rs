@@ -14,7 +14,7 @@ use super::probe::{Answer, Probe};
 use super::sketch::{Label, Mark, Sketch};
 use super::view::View;
 use super::walls::Walls;
-use super::{agents, grid, senses, tactics};
+use super::{agents, grid, jumps, queries, senses, tactics};
 use crate::scene::{Dim2, Dim3, Dimension};
 
 /// Cover points are small and many, so this many are drawn for each agent that may be.
@@ -151,6 +151,13 @@ impl Overlay {
         ) {
             tactics::draw_cover(&mut sketch, point.node);
         }
+        if show.show_queries.get() {
+            let machines = nearest(&[Kind::Machine], max_agents);
+            queries::draw(
+                &mut sketch,
+                &Vec::from_iter(machines.iter().map(|it| it.body)),
+            );
+        }
         let cones: &[_] = &[Kind::Cone, Kind::Sight];
         for (kinds, show_reach) in [
             (&[Kind::Range, Kind::Ray][..], show.show_ranges.get()),
@@ -171,6 +178,7 @@ impl Overlay {
         }
         let movers = nearest(&[Kind::Mover], most(show.show_paths.get()));
         let strength = strength(&view, &movers);
+        jumps::draw_jumps(&mut sketch, movers.iter().map(|mover| mover.node));
         for mover in movers {
             agents::draw_mover(&mut sketch, mover.node, mover.body, strength);
         }

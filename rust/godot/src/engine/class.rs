@@ -44,14 +44,17 @@ struct Registered {
 
 struct Factory<T> {
     name: StringName,
-    parent: StringName,
+    engine_class: StringName,
+    /// The engine asks each new node for about ten virtual methods, so the name is made once.
+    warnings_method: StringName,
     create: Box<dyn Fn(InstanceId) -> Rc<T>>,
 }
 
 impl<T: Instance> Class<T> {
+    /// `parent` is `engine_class`, or a class of ours that extends it and holds a `T` too.
     pub fn register(
         name: &str,
-        parent: &str,
+        [parent, engine_class]: [&str; 2],
         is_abstract: bool,
         create: impl Fn(InstanceId) -> Rc<T> + 'static,
     ) -> Self {
@@ -66,7 +69,8 @@ impl<T: Instance> Class<T> {
             get_virtual_func: Some(find_virtual::<T>),
             class_userdata: keep(Factory {
                 name: name.clone(),
-                parent: parent.clone(),
+                engine_class: engine_class.into(),
+                warnings_method: "_get_configuration_warnings".into(),
                 create: Box::new(create),
             }),
             // SAFETY: the rest are flags and optional functions, for which zero means none.
@@ -190,7 +194,7 @@ unsafe extern "C" fn create_object<T: Instance>(factory: *mut c_void) -> sys::GD
     // SAFETY: `factory` is what was registered with this function, and the object is new.
     let create = || unsafe {
         let factory = &*factory.cast::<Factory<T>>();
-        let object = interface_fn!(classdb_construct_object)(factory.parent.string_sys());
+        let object = interface_fn!(classdb_construct_object)(factory.engine_class.string_sys());
         let id = interface_fn!(object_get_instance_id)(object);
         let instance = Rc::into_raw((factory.create)(InstanceId::from_i64(id.cast_signed())));
         let class = factory.name.string_sys();
@@ -242,12 +246,16 @@ unsafe extern "C" fn inspect<T: Instance>(
 }
 
 unsafe extern "C" fn find_virtual<T: Instance>(
-    _: *mut c_void,
+    factory: *mut c_void,
     name: sys::GDExtensionConstStringNamePtr,
 ) -> sys::GDExtensionClassCallVirtual {
-    // SAFETY: the engine passes a name.
-    let name = unsafe { &*name.cast::<StringName>() };
-    (*name == "_get_configuration_warnings").then_some(get_warnings::<T>)
+    // SAFETY: the engine passes a name, and what was registered with this function. The field
+    // never changes, so it needs no lock.
+    let (name, known) = unsafe {
+        let known = &(*factory.cast::<Factory<T>>()).warnings_method;
+        (&*name.cast::<StringName>(), known)
+    };
+    (name == known).then_some(get_warnings::<T>)
 }
 
 unsafe extern "C" fn get_warnings<T: Instance>(

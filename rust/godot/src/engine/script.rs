@@ -15,6 +15,11 @@ pub fn emit(source: InstanceId, signal: &str, arguments: &[Variant]) {
     with_object(source, |mut source| source.emit_signal(signal, arguments));
 }
 
+/// Like [`emit`] and quicker, since it need not look the name up.
+pub fn emit_named(source: InstanceId, signal: &StringName, arguments: &[Variant]) {
+    with_object(source, |mut source| source.emit_signal(signal, arguments));
+}
+
 /// `None` when the object has no such method, or the arguments do not fit it.
 pub fn call(object: InstanceId, method: &str, arguments: &[Variant]) -> Option<Variant> {
     with_object(object, |mut object| object.try_call(method, arguments).ok())?
@@ -26,6 +31,11 @@ pub fn get(object: InstanceId, property: &str) -> Variant {
 }
 
 pub fn set(object: InstanceId, property: &str, value: &Variant) {
+    with_object(object, |mut object| object.set(property, value));
+}
+
+/// Like [`set`] and quicker, since it need not look the name up.
+pub fn set_named(object: InstanceId, property: &StringName, value: &Variant) {
     with_object(object, |mut object| object.set(property, value));
 }
 
@@ -78,4 +88,28 @@ pub fn call_script(
         sys::GDEXTENSION_CALL_OK | sys::GDEXTENSION_CALL_ERROR_INVALID_METHOD
     );
     fits.then_some(result)
+}
+
+/// A property of an object, or `None` when it has no such property or was freed.
+#[inline]
+pub fn find_property(object: InstanceId, name: &StringName) -> Option<Variant> {
+    find_member(&super::object(object)?.to_variant(), name)
+}
+
+/// `value.name`: an object's property, a dictionary's entry or a part of a built-in type.
+#[inline]
+pub fn find_member(value: &Variant, name: &StringName) -> Option<Variant> {
+    let mut result = MaybeUninit::<Variant>::uninit();
+    let mut is_valid = 0;
+    // SAFETY: the types are those of the call, which constructs `result` even when it fails.
+    let found = with_lock(false, || unsafe {
+        interface_fn!(variant_get_named)(
+            ptr::from_ref(value).cast(),
+            name.string_sys(),
+            result.as_mut_ptr().cast(),
+            &raw mut is_valid,
+        );
+        result.assume_init()
+    });
+    (is_valid != 0).then_some(found)
 }

@@ -8,8 +8,8 @@ mod line_of_sight;
 mod ray_budget;
 mod sensor;
 mod settings;
+mod shapes;
 mod target;
-mod wiring;
 
 pub use hit_sensor::set_hit_listener;
 pub use line_of_sight::lift as ray_lift;
@@ -18,6 +18,7 @@ pub use sensor::{Sensor, SensorKind};
 use crate::scene::{self, Dim2, Dim3, Dimension};
 
 pub fn register() {
+    crate::brain::expression::set_sensor_reader(sensor::view_of);
     register_in::<Dim2>();
     register_in::<Dim3>();
     scene::register::<ray_budget::Senses>();
@@ -28,8 +29,8 @@ pub fn physics_tick(delta: f64) {
     sensor::watch_deletions();
     hit_sensor::tick::<Dim2>(delta);
     hit_sensor::tick::<Dim3>(delta);
-    hit_box::tick::<Dim2>();
-    hit_box::tick::<Dim3>();
+    hit_box::tick::<Dim2>(delta);
+    hit_box::tick::<Dim3>(delta);
     sensor::tick::<Dim2>(delta);
     sensor::tick::<Dim3>(delta);
     hearing_sensor::tick::<Dim2>();
@@ -39,6 +40,8 @@ pub fn physics_tick(delta: f64) {
 pub fn frame_tick() {
     sensor::watch_deletions();
     sensor::lose_queued_targets();
+    hit_box::settle::<Dim2>();
+    hit_box::settle::<Dim3>();
 }
 
 fn register_in<D: Dimension>() {

@@ -1,33 +1,30 @@
 //! A mover's orders, and the signals that answer them.
 
+mod distance;
 mod news;
+mod orders;
+mod outcome;
+mod overrides;
+mod side;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::crowd::{Body, RightOfWay};
 use super::ground::{GroundChoice, Trip};
 use super::{
-    Assigned, CellTrip, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, Motion, Motor,
-    Navigation, Navmesh, OnGraph, OnNavmesh, Settings, Status, Targets, Tick, Turning, WaitTimer,
+    Assigned, CellTrip, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, MeshMemory,
+    Motion, Motor, Navigation, Navmesh, OnGraph, OnNavmesh, Settings, Shape, Status, Targets, Tick,
+    Turning, WaitTimer,
 };
 use crate::nav::flow_goals::FlowGoals;
 use crate::nav::graph::Graph;
 use crate::nav::level::NavMap;
 
-/// An order that comes within this many seconds of the last one of its kind only updates it.
-const REPEAT_TIME: f32 = 0.1;
-
-/// `F` is the host's handle to a flow field. Two handles are equal if they name the same field.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Order<F> {
-    Point(Vec3),
-    /// Follows the target with this id of the host's.
-    Follow(i64),
-    Flow(F),
-}
+pub use orders::{Order, Progress, Ticket};
+pub use overrides::{FaceTarget, Overrides};
 
 /// What one step of a mover may use.
 pub struct Surroundings<'a> {
@@ -36,6 +33,8 @@ pub struct Surroundings<'a> {
     pub grounded: bool,
     /// The body may be unable to pass through others.
     pub solid: bool,
+    /// The body is under gravity, and has no floor under it.
+    pub in_air: bool,
     pub crowd: &'a Crowd,
     pub targets: &'a Targets,
     /// See [`super::SearchBudget`].
@@ -61,6 +60,10 @@ pub enum Action {
 #[must_use]
 pub struct Signal {
     pub event: Event,
+    /// It was told before the order was repeated, so it is only for a script that awaits it.
+    pub is_owed: bool,
+    /// The same for the order's result.
+    pub owed_result: Option<bool>,
     order_age: f32,
 }
 
@@ -70,12 +73,36 @@ pub struct Signal {
 /// 1. [`Self::begin_tick`], [`Self::stand_at`], [`Self::choose_ground`] and [`Self::join_followers`].
 /// 2. [`Crowd::index`] and [`Targets::spread`], once for the world.
 /// 3. [`Self::step`] in the order of the search budget, and then [`Targets::forget_unfollowed`].
-/// 4. [`Self::take_long_wait`], [`Self::begin_signal`] and [`Self::end_signal`].
+/// 4. [`Self::take_long_wait`], [`Self::begin_signal`], [`Self::take_result`] and
+///    [`Self::end_signal`].
 pub struct Mover<F> {
     pub motor: Motor,
     pub navigation: Navigation,
     pub turning: Turning,
+    pub shape: Shape,
+    /// It steers its shape, and aims this far beside its goal so that its origin ends there.
+    pub goal_shift: Vec2,
+    /// The body falls, so it is only ever on the floor that it stands on.
+    pub is_under_gravity: bool,
+    /// The host wants to look at it after every tick.
+    pub is_watched: bool,
     order: Option<Order<F>>,
+    outcome: outcome::Outcome,
+    /// Its last route was on a navmesh or a graph.
+    has_route_heights: bool,
+    /// The order came from a script or a task, and was not stopped.
+    is_own: bool,
+    results: orders::Results,
+    /// The points after the order's. Only a queued walk has the list.
+    #[expect(
+        clippy::box_collection,
+        reason = "it keeps the movers of a horde small"
+    )]
+    waypoints: Option<Box<VecDeque<Vec3>>>,
+    has_passed_waypoint: bool,
+    overlay: Option<Box<overrides::Overlay<F>>>,
+    /// Only a platformer has it.
+    side: Option<Box<side::Side>>,
     /// The last order, kept after it has ended, and the seconds since it was given.
     last_order: Option<Order<F>>,
     order_age: f32,
@@ -89,12 +116,13 @@ pub struct Mover<F> {
     choice: GroundChoice,
     /// What it walks on in this tick, until it has stepped.
     ground: Option<GroundKind>,
-    height_above_navmesh: Option<f32>,
+    mesh_memory: MeshMemory,
     /// The ticks that have begun since it entered its world.
-    ticks_in_world: u8,
+    ticks_in_world: u32,
     /// Where its target is in [`Targets`].
     target_place: usize,
     event: Option<Event>,
+    is_event_owed: bool,
     wait: WaitTimer,
     long_wait: Option<GroundKind>,
 }
@@ -112,7 +140,19 @@ impl<F: Clone + PartialEq> Mover<F> {
             motor: Motor::new(0, settings),
             navigation: Navigation::Auto,
             turning,
+            shape: Shape::default(),
+            goal_shift: Vec2::ZERO,
+            is_under_gravity: false,
+            is_watched: false,
             order: None,
+            outcome: outcome::Outcome::default(),
+            has_route_heights: false,
+            is_own: false,
+            results: orders::Results::default(),
+            waypoints: None,
+            has_passed_waypoint: false,
+            overlay: None,
+            side: None,
             last_order: None,
             order_age: f32::INFINITY,
             is_unanswered: false,
@@ -121,17 +161,21 @@ impl<F: Clone + PartialEq> Mover<F> {
             goal_on_map: None,
             choice: GroundChoice::default(),
             ground: None,
-            height_above_navmesh: None,
+            mesh_memory: MeshMemory::default(),
             ticks_in_world: 0,
             target_place: 0,
             event: None,
+            is_event_owed: false,
             wait: WaitTimer::default(),
             long_wait: None,
         }
     }
 
-    pub fn order(&self) -> Option<&Order<F>> {
-        self.order.as_ref()
+    /// Whether it is its turn for work that is done once in `interval` ticks. It goes by the mover's
+    /// own age, so that a restarted scene plays the same.
+    #[inline]
+    pub fn has_turn(&self, interval: u32) -> bool {
+        (self.ticks_in_world.wrapping_add(self.motor.id())).is_multiple_of(interval)
     }
 
     /// Where its goal is, or last was.
@@ -141,6 +185,9 @@ impl<F: Clone + PartialEq> Mover<F> {
 
     /// The rest of its way, from the body on.
     pub fn path(&self) -> Vec<Vec3> {
+        if let Some(side) = self.side.as_ref().filter(|_| self.order.is_some()) {
+            return side.path(self.position);
+        }
         let route = self.motor.route();
         if route.steps().is_empty() || self.order.is_none() {
             return Vec::new();
@@ -150,32 +197,15 @@ impl<F: Clone + PartialEq> Mover<F> {
             .collect()
     }
 
-    pub fn move_to(&mut self, point: Vec3) {
-        self.give(Order::Point(point));
-        (self.goal, self.goal_on_map) = (point, None);
-    }
-
-    /// `locate` tells where the target is. It is not called for a repeated order.
-    pub fn follow(&mut self, target: i64, locate: impl FnOnce(i64) -> Option<Vec3>) {
-        if self.give(Order::Follow(target)) {
-            self.goal = locate(target).unwrap_or(self.goal);
-        }
-    }
-
-    pub fn follow_field(&mut self, field: F) {
-        self.give(Order::Flow(field));
-    }
-
-    /// Drops the order. The host releases the body, as for [`Action::Release`].
-    pub fn stop(&mut self) {
-        (self.order, self.last_order) = (None, None);
-        self.motor.stop(Status::Idle);
+    /// Tells where a new target is, which a tick would only find after choosing the ground.
+    pub fn expect_goal_at(&mut self, place: Option<Vec3>) {
+        self.goal = place.unwrap_or(self.goal);
     }
 
     /// Forgets what it knew of the place where it was. Its order goes on.
     pub fn enter_world(&mut self) {
         self.motor.replan();
-        (self.ticks_in_world, self.height_above_navmesh) = (0, None);
+        (self.ticks_in_world, self.mesh_memory) = (0, MeshMemory::default());
         (self.ground, self.event, self.long_wait) = (None, None, None);
     }
 
@@ -185,6 +215,10 @@ impl<F: Clone + PartialEq> Mover<F> {
         self.ticks_in_world = self.ticks_in_world.saturating_add(1);
         self.ground = None;
         self.event = self.owed_event(delta).filter(|event| is_awaited(*event));
+        self.is_event_owed = self.event.is_some();
+        if self.overlay.is_some() {
+            self.choose_order();
+        }
     }
 
     /// Notes where the body is, and shows it to the crowd.
@@ -192,6 +226,7 @@ impl<F: Clone + PartialEq> Mover<F> {
         self.position = position;
         self.move_with_grid();
         if self.motor.settings.keep_apart {
+            self.motor.set_shape(&self.shape);
             crowd.add(self.motor.body(position));
         }
     }
@@ -217,36 +252,42 @@ impl<F: Clone + PartialEq> Mover<F> {
     /// All that a paused mover does in a tick: the crowd sees a body that stands still.
     pub fn stand_paused(&self, position: Vec3, crowd: &mut Crowd) {
         if self.motor.settings.keep_apart {
-            crowd.add(Body {
-                velocity: Vec2::ZERO,
-                right_of_way: RightOfWay::default(),
-                ..self.motor.body(position)
-            });
+            crowd.add(self.motor.body(position).frozen());
         }
     }
 
-    /// Chooses this tick's ground, if it has an order. `read` is called for at most one grid.
+    /// Chooses this tick's ground, if it may walk. `read` is called for at most one grid.
     pub fn choose_ground<G>(
         &mut self,
         grounds: Grounds,
         assigned: Assigned<G>,
         read: impl FnOnce(G) -> GridState,
     ) -> Option<GroundKind> {
+        if self.order.is_none() && !self.motor.may_make_way() {
+            return None;
+        }
         let trip = Trip {
             navigation: self.navigation,
-            follows_field: matches!(self.order.as_ref()?, Order::Flow(_)),
+            follows_field: matches!(self.order, Some(Order::Flow(_))),
             from: self.position,
-            to: self.goal,
+            to: if self.order.is_some() {
+                self.goal
+            } else {
+                self.position
+            },
             // Only a body of no size is sure to have its places on the centres of the cells.
             radius: match self.motor.cell_walk {
                 Some(_) => 0.0,
                 None => self.motor.settings.radius,
             },
         };
-        let is_new = self.ticks_in_world <= 1 && self.navigation == Navigation::Auto;
+        let is_new = self.ticks_in_world <= 1;
         self.ground = Some(match self.choice.update(&trip, grounds, assigned, read) {
             // A navigation region that came with this mover joins its map after this tick.
-            GroundKind::Open if is_new => GroundKind::Pending,
+            GroundKind::Open if is_new && self.navigation == Navigation::Auto => {
+                GroundKind::Pending
+            }
+            GroundKind::Navmesh if is_new => GroundKind::Pending,
             kind => kind,
         });
         self.move_with_grid();
@@ -290,7 +331,7 @@ impl<F: Clone + PartialEq> Mover<F> {
         let goal = match self.order.as_ref()? {
             Order::Point(point) => *point,
             Order::Follow(_) => targets.goal(self.target_place, None)?.place()?,
-            Order::Flow(_) => return None,
+            Order::Flow(_) | Order::Hold => return None,
         };
         let (map, me) = (&self.choice.grid()?.map, &self.motor.settings);
         let [from, to] = [self.position, goal].map(|at| self.motor.placement().to_map(at));
@@ -310,27 +351,82 @@ impl<F: Clone + PartialEq> Mover<F> {
     }
 
     /// Works out this tick's motion. `exists` tells whether a target that is missing may return.
-    pub fn step(&mut self, around: Surroundings, exists: impl FnOnce(i64) -> bool) -> Action {
-        let (Some(kind), Some(order)) = (self.ground.take(), &self.order) else {
+    pub fn step(&mut self, mut around: Surroundings, exists: impl FnOnce(i64) -> bool) -> Action {
+        let Some(kind) = self.ground.take() else {
             return Action::Nothing;
         };
+        let Some(order) = &self.order else {
+            return self.make_way(kind, &mut around);
+        };
+        if *order == Order::Hold || self.stands_still() {
+            return self.stand(around.delta);
+        }
+        let is_to_point = matches!(order, Order::Point(_));
+        let lacks_goals = matches!(order, Order::Flow(_))
+            && (around.flow.as_ref()).is_none_or(|flow| flow.goals().is_empty());
+        self.motor.passes_goal = self.waypoints.as_ref().is_some_and(|it| !it.is_empty());
+        let Some(event) = self.run_motor(kind, &mut around) else {
+            let may_return = matches!(self.order, Some(Order::Follow(target)) if exists(target));
+            return self.lose_target(may_return);
+        };
+        let mut event = self.judge(event, kind, around.in_air, around.delta);
+        if event == Some(Event::Arrived) && self.waypoints.is_some() {
+            event = self.pass_waypoint(kind, &mut around);
+        }
+        if let Some(event) = event {
+            self.announce(event);
+        }
+        let status = self.status();
+        let lacks_ground = status == Status::Waiting
+            && matches!(kind, GroundKind::Pending | GroundKind::Navmesh)
+            && !lacks_goals;
+        self.long_wait = self.wait.tick(lacks_ground, Instant::now).then_some(kind);
+        let has_arrived = event == Some(Event::Arrived) || status == Status::Arrived;
+        // A piece on a board must not go on by itself, in another's turn.
+        let gives_up = status == Status::NoPath && self.motor.cell_walk.is_some();
+        if (has_arrived || gives_up) && is_to_point {
+            (self.order, self.waypoints) = (None, None);
+            self.motor.finish();
+            return Action::Release;
+        }
+        Action::Move(
+            self.turning
+                .motion(self.motor.velocity(), self.motor.facing(), around.delta),
+        )
+    }
+
+    /// Its step without an order.
+    fn make_way(&mut self, kind: GroundKind, around: &mut Surroundings) -> Action {
+        let was_aside = self.motor.is_aside();
+        self.run_motor(kind, around);
+        let (velocity, facing) = (self.motor.velocity(), self.motor.facing());
+        match (was_aside, self.motor.is_aside()) {
+            (_, true) => Action::Move(self.turning.motion(velocity, facing, around.delta)),
+            (true, false) => Action::Release,
+            (false, false) => Action::Nothing,
+        }
+    }
+
+    /// Returns the motor's event, or `None` when its target is missing.
+    #[inline]
+    fn run_motor(&mut self, kind: GroundKind, around: &mut Surroundings) -> Option<Option<Event>> {
         let grid = self.choice.grid();
-        let mut lacks_goals = false;
-        let goal = match *order {
-            Order::Point(point) => Some(Goal::Point(point)),
-            Order::Follow(target) => match around.targets.goal(self.target_place, grid) {
-                None => return self.lose_target(exists(target)),
-                goal => goal,
-            },
-            Order::Flow(_) => {
-                let flow = around.flow.filter(|flow| !flow.goals().is_empty());
-                lacks_goals = flow.is_none();
+        let goal = match self.order {
+            None => Some(Goal::Point(self.position)),
+            Some(Order::Point(point)) => Some(Goal::Point(point)),
+            Some(Order::Hold) => None,
+            Some(Order::Follow(_)) => Some(around.targets.goal(self.target_place, grid)?),
+            Some(Order::Flow(_)) => {
+                let flow = around
+                    .flow
+                    .as_deref_mut()
+                    .filter(|flow| !flow.goals().is_empty());
                 flow.zip(grid).map(|(flow, grid)| {
                     Goal::Field(flow.field_to_walk(&grid.map, &grid.walkable_area))
                 })
             }
         };
-        if self.motor.status() == Status::TargetLost {
+        if matches!(self.motor.status(), Status::TargetLost | Status::Holding) {
             self.motor.start();
         }
         let (mut on_navmesh, mut on_graph);
@@ -338,8 +434,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             _ if goal.is_none() => Ground::Pending,
             (GroundKind::Grid, Some(grid), ..) => Ground::Grid(&grid.map, &grid.walkable_area),
             (GroundKind::Navmesh, _, Some(mesh), _) => {
-                let height = &mut self.height_above_navmesh;
-                on_navmesh = OnNavmesh::new(mesh, &self.motor.settings, height);
+                on_navmesh = OnNavmesh::new(mesh, &self.motor.settings, &mut self.mesh_memory);
                 Ground::Planned(&mut on_navmesh)
             }
             (GroundKind::Graph, .., Some(graph)) => {
@@ -355,47 +450,71 @@ impl<F: Clone + PartialEq> Mover<F> {
             position: placement.to_map(self.position),
             grounded: around.grounded || !matches!(ground, Ground::Planned(_)),
             solid: around.solid,
+            in_air: around.in_air,
             ground,
             crowd: around.crowd,
             searches: around.searches,
         };
-        let goal = goal.unwrap_or(Goal::Point(self.position));
-        let event = self.motor.step(goal.on_map(&placement), &mut tick);
-        self.goal = goal.global_place(&placement).unwrap_or(self.goal);
-        self.event = event.or(self.event);
-        let status = self.motor.status();
-        let lacks_ground = status == Status::Waiting
-            && matches!(kind, GroundKind::Pending | GroundKind::Navmesh)
-            && !lacks_goals;
-        self.long_wait = self.wait.tick(lacks_ground, Instant::now).then_some(kind);
-        let has_arrived = event == Some(Event::Arrived) || status == Status::Arrived;
-        // A piece on a board must not go on by itself, in another's turn.
-        let gives_up = status == Status::NoPath && self.motor.cell_walk.is_some();
-        if (has_arrived || gives_up) && matches!(order, Order::Point(_)) {
-            self.order = None;
-            self.motor.finish();
-            return Action::Release;
+        if self.order.is_none() {
+            self.motor.make_way(&mut tick);
+            return Some(None);
         }
-        Action::Move(
-            self.turning
-                .motion(self.motor.velocity(), self.motor.facing(), around.delta),
-        )
+        let goal = goal.unwrap_or(Goal::Point(self.position));
+        let mut aim = goal.on_map(&placement);
+        if self.goal_shift != Vec2::ZERO {
+            let shift = Vec3::new(self.goal_shift.x, 0.0, self.goal_shift.y);
+            let shift = placement.to_map(self.position + shift) - tick.position;
+            aim = super::shape::shifted(aim, shift, self.motor.settings.radius, &mut tick.ground);
+        }
+        let event = self.motor.step(aim, &mut tick);
+        self.goal = goal.global_place(&placement).unwrap_or(self.goal);
+        self.has_route_heights = matches!(kind, GroundKind::Navmesh | GroundKind::Graph);
+        Some(event)
     }
 
-    /// Returns whether the order is a new one.
-    fn give(&mut self, order: Order<F>) -> bool {
-        let is_repeat = self.order_age <= REPEAT_TIME && self.repeats_last_order(&order);
-        if !is_repeat {
+    /// Walks on to the next waypoint in this tick, if there is one. Returns the event to tell.
+    #[cold]
+    fn pass_waypoint(&mut self, kind: GroundKind, around: &mut Surroundings) -> Option<Event> {
+        self.has_passed_waypoint = true;
+        let Some(next) = self.waypoints.as_mut().and_then(|it| it.pop_front()) else {
+            return Some(Event::Arrived);
+        };
+        (self.order, self.goal, self.goal_on_map) = (Some(Order::Point(next)), next, None);
+        self.outcome.restart();
+        self.motor.start();
+        self.motor.passes_goal = true;
+        // What comes of the next point is found, and told, in the next tick.
+        if self.run_motor(kind, around).flatten().is_some() {
             self.motor.start();
         }
-        (self.is_unanswered, self.order_age) = (is_repeat, 0.0);
-        (self.last_order, self.order) = (Some(order.clone()), Some(order));
-        !is_repeat
+        None
+    }
+
+    fn stand(&mut self, delta: f32) -> Action {
+        let is_over = !self.is_own && !self.is_led();
+        if is_over {
+            self.drop_order();
+            return Action::Release;
+        }
+        if self.motor.status() != Status::Holding {
+            self.outcome.restart();
+            self.motor.stop(Status::Holding);
+        }
+        Action::Move(self.turning.motion(Vec3::ZERO, Vec2::ZERO, delta))
+    }
+
+    fn announce(&mut self, event: Event) {
+        (self.event, self.is_event_owed) = (Some(event), false);
+        self.note_result(event);
     }
 
     fn lose_target(&mut self, may_return: bool) -> Action {
-        self.event = (self.motor.status() != Status::TargetLost).then_some(Event::TargetLost);
+        self.event = None;
+        if self.motor.status() != Status::TargetLost {
+            self.announce(Event::TargetLost);
+        }
         self.motor.stop(Status::TargetLost);
+        self.outcome.restart();
         if !may_return {
             (self.order, self.last_order) = (None, None);
         }

@@ -7,6 +7,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::budget::RESERVED_SEARCHES;
 use super::edits::Way;
 use super::planner::FLOOR_HEIGHT;
+use super::route::Beyond;
 use super::{Event, Goal, Ground, Link, Route, Settings, Step, Tick};
 use crate::nav::level::NavMap;
 
@@ -14,6 +15,8 @@ use crate::nav::level::NavMap;
 const REVIEW_INTERVAL: f32 = 0.25;
 /// A route that an edit has touched waits for a spare search for at most this many reviews.
 const MOST_REVIEWS_TO_WAIT: f32 = 32.0;
+/// The farthest from its start that a jump is begun, which is behind two others.
+const RADII_TO_A_TAKEOFF: f32 = 4.5;
 
 pub(super) enum Course {
     /// `last` when that is the goal itself.
@@ -104,6 +107,28 @@ impl Pilot {
         }
     }
 
+    /// Goes on with the step after its link, or plans anew if it has not got across.
+    pub fn end_link(&mut self, has_crossed: bool) {
+        if has_crossed && self.route.link().is_some() && self.route.steps().len() > 1 {
+            self.route.advance();
+        } else {
+            self.route.leave_link();
+            self.forget();
+        }
+    }
+
+    /// Begins a jump that it has found from a little way off, since another stands where that
+    /// starts. One who jumps passes through other movers.
+    pub fn jump_early(&mut self, me: &Settings, tick: &Tick) -> Option<Course> {
+        let [Step::Walk(_), Step::Link(link), ..] = *self.route.steps() else {
+            return None;
+        };
+        (link.id == Link::FOUND && self.gap(tick) <= me.radius * RADII_TO_A_TAKEOFF).then(|| {
+            self.route.advance();
+            Course::Across(link)
+        })
+    }
+
     /// Keeps the route only until another can be planned.
     pub fn outdate(&mut self) {
         (self.is_outdated, self.review_in) = (true, 0.0);
@@ -172,7 +197,7 @@ impl Pilot {
     /// Decides whether the edits since the ground's revision `seen` call for a new route, and when.
     #[cold]
     fn notice_edits(&mut self, seen: u64, goal: Goal, me: &Settings, tick: &Tick) {
-        let Ground::Grid(map, _) = tick.ground else {
+        let Ground::Grid(map, area) = tick.ground else {
             return;
         };
         if matches!(goal, Goal::Field(_)) {
@@ -190,7 +215,11 @@ impl Pilot {
             _ => false,
         });
         let is_standing = self.route.steps().is_empty();
-        if (is_touched && !way.begins_clear()) || (may_gain && is_standing) {
+        // Those who wait at a gate must not queue for spare searches once it is open.
+        let is_let_through = may_gain
+            && self.source == Source::Partial
+            && area.joins(tick.position.xz(), map.onto_floor(self.goal.xz()));
+        if (is_touched && !way.begins_clear()) || (may_gain && is_standing) || is_let_through {
             self.outdate();
         } else if may_gain || is_touched {
             (self.replan_in).get_or_insert(self.interval * MOST_REVIEWS_TO_WAIT);
@@ -274,6 +303,9 @@ impl Pilot {
 
     fn set(&mut self, source: Source, steps: impl IntoIterator<Item = Step>) {
         self.route.replace(steps);
+        if source == Source::Partial {
+            self.route.set_beyond(Beyond::NoWay);
+        }
         (self.source, self.is_outdated, self.replan_in) = (source, false, None);
         self.expects_floor = false;
     }

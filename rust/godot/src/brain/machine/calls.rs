@@ -63,6 +63,20 @@ impl StateMachine {
         Ok(runtime.machine.change_state(&runtime, target, payload))
     }
 
+    pub(super) fn push_state(&self, state: Variant, payload: Variant) -> Result<bool> {
+        let Some(runtime) = self.awake() else {
+            return Ok(false);
+        };
+        let target = (!state.is_nil()).then(|| self.find_state(&runtime, &state));
+        let (target, payload) = (target.transpose()?, Payload::new(payload));
+        Ok((runtime.machine).push_state(&runtime, self.key(), target, payload))
+    }
+
+    pub(super) fn pop_state(&self, payload: Variant) -> bool {
+        let payload = Payload::new(payload);
+        (self.awake()).is_some_and(|it| it.machine.pop_state(&it, self.key(), payload))
+    }
+
     pub(super) fn act(&self, action: fn(&Machine<Runtime>, &Runtime)) {
         if let Some(runtime) = self.usable() {
             action(&runtime.machine, &runtime);
@@ -115,8 +129,14 @@ impl StateMachine {
         }
         let copy = (!godot::init::is_editor_hint()).then(|| values.duplicate_deep());
         payload::drop_later(self.initial_values.replace(values).to_variant());
-        let mut db = self.runtime().db().to_variant();
-        for (key, value) in copy.unwrap_or_default().iter_shared() {
+        let (mut db, copy) = (self.runtime().db(), copy.unwrap_or_default());
+        // A new machine has no old values to drop late, so one call copies them all.
+        if db.is_empty() && !db.is_read_only() {
+            db.extend_dictionary(&copy, true);
+            return Ok(());
+        }
+        let mut db = db.to_variant();
+        for (key, value) in copy.iter_shared() {
             payload::drop_later(self.value(&key).unwrap_or_default());
             engine::set_keyed(&mut db, &key, &value);
         }

@@ -9,7 +9,27 @@ use wits_core::brain::machine::Phase;
 use super::StateMachine;
 use super::class::TICK_MANUAL;
 use crate::brain::runtime::Runtime;
+use crate::brain::task::Task;
 use crate::{engine, scene};
+
+/// Making a name from a text takes a lock, so those that each spawn needs are made once.
+struct Names {
+    child_entered: StringName,
+    introduce: StringName,
+    ready: StringName,
+    start_when_ready: StringName,
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        Self {
+            child_entered: "child_entered_tree".into(),
+            introduce: "_introduce".into(),
+            ready: "ready".into(),
+            start_when_ready: "_start_when_ready".into(),
+        }
+    }
+}
 
 impl StateMachine {
     /// This machine first, then every machine nested in it.
@@ -17,9 +37,10 @@ impl StateMachine {
         let mut found = Vec::from_iter(scene::instance::<Self>(self.base.id()));
         let mut next = 0;
         while let Some(node) = found.get(next).and_then(|machine| machine.base.node()) {
-            let children = node.get_children();
-            let ids = children.iter_shared().map(|it| it.instance_id_unchecked());
-            found.extend(ids.filter_map(scene::instance));
+            for child in node.get_children().iter_shared() {
+                found.extend(scene::instance(child.instance_id_unchecked()));
+                found.extend(Task::as_parent(&child).iter().flat_map(|it| it.machines()));
+            }
             next += 1;
         }
         found
@@ -27,7 +48,11 @@ impl StateMachine {
 
     pub(super) fn enter_tree(&self) {
         let Some(node) = self.base.node() else { return };
-        self.base.connect(&node, "child_entered_tree", "_introduce");
+        let names = engine::global::<Names>();
+        let introduce = node.callable(&names.introduce);
+        if !node.is_connected(&names.child_entered, &introduce) {
+            engine::connect(&node, &names.child_entered, &introduce);
+        }
         if self.is_root() {
             let runtime = self.runtime();
             runtime.has_chores.set(true);
@@ -36,6 +61,9 @@ impl StateMachine {
             match node.is_node_ready() {
                 true => runtime.is_due.set(true),
                 false => await_ready(node.clone(), &node),
+            }
+            if scene::agent::part_of::<Task>(&node).is_some() {
+                runtime.introduce_tasks();
             }
         }
     }
@@ -67,7 +95,7 @@ impl StateMachine {
         }
     }
 
-    pub(super) fn join_parent(&self) {
+    pub(in crate::brain) fn join_parent(&self) {
         let parent = self.base.node().and_then(|node| Self::above(&node));
         let Some(parent) = parent.filter(|_| self.is_root()) else {
             return;
@@ -84,7 +112,7 @@ impl StateMachine {
         self.move_to(&shared);
     }
 
-    pub(super) fn leave_nest(&self) {
+    pub(in crate::brain) fn leave_nest(&self) {
         let shared = self.runtime();
         if shared.machine.phase() != Phase::Released {
             let db = shared.db().duplicate_shallow();
@@ -109,8 +137,9 @@ impl StateMachine {
 }
 
 fn await_ready(mut node: Gd<Node>, machine: &Gd<Node>) {
-    let start = machine.callable("_start_when_ready");
-    if !node.is_connected("ready", &start) {
-        node.connect_flags("ready", &start, ConnectFlags::ONE_SHOT);
+    let names = engine::global::<Names>();
+    let start = machine.callable(&names.start_when_ready);
+    if !node.is_connected(&names.ready, &start) {
+        node.connect_flags(&names.ready, &start, ConnectFlags::ONE_SHOT);
     }
 }

@@ -7,6 +7,8 @@ use godot::classes::{PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use godot::sys::{self, interface_fn};
 
+use super::nodes::NodeBinds;
+
 /// Set it to 0 to use gdext's calls, as after a failed self-test.
 const SWITCH: &str = "WITS_DIRECT_CALLS";
 
@@ -22,7 +24,7 @@ unsafe impl Sync for Bind {}
 
 impl Bind {
     /// The hash, from `extension_api.json`, fixes the signature. The engine keeps old ones.
-    fn find(class: &str, method: &str, hash: i64) -> Option<Self> {
+    pub(super) fn find(class: &str, method: &str, hash: i64) -> Option<Self> {
         let (class, method) = (StringName::from(class), StringName::from(method));
         // SAFETY: both names outlive the call.
         let bind = unsafe {
@@ -56,7 +58,19 @@ impl Bind {
         argument: &A,
         result: sys::GDExtensionTypePtr,
     ) {
-        let arguments = [ptr::from_ref(argument).cast()];
+        // SAFETY: as required of the caller.
+        unsafe { self.call_with(object, &[ptr::from_ref(argument).cast()], result) };
+    }
+
+    /// # Safety
+    /// As for [`Self::call_into`], with a pointer to each argument that the method takes.
+    #[inline]
+    pub unsafe fn call_with(
+        self,
+        object: sys::GDExtensionObjectPtr,
+        arguments: &[sys::GDExtensionConstTypePtr],
+        result: sys::GDExtensionTypePtr,
+    ) {
         // SAFETY: as required of the caller.
         unsafe {
             interface_fn!(object_method_bind_ptrcall)(self.0, object, arguments.as_ptr(), result);
@@ -64,8 +78,34 @@ impl Bind {
     }
 }
 
+/// How the engine knows a class in a cast.
+#[derive(Clone, Copy)]
+pub struct ClassTag(*mut std::ffi::c_void);
+
+// SAFETY: a tag is only compared, and lives as long as the engine.
+unsafe impl Send for ClassTag {}
+// SAFETY: as above.
+unsafe impl Sync for ClassTag {}
+
+impl ClassTag {
+    fn find(class: &str) -> Option<Self> {
+        let class = StringName::from(class);
+        // SAFETY: the name outlives the call.
+        let tag = unsafe { interface_fn!(classdb_get_class_tag)(class.string_sys()) };
+        (!tag.is_null()).then_some(Self(tag))
+    }
+
+    /// # Safety
+    /// `object` lives.
+    #[inline]
+    pub unsafe fn fits(self, object: sys::GDExtensionObjectPtr) -> bool {
+        // SAFETY: as required of the caller.
+        !unsafe { interface_fn!(object_cast_to)(object, self.0) }.is_null()
+    }
+}
+
 pub struct Binds {
-    pub is_class: Bind,
+    pub node_class: ClassTag,
     pub is_queued_for_deletion: Bind,
     pub has_meta: Bind,
     pub get_viewport: Bind,
@@ -76,6 +116,7 @@ pub struct Binds {
     pub set_global_position_2d: Bind,
     pub get_global_transform_3d: Bind,
     pub set_global_transform_3d: Bind,
+    pub nodes: NodeBinds,
     pub ray_2d: RayBinds,
     pub ray_3d: RayBinds,
     pub resize_array: sys::BuiltinMethodBind,
@@ -133,7 +174,7 @@ impl Binds {
             )
         };
         Some(Self {
-            is_class: bind("Object", "is_class", 3_927_539_163)?,
+            node_class: ClassTag::find("Node")?,
             is_queued_for_deletion: bind("Object", "is_queued_for_deletion", 36_873_697)?,
             has_meta: bind("Object", "has_meta", 2_619_796_661)?,
             get_viewport: bind("Node", "get_viewport", 3_596_683_776)?,
@@ -144,6 +185,7 @@ impl Binds {
             set_global_position_2d: bind("Node2D", "set_global_position", 743_155_724)?,
             get_global_transform_3d: bind("Node3D", "get_global_transform", 3_229_777_777)?,
             set_global_transform_3d: bind("Node3D", "set_global_transform", 2_952_846_383)?,
+            nodes: NodeBinds::find()?,
             ray_2d: RayBinds::find("2D", 743_155_724, 1_590_275_562)?,
             ray_3d: RayBinds::find("3D", 3_460_891_852, 3_957_970_750)?,
             resize_array,
@@ -177,13 +219,14 @@ impl Binds {
             [
                 query_2d.get_to() == end_2d && query_3d.get_from() == end_3d,
                 query_3d.is_hit_from_inside_enabled(),
-                self.is_class.call(child, &GString::from("Node2D"), 0_u8) == 1,
+                self.node_class.fits(child) && !self.node_class.fits(query_2d.obj_sys()),
                 self.has_meta.call(parent, &name, 0_u8) == 1,
                 self.is_ancestor_of.call(parent, &child, 0_u8) == 1,
                 self.is_queued_for_deletion.call(child, &(), 1_u8) == 0,
                 self.get_viewport.call(child, &(), parent).is_null(),
                 get_2d.call(child, &(), Transform2D::IDENTITY) == inner.get_transform(),
                 get_3d.call(parent, &(), Transform3D::IDENTITY) == outer.get_transform(),
+                (self.nodes).pass_self_test(&outer.clone().upcast(), &inner.clone().upcast()),
                 super::fill_cells(self, cells.into_iter()) == Array::from(&cells),
             ]
         };

@@ -5,6 +5,7 @@
 //! does nothing once that is freed, and falls back to gdext when the self-test has failed.
 
 mod binds;
+mod nodes;
 
 use godot::classes::{
     PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D,
@@ -15,6 +16,7 @@ use godot::sys::{self, GDExtensionObjectPtr, GodotFfi, interface_fn};
 
 pub use binds::start_direct_calls;
 use binds::{Binds, RayBinds};
+pub use nodes::{children, connect, has_script, name};
 
 #[inline]
 pub(super) fn find(id: InstanceId) -> Option<GDExtensionObjectPtr> {
@@ -49,20 +51,12 @@ pub fn object(id: InstanceId) -> Option<Gd<Object>> {
 /// Like [`object`], for a node.
 #[inline]
 pub fn node(id: InstanceId) -> Option<Gd<Node>> {
-    struct NodeClass(GString);
-
-    impl Default for NodeClass {
-        fn default() -> Self {
-            Self("Node".into())
-        }
-    }
-
     let Some(binds) = binds::get() else {
         return Gd::try_from_instance_id(id).ok();
     };
-    let (object, class) = (find(id)?, super::global::<NodeClass>());
-    // SAFETY: `(String) -> bool`. A node has no reference count.
-    unsafe { (binds.is_class.call(object, &class.0, 0_u8) != 0).then(|| wrap(object))? }
+    let object = find(id)?;
+    // SAFETY: it lives, and a node has no reference count.
+    unsafe { binds.node_class.fits(object).then(|| wrap(object))? }
 }
 
 /// # Safety

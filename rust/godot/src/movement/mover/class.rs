@@ -8,6 +8,8 @@ use godot::prelude::*;
 use wits_core::movement::{self, Navigation, Settings, Status, Turning};
 
 use super::body::Body;
+use super::body_members::{self, BodySettings};
+use super::drive::Drive;
 use super::orders::Pathfinder;
 use crate::engine::Value;
 use crate::nav::{FlowField, NavGrid};
@@ -41,6 +43,15 @@ pub struct Mover<D: Dimension> {
     pub(super) navigation_layers: Cell<u32>,
     pub(super) move_parent: Cell<bool>,
     pub(super) use_gravity: Cell<bool>,
+    /// Every tick asks this, and reading it from `body_settings` would wait for memory.
+    pub(super) finds_jumps: Cell<bool>,
+    /// Something other than its order may move or turn the body, so the tick must look at `drive`.
+    pub(super) has_body_work: Cell<bool>,
+    pub(super) drive: Box<Drive>,
+    pub(super) body_settings: Box<BodySettings>,
+    pub(super) signals: Box<super::signals::Signals>,
+    pub(super) side: Box<super::side::SideState>,
+    pub(super) brain: Box<super::brain::Brain>,
     /// A tick reads the core's copy of these, so they are kept out of its way in memory.
     given: Box<GivenSettings>,
 }
@@ -53,6 +64,8 @@ struct GivenSettings {
     stop_distance: Cell<f64>,
     radius: Cell<f64>,
     keep_apart: Cell<bool>,
+    makes_way: Cell<bool>,
+    avoidance_mask: Cell<u32>,
     turn_speed: Cell<f64>,
     facing_offset: Cell<f64>,
     navigation: Cell<i64>,
@@ -77,9 +90,16 @@ impl<D: Dimension> Class for Mover<D> {
              it arrives.",
         );
         declare_body_settings(class);
+        body_members::declare_facing(class);
+        body_members::declare_height(class);
         declare_path_settings(class);
+        super::brain::declare(class);
         declare_methods(class);
+        super::orders::declare(class);
+        super::queries::declare(class);
+        super::side::declare(class);
         declare_signals(class);
+        super::signals::declare(class);
         declare_constants(class);
     }
 
@@ -89,8 +109,14 @@ impl<D: Dimension> Class for Mover<D> {
 
     fn on_changed(&self, name: &str) {
         self.copy_settings();
+        self.has_body_work.set(true);
         match name {
-            "allow_partial_path" | "navigation_layers" => self.core.borrow_mut().motor.replan(),
+            "allow_partial_path" | "navigation_layers" | "jump_height" | "max_drop"
+            | "link_mode" => {
+                self.core.borrow_mut().motor.replan();
+                self.core.borrow_mut().replan_in_side_view();
+            }
+            "state_machine" | "moving_key" | "arrived_key" | "distance_key" => self.rewire(),
             "move_parent" => self.release_body(),
             _ => {}
         }
@@ -98,6 +124,7 @@ impl<D: Dimension> Class for Mover<D> {
 
     fn on_exit_tree(&self) {
         self.world.set(None);
+        self.leave_body();
     }
 
     fn on_notification(&self, what: NodeNotification) {
@@ -123,12 +150,20 @@ impl<D: Dimension> Class for Mover<D> {
 }
 
 impl<D: Dimension> Mover<D> {
+    pub fn speed(&self) -> f32 {
+        self.given.speed.get() as f32
+    }
+
+    pub(super) fn walks_cell_by_cell(&self) -> bool {
+        self.given.cell_by_cell.get()
+    }
+
     pub fn radius(&self) -> f32 {
         self.given.radius.get() as f32
     }
 
     fn status(&self) -> Status {
-        self.core.borrow().motor.status()
+        self.core.borrow().status()
     }
 
     pub(super) fn blocking_cell(&self) -> Vector2i {
@@ -136,10 +171,10 @@ impl<D: Dimension> Mover<D> {
         cell.map_or(Vector2i::MAX, |cell| Vector2i::new(cell.x, cell.y))
     }
 
-    fn copy_settings(&self) {
+    pub(super) fn copy_settings(&self) {
         let (given, mut core) = (&self.given, self.core.borrow_mut());
         core.navigation = NAVIGATIONS[given.navigation.get() as usize];
-        core.motor.settings = Settings {
+        core.set_settings(Settings {
             speed: given.speed.get() as f32,
             acceleration: given.acceleration.get() as f32,
             stop_distance: given.stop_distance.get() as f32,
@@ -147,10 +182,13 @@ impl<D: Dimension> Mover<D> {
             keep_apart: given.keep_apart.get(),
             allow_partial_path: given.allow_partial_path.get(),
             stuck_time: given.stuck_time.get() as f32,
-        };
+        });
+        (self.finds_jumps).set(D::IS_3D && self.body_settings.jump_height.get() > 0.0);
+        core.motor.makes_way = given.makes_way.get();
+        core.motor.set_avoidance_mask(given.avoidance_mask.get());
         core.motor.set_cell_by_cell(given.cell_by_cell.get());
         core.turning = Turning {
-            speed: given.turn_speed.get() as f32,
+            speed: given.turn_speed.get() as f32 * f32::from(self.body_settings.rotates()),
             facing_offset: given.facing_offset.get() as f32,
             is_2d: !D::IS_3D,
         };
@@ -203,13 +241,32 @@ fn declare_body_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     let radius = rule::number(D::pick(8.0, 0.5), 0.001..=LARGEST).slider(length(0.01));
     setting(class, "radius", |it| &it.given.radius, radius);
 
-    class.help("Steers around other movers. When off, they ignore this one too.");
+    class.help("Avoidance: steers around other movers and NavigationObstacle{D} nodes. A character body also \
+         steers around the bodies that it collides with. When off, other movers ignore this one too.");
     setting(
         class,
         "keep_apart",
         |it| &it.given.keep_apart,
         rule::flag(true),
     );
+
+    class.help(
+        "Without an order, it steps aside for those who need to pass, and then goes back to its \
+         place. That sends no signal. It needs [member keep_apart].",
+    );
+    setting(
+        class,
+        "makes_way",
+        |it| &it.given.makes_way,
+        rule::flag(false),
+    );
+
+    class.help(
+        "It goes round the navigation obstacles that have one of these avoidance layers. It needs \
+         [member keep_apart].",
+    );
+    let mask = rule::avoidance_layers(1);
+    setting(class, "avoidance_mask", |it| &it.given.avoidance_mask, mask);
 
     class.help(
         "Moves and turns the parent while it has an order. When off, read [method get_velocity] \
@@ -221,6 +278,8 @@ fn declare_body_settings<D: Dimension>(class: &mut Declaration<Mover<D>>) {
         class.help("Lets a CharacterBody3D fall while this mover moves it.");
         setting(class, "use_gravity", |it| &it.use_gravity, rule::flag(true));
     }
+
+    body_members::declare_forces(class);
 
     class.group("Turning", "");
     class.help("Degrees a second that the parent turns toward where it goes. 0 never turns it.");
@@ -323,7 +382,7 @@ fn declare_methods<D: Dimension>(class: &mut Declaration<Mover<D>>) {
 
     class.help("The velocity that it chose in the last physics tick, without gravity.");
     class.method("get_velocity()", |it: &Mover<D>| {
-        D::from_core(it.core.borrow().motor.velocity())
+        D::from_core(it.velocity())
     });
 
     class.help(
@@ -350,7 +409,7 @@ fn declare_signals<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class
         .help("It has got to its goal, or after [method move_to] as near as a crowd there allows.");
     class.signal::<()>("arrived()");
-    class.help("It has stopped, because no way leads to its goal.");
+    class.help("It has stopped, because no way leads to its goal, or it has fallen off the level.");
     class.signal::<()>("path_failed()");
     class.help("It has made no headway for [member stuck_time].");
     class.signal::<()>("stuck()");
@@ -384,6 +443,8 @@ fn declare_constants<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     class.constant("STATUS_TARGET_LOST", Status::TargetLost as i64);
     class.help("It stands before a breakable wall. See [signal path_blocked].");
     class.constant("STATUS_BLOCKED", Status::Blocked as i64);
+    class.help("It stands because of [method hold], or of a task's `stand_still`.");
+    class.constant("STATUS_HOLDING", Status::Holding as i64);
 
     class.help("The world's nav grid, else its navigation mesh, else straight lines.");
     class.constant("NAVIGATION_AUTO", Navigation::Auto as i64);

@@ -4,33 +4,40 @@ use std::cell::{LazyCell, RefCell};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use godot::classes::object::ConnectFlags;
-use godot::obj::EngineBitfield;
 use godot::prelude::*;
 use wits_core::movement::{
-    self, Action, Assigned, Crowd, Event, GridState, GroundKind, Grounds, Motion, SearchBudget,
+    self, Action, Assigned, Crowd, GridState, GroundKind, Grounds, Line, Motion, SearchBudget,
     Surroundings, Targets,
 };
 
 use super::Mover;
 use super::body::Body;
 use super::orders::{Pathfinder, locate};
+use super::side::SideViews;
 use crate::engine;
+use crate::movement::obstacles::{Obstacles, Scout};
 use crate::nav::{self, GridPathfinder, GridSource, NavGrid, Navmesh};
 use crate::scene::{self, Activity, Dimension, World};
 
 /// How many movers ahead a pass asks for memory.
 const AHEAD: usize = 4;
 
+/// A character body that walks looks for other bodies once in this many ticks.
+const TICKS_PER_LOOK: u32 = 12;
+
 /// What the movers of one world share.
 #[derive(Default)]
 struct Batch {
     crowd: Crowd,
+    obstacles: Obstacles,
+    line: Line,
+    had_side_views: bool,
     targets: Targets,
     budget: SearchBudget,
     cell_budget: SearchBudget,
     /// What this tick has left to do, by each mover's index.
-    motions: Vec<(usize, Motion)>,
+    motions: Vec<(usize, Option<Motion>)>,
+    with_body_news: Vec<usize>,
     with_news: Vec<usize>,
     on_cells: Vec<usize>,
 }
@@ -77,6 +84,7 @@ impl Batch {
         let grounds = Grounds {
             grids: &Vec::from_iter(grids.iter().map(|grid| grid.level_grid())),
             has_navmesh: &|| navmesh.is_some(),
+            navmesh_on: &|layers| navmesh.as_ref()?.queries(layers),
         };
         let prefetch = |index: usize| movers.get(index + AHEAD).map(|it| engine::prefetch(&**it));
         let prefetch_body = |index: usize| {
@@ -88,11 +96,27 @@ impl Batch {
                 .as_ref()
                 .map(Body::prefetch)
         };
-        let anyone_walks = movers.iter().any(|it| it.core.borrow().order().is_some());
+        let views = SideViews::of(world, &grids, grounds.grids);
+        if std::mem::replace(&mut self.had_side_views, views.is_some()) && views.is_none() {
+            movers.iter().for_each(|mover| mover.leave_side_view());
+        }
+        let is_platformer = |mover: &Mover<D>| views.is_some() && mover.is_platformer();
+        let anyone_walks = views.is_some()
+            || (movers.iter()).any(|it| it.has_body_work.get() || it.core.borrow().has_work());
         for (index, mover) in movers.iter().enumerate() {
             prefetch_body(index);
             if mover.begin_tick(world, delta) && anyone_walks {
+                if let Some(views) = &views
+                    && mover.read_platformer(views, &mut self.line, &mut self.targets)
+                {
+                    continue;
+                }
                 mover.read(grounds, &mut self.crowd, &mut self.targets);
+                if mover.core.borrow().has_turn(TICKS_PER_LOOK)
+                    && let Some(scout) = mover.scout()
+                {
+                    self.obstacles.bodies.add_scout(scout);
+                }
                 if mover.core.borrow().cell_map().is_some() {
                     self.on_cells.push(index);
                 }
@@ -103,7 +127,12 @@ impl Batch {
                 movers[self.on_cells[index]].plan_cells(&grids, &self.targets, searches);
             });
         self.on_cells.clear();
+        if anyone_walks {
+            self.obstacles
+                .update::<D>(world, delta, &mut self.crowd.obstacles);
+        }
         self.crowd.index();
+        self.line.index();
         self.targets.spread();
         self.budget.share(movers.len(), |index, searches| {
             prefetch(index);
@@ -117,8 +146,14 @@ impl Batch {
                     .map(engine::prefetch);
             }
             let (mover, shared) = (&movers[index], (&self.crowd, &self.targets));
-            if let Some(motion) = mover.step(delta, shared, searches, || navmesh.as_ref()) {
-                self.motions.push((index, motion));
+            if !is_platformer(mover) {
+                let motion = mover.step(delta, shared, searches, || navmesh.as_ref());
+                if motion.is_some() || (mover.has_body_work.get() && mover.base.is_running()) {
+                    self.motions.push((index, motion));
+                }
+            } else if mover.base.is_running() {
+                mover.step_platformer(delta, (&self.line, &self.targets), searches);
+                self.motions.push((index, None));
             }
             if mover.core.borrow().has_news() {
                 self.with_news.push(index);
@@ -131,7 +166,16 @@ impl Batch {
         scene::apply_physics_changes::<D>(world);
         for (index, motion) in self.motions.drain(..) {
             prefetch_body(index);
-            movers[index].write(&motion, delta);
+            let has_news = match is_platformer(&movers[index]) {
+                true => movers[index].write_platformer(delta),
+                false => movers[index].write(motion.as_ref(), delta),
+            };
+            if has_news {
+                self.with_body_news.push(index);
+            }
+        }
+        for index in self.with_body_news.drain(..) {
+            movers[index].tell_body_news();
         }
         for index in self.with_news.drain(..) {
             movers[index].tell_news();
@@ -148,14 +192,14 @@ impl<D: Dimension> Mover<D> {
         }
         let activity = self.base.activity();
         if activity == Activity::Running {
-            (self.core.borrow_mut()).begin_tick(delta, |event| self.is_awaited(event));
+            (self.core.borrow_mut()).begin_tick(delta, |event| self.is_event_awaited(event));
         }
         activity.is_present() && self.has_stayed()
     }
 
     /// Whether it has been inside the tree since its tick began, and so has its parent.
     #[inline]
-    fn has_stayed(&self) -> bool {
+    pub(super) fn has_stayed(&self) -> bool {
         self.world.get().is_some()
     }
 
@@ -168,9 +212,12 @@ impl<D: Dimension> Mover<D> {
         self.world.set(Some(world));
         self.core.borrow_mut().motor.set_id(scene::number_of(self));
         self.core.borrow_mut().enter_world();
+        self.leave_side_view();
         let parent = self.base.node().and_then(|node| node.get_parent());
         *self.body.borrow_mut() = parent.as_ref().and_then(Body::new);
-        if self.body.borrow().is_none() {
+        let shape = self.body.borrow_mut().as_mut().map(Body::read_shape);
+        self.core.borrow_mut().shape = shape.unwrap_or_default();
+        if shape.is_none() {
             let class = D::NODE_CLASS;
             (self.base).error(format!(
                 "it moves its parent, which is no {class}. Put it under one."
@@ -182,15 +229,42 @@ impl<D: Dimension> Mover<D> {
     fn read(&self, grounds: Grounds, crowd: &mut Crowd, targets: &mut Targets) {
         let (mut core, mut body) = (self.core.borrow_mut(), self.body.borrow_mut());
         let Some(body) = body.as_mut() else { return };
-        let Some(position) = body.read() else { return };
+        let Some(mut position) = body.read() else {
+            return;
+        };
+        if body.has_shape() {
+            position += self.mind_shape(&mut core, body);
+        }
         if !self.base.is_running() {
             return core.stand_paused(position, crowd);
         }
         core.stand_at(position, crowd);
-        if core.order().is_some() {
+        if core.order().is_some() || core.motor.may_make_way() {
             self.choose_ground(&mut core, grounds);
             core.join_followers(targets, locate::<D>, |target| body.has_bumped_into(target));
         }
+    }
+
+    /// It is one if it is a character body that may walk in this tick.
+    #[inline]
+    fn scout(&self) -> Option<Scout> {
+        let (mut core, body) = (self.core.borrow_mut(), self.body.borrow());
+        let body = body.as_ref()?;
+        let character = scene::live::<Node>(body.character()?)?;
+        core.ground().filter(|_| core.motor.settings.keep_apart)?;
+        core.motor.mask = Scout::mask_of(&character);
+        let seen = core.motor.body(body.position() + body.offset());
+        if core.motor.is_held()
+            && let Some(normal) = Scout::wall_at(&character)
+        {
+            core.motor.feel_wall(seen.position, normal);
+        }
+        Some(Scout {
+            position: seen.position,
+            radius: seen.radius,
+            mask: seen.mask,
+            is_held: core.motor.is_held(),
+        })
     }
 
     #[inline]
@@ -205,6 +279,8 @@ impl<D: Dimension> Mover<D> {
                 _ => None,
             },
             nav_grid: self.nav_grid.get().get().map(AssignedGrid::NavGrid),
+            navmesh_layers: self.navigation_layers.get(),
+            finds_jumps: self.finds_jumps.get(),
         };
         core.choose_ground(grounds, assigned, AssignedGrid::state);
     }
@@ -218,20 +294,28 @@ impl<D: Dimension> Mover<D> {
         searches: &mut u32,
         navmesh: impl FnOnce() -> Option<&'a Navmesh<D>>,
     ) -> Option<Motion> {
+        if self.is_taken_over() {
+            return None;
+        }
         let (mut core, body) = (self.core.borrow_mut(), self.body.borrow());
         let (ground, body) = (core.ground()?, body.as_ref().filter(|_| self.has_stayed())?);
         let navmesh = (ground == GroundKind::Navmesh).then(navmesh).flatten();
         let navmesh = navmesh.map(|mesh| mesh.on_layers(self.navigation_layers.get()));
+        let check = (navmesh.as_ref()).and_then(|mesh| self.link_check(body, mesh));
+        let navmesh = navmesh.map(|mesh| mesh.with_check(check.as_ref().map(|it| it as _)));
         let graph = match &*self.pathfinder.borrow() {
             Some(Pathfinder::Graph(graph)) => Some(graph.graph()),
             _ => None,
         };
         let field = self.field.borrow();
         let mut goals = field.as_ref().map(|field| field.flow_for_movers());
+        let falls = D::IS_3D && self.move_parent.get() && self.use_gravity.get();
+        core.is_under_gravity = falls && body.is_grounded();
         let around = Surroundings {
             delta,
             grounded: (navmesh.is_none() && graph.is_none()) || body.is_grounded(),
             solid: body.character().is_some(),
+            in_air: falls && body.is_in_air(),
             crowd,
             targets,
             searches,
@@ -240,25 +324,23 @@ impl<D: Dimension> Mover<D> {
             flow: goals.as_deref_mut(),
         };
         match core.step(around, |target| scene::node_with(target).is_some()) {
-            Action::Move(motion) if self.move_parent.get() => {
-                self.driven.set(body.character());
+            Action::Move(motion) => {
+                self.driven
+                    .set(body.character().filter(|_| self.move_parent.get()));
+                let is_on_link = navmesh.is_some() && core.motor.route().link().is_some();
+                if is_on_link || core.face_override().is_some() {
+                    self.has_body_work.set(true);
+                }
                 return Some(motion);
             }
-            Action::Release => self.release_body(),
-            Action::Move(_) | Action::Nothing => {}
+            Action::Release => {
+                self.release_body();
+                // One who has lost its target keeps its order, and so must still fall.
+                self.has_body_work.set(true);
+            }
+            Action::Nothing => {}
         }
         None
-    }
-
-    #[inline]
-    fn write(&self, motion: &Motion, delta: f32) {
-        let mut body = self.body.borrow_mut();
-        if let Some(body) = body.as_mut().filter(|_| self.has_stayed()) {
-            body.place(motion, delta);
-            if self.has_stayed() {
-                body.slide(motion, self.use_gravity.get(), delta);
-            }
-        }
     }
 
     /// Runs scripts.
@@ -272,36 +354,7 @@ impl<D: Dimension> Mover<D> {
             let cell = Vector2i::new(cell.x, cell.y);
             self.base.emit("cell_reached", &[cell.to_variant()]);
         }
-        let signal = self
-            .has_stayed()
-            .then(|| self.core.borrow_mut().begin_signal());
-        if let Some(signal) = signal.flatten() {
-            let cell = (signal.event == Event::Blocked).then(|| self.blocking_cell().to_variant());
-            self.base.emit(signal_name(signal.event), cell.as_slice());
-            self.core.borrow_mut().end_signal(signal);
-        }
-    }
-
-    /// An `await` is a connection for one shot.
-    #[cold]
-    fn is_awaited(&self, event: Event) -> bool {
-        let is_one_shot = |connection: VarDictionary| {
-            let flags = connection.get_or_nil("flags").try_to::<ConnectFlags>();
-            flags.is_ok_and(|flags| flags.is_set(ConnectFlags::ONE_SHOT))
-        };
-        self.base.node().is_some_and(|node| {
-            let connections = node.get_signal_connection_list(signal_name(event));
-            connections.iter_shared().any(is_one_shot)
-        })
-    }
-}
-
-fn signal_name(event: Event) -> &'static str {
-    match event {
-        Event::Arrived => "arrived",
-        Event::NoPath => "path_failed",
-        Event::Blocked => "path_blocked",
-        Event::Stuck => "stuck",
-        Event::TargetLost => "target_lost",
+        self.tell_brain_values();
+        self.tell_event();
     }
 }

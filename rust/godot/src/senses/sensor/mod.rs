@@ -1,5 +1,6 @@
 //! The range, field-of-view, ray and sight sensors, which are one type with different tests.
 
+mod awareness;
 mod class;
 mod deletions;
 mod questions;
@@ -7,7 +8,9 @@ mod scan;
 mod settings;
 mod system;
 mod target_list;
+mod view;
 
 pub use class::{Sensor, SensorKind, register};
 pub use deletions::{lose_queued_targets, watch_deletions};
 pub use system::tick;
+pub use view::view_of;

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use wits_core::tactics::turns::{Change, Rules};
 
 use super::class::{AttackQueue, End, MAX_MEMBERS, NO_TARGET};
-use crate::scene::{self, Activity, Dimension, Result, check, node_or_null, report};
+use crate::scene::{self, Activity, Dim2, Dim3, Dimension, Result, check, node_or_null, report};
 use crate::tactics::may_hold;
 
 pub fn tick(delta: f64) {
@@ -26,7 +26,7 @@ pub fn notice_hit(agent: InstanceId) {
 }
 
 impl AttackQueue {
-    pub(super) fn join(&self, attacker: Variant) -> Result<bool> {
+    pub fn join(&self, attacker: Variant) -> Result<bool> {
         let attacker = check::node_in_tree::<Node>("attacker", &attacker)?;
         let (id, mut ring) = (attacker.instance_id(), self.ring.borrow_mut());
         let activity = Activity::of(&attacker);
@@ -44,14 +44,46 @@ impl AttackQueue {
             let side = side.map_or(Vec2::X, |(attacker, centre)| (attacker - centre).xz());
             ring.add(id, self.rotation().with_y(-self.rotation().y).rotate(side));
             self.turns.borrow_mut().join(id);
+            self.places.take();
         }
         Ok(true)
     }
 
-    pub(super) fn remove(&self, attacker: InstanceId) {
+    pub fn remove(&self, attacker: InstanceId) {
         if self.forget(attacker) {
             self.announce_end(attacker, End::Left);
         }
+    }
+
+    pub fn is_queued(&self, attacker: InstanceId) -> bool {
+        self.ring.borrow().contains(attacker)
+    }
+
+    pub fn turn_number(&self, attacker: InstanceId) -> Option<u64> {
+        self.turns.borrow().turn_number(attacker)
+    }
+
+    pub fn end_turn(&self, attacker: InstanceId) {
+        self.send_back(attacker, End::Finished);
+    }
+
+    /// For one who held a turn when the game was saved. Runs scripts.
+    pub fn take_free_turn(&self, attacker: InstanceId) {
+        let most = self.max_attackers.get() as usize;
+        if self.turns.borrow_mut().take_free_turn(attacker, most) {
+            self.base.emit("turn_started", &[node_or_null(attacker)]);
+        }
+    }
+
+    /// The global place at which a member waits.
+    pub fn place_of(&self, member: InstanceId) -> Option<Vec3> {
+        let target = self.target()?;
+        let centre = scene::position_of(&target)?;
+        let place = match scene::cast::<Node3D>(&target) {
+            Some(_) => self.place_around::<Dim3>(&target, centre, member),
+            None => self.place_around::<Dim2>(&target, centre, member),
+        };
+        place.filter(|&it| check::is_in_bounds(it))
     }
 
     pub(super) fn send_back(&self, attacker: InstanceId, reason: End) {
@@ -68,15 +100,14 @@ impl AttackQueue {
             let wanted = D::NODE_CLASS;
             format!("the target is no {wanted} inside the tree. Use the call of its dimension.")
         })?;
-        let offset = self.ring.borrow().offset(attacker.instance_id());
-        let offset = offset.ok_or_else(|| {
+        let place = self.place_around::<D>(&target, centre, attacker.instance_id());
+        let place = place.ok_or_else(|| {
             format!(
                 "{} is not queued. Call join first.",
                 report::path_of(&attacker)
             )
         })?;
-        let offset = self.rotation().rotate(offset) * self.ring_radius() as f32;
-        Ok(D::from_core(centre + Vec3::new(offset.x, 0.0, offset.y)))
+        Ok(D::from_core(place))
     }
 
     fn tick(&self, delta: f64) {
@@ -112,6 +143,7 @@ impl AttackQueue {
     /// Returns whether it held a turn.
     fn forget(&self, attacker: InstanceId) -> bool {
         self.ring.borrow_mut().remove(attacker);
+        self.places.take();
         self.turns.borrow_mut().leave(attacker)
     }
 
@@ -120,7 +152,7 @@ impl AttackQueue {
         self.base.emit("turn_ended", &arguments);
     }
 
-    fn rotation(&self) -> Vec2 {
+    pub(super) fn rotation(&self) -> Vec2 {
         Vec2::from_angle(self.ring_degrees.get().to_radians() as f32)
     }
 }
