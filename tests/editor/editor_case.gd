@@ -72,6 +72,27 @@ func click(at: Vector2, button := MOUSE_BUTTON_LEFT):
 	await drag(at, at, button)
 
 
+func double_click(at: Vector2):
+	await click(at)
+	_press_mouse(at, MOUSE_BUTTON_LEFT, true, true)
+	await frames(1)
+	_press_mouse(at, MOUSE_BUTTON_LEFT, false)
+	await frames(6)
+
+
+## Saves a picture of the editor, or of one control, when it has a window and `--shots=FOLDER`.
+func shot(title: String, control: Control = null):
+	var folder := preload("../lib/files.gd").argument("shots")
+	if folder.is_empty() or DisplayServer.get_name() == "headless":
+		return
+	await frames()
+	RenderingServer.force_draw()
+	var picture := get_tree().root.get_texture().get_image()
+	if control:
+		picture = picture.get_region(control.get_global_rect())
+	picture.save_png(folder.path_join(title + ".png"))
+
+
 ## Presses, moves and lets go through the editor's window, as a mouse does.
 func drag(from: Vector2, to: Vector2, button := MOUSE_BUTTON_LEFT):
 	_move_mouse(from, Vector2.ZERO, 0)
@@ -106,11 +127,12 @@ func _move_mouse(to: Vector2, by: Vector2, mask: int):
 	get_tree().root.push_input(event)
 
 
-func _press_mouse(at: Vector2, button: MouseButton, is_down: bool):
+func _press_mouse(at: Vector2, button: MouseButton, is_down: bool, is_double := false):
 	var event := InputEventMouseButton.new()
 	event.position = at
 	event.global_position = at
 	event.button_index = button
+	event.double_click = is_double
 	event.button_mask = 1 << (button - 1) if is_down else 0
 	event.pressed = is_down
 	get_tree().root.push_input(event)

@@ -81,17 +81,40 @@ func test_a_drag_to_nowhere_changes_nothing():
 	check(not history().has_undo())
 
 
-func test_a_click_opens_the_script_and_selects_the_state():
+func test_a_double_click_opens_the_script_and_selects_the_state():
 	var enemy := Machines.enemy()
 	var source := Machines.script("extends Node\n# Strikes.\n")
 	enemy.get_node("Brain/Fight/Strike").set_script(source)
 	await _show(enemy)
-	await click(_at("Fight/Strike"))
+	await double_click(_at("Fight/Strike"))
 	check_equal(EditorInterface.get_script_editor().get_current_script(), source)
 	check(EditorInterface.get_script_editor().is_visible_in_tree(), "the script is on screen")
 	check_equal(_selected(), [scene.get_node("Brain/Fight/Strike")])
 	check(view.is_visible_in_tree(), "the graph stays")
 	check(not history().has_undo(), "a click is no edit")
+
+
+func test_the_delete_key_never_reaches_a_script():
+	var enemy := Machines.enemy()
+	var source := 'extends Node\nvar fsm\nfunc enter_state():\n\tfsm.change_state("Fight")\n'
+	var script := Machines.script(source)
+	for path in ["Idle", "Die", "Fight/Strike"]:
+		enemy.get_node("Brain/" + path).set_script(script)
+	await _show(enemy)
+	await double_click(_at("Idle"))
+	var text: CodeEdit = EditorInterface.get_script_editor().get_current_editor().get_base_editor()
+	await press(KEY_DELETE)
+	check(not scene.has_node("Brain/Idle"), "the state that was opened is deleted")
+	await click(middle_of(text))
+	check(text.has_focus(), "the user is writing")
+	text.set_caret_line(0)
+	await click(_at("Fight/Strike"))
+	await press(KEY_DELETE)
+	check(not scene.has_node("Brain/Fight/Strike"), "the state that was clicked is deleted")
+	await double_click(middle_of(view.edge_cards["Die:Fight"]))
+	await press(KEY_DELETE)
+	check(scene.has_node("Brain/Die"), "a call in a script is nothing to delete")
+	check_equal(text.text, source)
 
 
 func test_the_delete_key_removes_the_clicked_state_and_undo_restores_it_whole():
@@ -131,7 +154,7 @@ func test_change_state_in_a_script_is_an_edge_that_opens_its_line():
 	await _show(enemy)
 	var found: Array = view.chart.edges.filter(func(edge): return edge.kind == "script")
 	check_equal(found.map(func(edge): return edge.to), ["Fight/Circle"])
-	await click(middle_of(view.edge_cards[found[0].id]))
+	await double_click(middle_of(view.edge_cards[found[0].id]))
 	var text: CodeEdit = EditorInterface.get_script_editor().get_current_editor().get_base_editor()
 	check(text.get_line(text.get_caret_line()).contains("Circle"), "the caret is on the call")
 

@@ -7,6 +7,8 @@ extends GraphEdit
 
 signal state_clicked(path: String)
 signal edge_clicked(edge: Dictionary)
+signal state_activated(path: String)
+signal edge_activated(edge: Dictionary)
 signal state_menu_requested(path: String)
 signal edge_menu_requested(edge: Dictionary)
 # `from` is a machine's path, empty for the root, when the drag began on its "Any state".
@@ -273,7 +275,11 @@ func _on_card_input(event: InputEvent, card: WitsCard) -> void:
 			queue_redraw()
 	elif button.button_index == MOUSE_BUTTON_LEFT:
 		card.accept_event()
-		if button.pressed:
+		if button.double_click and card.look == WitsCard.WitsLook.LABEL:
+			edge_activated.emit(_edges[card.key])
+		elif button.double_click:
+			state_activated.emit(card.key)
+		elif button.pressed:
 			grab_focus()
 			_pressed = card
 			_press_position = _pointer

@@ -30,8 +30,10 @@ func _init(plugin: EditorPlugin, scripts: WitsStateScripts) -> void:
 	name = "State Graph"
 	custom_minimum_size.y = 260.0 * EditorInterface.get_editor_scale()
 	view.is_editable = true
-	view.state_clicked.connect(_open_state)
-	view.edge_clicked.connect(_open_edge)
+	view.state_clicked.connect(func(path: String) -> void: _select(_node_at(path)))
+	view.edge_clicked.connect(_select_edge)
+	view.state_activated.connect(_open_state)
+	view.edge_activated.connect(_open_edge)
 	view.transition_drawn.connect(_add_transition)
 	view.state_menu_requested.connect(_show_state_menu)
 	view.edge_menu_requested.connect(_show_edge_menu)
@@ -134,16 +136,27 @@ func _select(node: Node) -> void:
 
 func _open_state(path: String) -> void:
 	var state := _node_at(path)
-	_select(state)
 	if state and path and state.get_script():
-		WitsStateScripts.open(state.get_script())
+		_show_script(state.get_script())
+
+
+func _select_edge(edge: Dictionary) -> void:
+	EditorInterface.get_selection().clear()
+	_select(_transition_of(edge))
 
 
 func _open_edge(edge: Dictionary) -> void:
-	if edge.kind != "script":
-		_select(_transition_of(edge))
-	elif ResourceLoader.exists(edge.script):
-		WitsStateScripts.open(load(edge.script), edge.line)
+	if edge.kind == "script" and ResourceLoader.exists(edge.script):
+		_show_script(load(edge.script), edge.line)
+
+
+# The script editor takes the focus, and would then take the keys that are meant for the graph.
+func _show_script(script: Script, line := -1) -> void:
+	WitsStateScripts.open(script, line)
+	view.grab_focus()
+	await get_tree().process_frame
+	if view.is_visible_in_tree():
+		view.grab_focus()
 
 
 func _add_transition(from: String, to: String) -> void:
