@@ -3,8 +3,9 @@
 use godot::prelude::*;
 
 use crate::brain::expression::{self, Expression, Usage};
+use crate::brain::names::Syntax;
 use crate::brain::task::{Cx, Formula, Step, Task};
-use crate::scene::{Class, Declaration, Result, rule};
+use crate::scene::{Class, Declaration, Result};
 
 pub fn declare_expression(
     class: &mut Declaration<Task>,
@@ -17,12 +18,17 @@ pub fn declare_expression(
         class.initialize(move |it| _ = field(it).set(default.into(), parse));
     }
     let get = move |it: &Task| field(it).text_or("");
-    class.property(name, rule::any(), get, move |it: &Task, text: GString| {
-        if field(it).set(text, parse) {
-            it.mark_stale();
-            it.base().refresh_editor();
-        }
-    });
+    class.property(
+        name,
+        Syntax::TASK.rule(),
+        get,
+        move |it: &Task, text: GString| {
+            if field(it).set(text, parse) {
+                it.mark_stale();
+                it.base().refresh_editor();
+            }
+        },
+    );
 }
 
 pub fn warn_if_blank(label: &str, formula: &Formula<Expression>) -> Option<String> {

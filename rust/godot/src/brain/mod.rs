@@ -3,7 +3,6 @@
 //! The nodes hold settings only. All the machines of one nest share a runtime, which outlives
 //! them, so a state may free any of them in the middle of a call.
 
-#[allow(dead_code, unused_imports, reason = "tasks use the rest")]
 pub mod expression;
 mod host;
 mod input;
@@ -11,6 +10,7 @@ pub mod key;
 mod labels;
 mod machine;
 mod mute;
+pub mod names;
 mod payload;
 pub mod runtime;
 mod save;
@@ -20,7 +20,6 @@ mod state;
 pub mod task;
 mod tick;
 mod transition;
-mod unset;
 mod wait;
 pub mod wiring;
 

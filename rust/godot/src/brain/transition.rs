@@ -4,11 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use godot::prelude::*;
-use wits_core::brain::chart::{Key, Switches, TransitionSpec};
+use wits_core::brain::chart::{FAILED, Key, SUCCEEDED, Switches, TransitionSpec};
 
 use super::expression::{self, Expression, Mistake, Usage};
+use super::names::{Sources, Syntax};
 use super::runtime::Runtime;
-use super::{StateMachine, key, machine, scan, unset};
+use super::task::Task;
+use super::{StateMachine, key, machine, scan};
 use crate::engine::{self, Inspected};
 use crate::scene::{Base, Class, Declaration, rule};
 
@@ -60,7 +62,8 @@ impl Class for Transition {
              `not`, properties such as `agent.health`, and functions such as `distance(target)`. \
              Without an `event`, it is checked on every physics tick.",
         );
-        class.setting("condition", |it| &it.condition, rule::any());
+        let condition = Syntax::Expression(Usage::Transition).rule();
+        class.setting("condition", |it| &it.condition, condition);
 
         let seconds = || rule::seconds(0.0, 60.0);
         class.help(
@@ -102,6 +105,9 @@ impl Class for Transition {
             "What is wrong with the `condition`, as `{line, column, cause}`. Empty when nothing is.",
         );
         class.method("get_condition_mistake()", Self::condition_mistake);
+        class.method("_find_unsent(event)", |it: &Self, event: GString| {
+            GString::from(&it.find_unsent(&event).unwrap_or_default())
+        });
     }
 
     fn on_changed(&self, _name: &str) {
@@ -138,14 +144,10 @@ impl Class for Transition {
         if self.delay_max.get() > 0.0 && self.delay_max < self.delay {
             warnings.push("Delay Max is below Delay, so it is ignored. Raise it, or set 0.".into());
         }
-        if is_editor
-            && let Some(scene) = self.base.node().and_then(|node| node.get_owner())
-            && let Some(root) = runtime.as_ref().and_then(|runtime| runtime.root())
-            && let Ok(Some(condition)) = self.parsed()
-        {
-            warnings.extend(unset::warnings(scene, &root, condition.keys()));
-            let missing = expression::missing_properties(&root.runtime(), condition.mentions());
-            warnings.extend(missing.iter().map(|it| format!("condition, {it}")));
+        let is_edited = is_editor && self.base.node().is_some_and(|it| it.get_owner().is_some());
+        if let Some(runtime) = runtime.filter(|_| is_edited) {
+            warnings.extend(self.find_unsent(&self.event.borrow().clone()));
+            warnings.extend(self.find_slips(&runtime).into_iter().flatten());
         }
         warnings
     }
@@ -169,6 +171,23 @@ impl Transition {
                 keeps_checking: self.keep_checking.get(),
             },
         }
+    }
+
+    fn find_unsent(&self, event: &GString) -> Option<String> {
+        let event = event.strip_edges(true, true).to_string();
+        let is_end = [SUCCEEDED, FAILED].contains(&&*event)
+            && self.base.node()?.get_parent()?.is_class(Task::NAME);
+        let runtime = self.runtime().filter(|_| !event.is_empty() && !is_end)?;
+        Sources::of(&runtime)?.unsent(&event)
+    }
+
+    /// Finds the names in the condition that nothing in the edited scene provides.
+    fn find_slips(&self, runtime: &Runtime) -> Option<Vec<String>> {
+        let (condition, sources) = (self.parsed().ok()??, Sources::of(runtime)?);
+        let unset = condition.keys().iter().filter_map(|it| sources.unset(it.name()));
+        let missing = expression::missing_properties(runtime, condition.mentions());
+        let missing = missing.iter().map(|it| format!("condition, {it}"));
+        Some(unset.chain(missing).collect())
     }
 
     fn condition_text(&self) -> String {

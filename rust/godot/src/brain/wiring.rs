@@ -17,6 +17,9 @@ pub struct Wiring(pub Cell<Link<StateMachine>>);
 /// The name of a value or an event. An empty one is left out.
 pub type Name = RefCell<StringName>;
 
+/// The values that a squad tells each member's machine.
+pub const SQUAD_KEYS: [&str; 3] = ["leader", "role", "order"];
+
 /// Machines, each with a key of its own.
 pub type Written = FxHashSet<(InstanceId, StringName)>;
 

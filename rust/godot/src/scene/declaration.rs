@@ -130,6 +130,11 @@ impl<T: Class> Declaration<T> {
         self.page.describe(text);
     }
 
+    /// Other words under which Create Node and Search Help find the class, with commas between.
+    pub fn keywords(&mut self, words: &'static str) {
+        self.page.keywords = words;
+    }
+
     /// The help of the next member.
     pub fn help(&mut self, text: &str) {
         self.page.set_next(text);

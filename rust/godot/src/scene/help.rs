@@ -16,6 +16,7 @@ struct Pages(RefCell<Vec<String>>);
 pub struct Page {
     class: &'static str,
     parent: &'static str,
+    pub keywords: &'static str,
     description: String,
     /// The help of the member that is added next.
     next: String,
@@ -100,11 +101,18 @@ impl Page {
         let text = &self.description;
         let (brief, rest) = text.split_once('\n').unwrap_or((text, ""));
         let xml = format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?><class name=\"{}\" inherits=\"{}\">\
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?><class name=\"{}\" inherits=\"{}\" \
+             keywords=\"{}\">\
              <brief_description>{brief}</brief_description><description>{rest}</description>\
              <methods>{}</methods><members>{}</members><signals>{}</signals>\
              <constants>{}</constants></class>",
-            self.class, self.parent, self.methods, self.members, self.signals, self.constants
+            self.class,
+            self.parent,
+            self.keywords,
+            self.methods,
+            self.members,
+            self.signals,
+            self.constants
         );
         engine::global::<Pages>().0.borrow_mut().push(xml);
     }

@@ -45,6 +45,11 @@ impl<'a> Lexer<'a> {
         self.at
     }
 
+    /// Goes on after a failure at `start`.
+    pub fn skip_past(&mut self, start: usize) {
+        self.at = self.at.max(start + 1);
+    }
+
     /// The next token and where it starts.
     pub fn read(&mut self) -> Result<(usize, Token), Failure> {
         self.take_while(is_blank);

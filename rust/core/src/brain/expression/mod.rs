@@ -9,13 +9,16 @@ mod parser;
 mod print;
 mod reader;
 mod value;
+mod words;
 
 use std::fmt;
 
 pub use effect::Effect;
 pub use inputs::{Input, Scope, Source, Symbol, WorldFunction};
+pub use names::function_forms;
 pub use reader::Reader;
 pub use value::{Foreign, Opaque, Value};
+pub use words::{Word, WordKind, split};
 
 pub(super) use inputs::Fetch;
 pub(super) use node::{Math, Node, ramp};
@@ -140,6 +143,16 @@ impl Position {
             column: self.column,
             cause,
         }
+    }
+}
+
+impl Mistake {
+    /// How many characters of `text` come before it.
+    pub fn offset_in(&self, text: &str) -> usize {
+        let trimmed = text.trim_start_matches('\u{feff}');
+        let earlier = trimmed.split_inclusive('\n').take(self.line - 1);
+        let before = text.len() - trimmed.len() + earlier.map(str::len).sum::<usize>();
+        text[..before].chars().count() + self.column - 1
     }
 }
 

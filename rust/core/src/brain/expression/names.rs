@@ -36,6 +36,11 @@ const FUNCTIONS: [(&str, RangeInclusive<usize>, Function); 13] = [
     ("Vector3(x, y, z)", 3..=3, Function::Math(Math::Point)),
 ];
 
+/// How each function is written, such as `abs(x)`.
+pub fn function_forms() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|it| it.0)
+}
+
 fn name_in(form: &str) -> &str {
     form.split('(').next().unwrap_or(form)
 }

@@ -13,6 +13,7 @@ use wits_core::brain::planner::Outcome;
 
 use super::budget::Budget;
 use crate::brain::expression::{self, Usage};
+use crate::brain::names::Syntax;
 use crate::brain::task::{self, Cx, Gate, Kind, Parsed, Step, Task, TaskClass};
 use crate::scene::{self, Class, Declaration, Result, rule};
 use goal::Goals;
@@ -43,6 +44,7 @@ impl TaskClass for Planner {
     const HAS_GATE: bool = true;
 
     fn declare(class: &mut Declaration<Task>) {
+        class.keywords("GOAP, goal");
         class.describe(
             "A task that works out which of its children to run, and in what order, to reach a \
              goal. This is goal-oriented action planning (GOAP).\n\
@@ -64,7 +66,11 @@ impl TaskClass for Planner {
                 false => Ok(()),
             },
         );
-        class.setting("goals", |it| &it.kind::<Self>().goals, few);
+        class.setting(
+            "goals",
+            |it| &it.kind::<Self>().goals,
+            Syntax::TASK.each(few),
+        );
 
         class.help(
             "Whether a child's `effect` is written to the machine's values when it succeeds. Turn \

@@ -13,6 +13,7 @@ use wits_core::brain::query::Query as Plan;
 
 use super::budget::Budget;
 use crate::brain::expression::{self, Usage, to_variant};
+use crate::brain::names::Syntax;
 use crate::brain::task::{Cx, Gate, Kind, Parsed, Step, Task, TaskClass};
 use crate::scene::{Declaration, Result, check, rule};
 use run::{Found, Progress};
@@ -44,6 +45,7 @@ impl TaskClass for Query {
     const HAS_GATE: bool = true;
 
     fn declare(class: &mut Declaration<Task>) {
+        class.keywords("EQS, environment query, flank, hide");
         class.describe(
             "A task that finds the best place to stand, or the best node of a group, and stores it \
              in the machine's value [member key].\n\
@@ -53,13 +55,21 @@ impl TaskClass for Query {
         );
 
         class.help("A condition that a candidate must meet. Leave it empty to allow all.");
-        class.setting("filter", |it| &it.kind::<Self>().filter, rule::any());
+        class.setting(
+            "filter",
+            |it| &it.kind::<Self>().filter,
+            Syntax::QUERY.rule(),
+        );
 
         class.help(
             "A candidate's score. The highest wins, and one whose score is null or infinite is \
              dropped. When it is empty, the candidate nearest to the agent wins.",
         );
-        class.setting("prefer", |it| &it.kind::<Self>().prefer, rule::any());
+        class.setting(
+            "prefer",
+            |it| &it.kind::<Self>().prefer,
+            Syntax::QUERY.rule(),
+        );
 
         class.help("The machine's value that gets the best candidate.");
         class.setting("key", |it| &it.kind::<Self>().key, rule::name("spot"));
@@ -67,7 +77,11 @@ impl TaskClass for Query {
         class.group("Candidates", "");
         class
             .help("An expression for the node or the point to look around. Empty means the agent.");
-        class.setting("around", |it| &it.kind::<Self>().around, rule::any());
+        class.setting(
+            "around",
+            |it| &it.kind::<Self>().around,
+            Syntax::TASK.rule(),
+        );
 
         class.help(
             "How far from [member around] a candidate may be. At 0 it is 320 pixels or 10 metres \

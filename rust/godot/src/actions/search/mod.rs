@@ -11,6 +11,7 @@ use godot::prelude::*;
 
 use super::area::{Area, agent_place, place_in};
 use crate::brain::expression::{self, Expression, Place, Usage, Value};
+use crate::brain::names::Syntax;
 use crate::brain::task::{Cx, Kind, Parsed, Step, Task, TaskClass};
 use crate::movement::mover_of;
 use crate::nav;
@@ -53,7 +54,7 @@ impl TaskClass for Search {
             "An expression for the point or the node to search around. A sight sensor writes \
              `last_known_position`. When it moves by a third of the radius, the search starts over.",
         );
-        let around = rule::any().default("last_known_position".into());
+        let around = Syntax::TASK.rule().default("last_known_position".into());
         class.setting("around", |it| &it.kind::<Self>().around, around);
 
         class.help(
@@ -61,7 +62,11 @@ impl TaskClass for Search {
              null, that is the way in which the agent's sight sensor last saw the target move, or \
              else the way from the agent to the place.",
         );
-        class.setting("heading", |it| &it.kind::<Self>().heading, rule::any());
+        class.setting(
+            "heading",
+            |it| &it.kind::<Self>().heading,
+            Syntax::TASK.rule(),
+        );
 
         class.help("How far from that place it searches. At 0 it is 320 pixels or 10 metres.");
         let length = || rule::number(0.0, 0.0..=check::LARGEST).slider("0,1000,0.01,or_greater");

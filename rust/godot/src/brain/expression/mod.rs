@@ -20,7 +20,7 @@ pub use game::{Game, Reader, holds};
 pub use influence::members_of;
 pub use parts::{SensorView, front_of, set_sensor_reader, sight_sensor_of};
 pub use problems::{AgentReads, missing_properties, unknown_state};
-pub use value::{from_variant, to_variant};
+pub use value::to_variant;
 pub use world::{Place, Surroundings};
 
 use crate::engine;

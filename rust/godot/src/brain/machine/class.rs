@@ -46,6 +46,7 @@ impl Class for StateMachine {
     }
 
     fn declare(class: &mut Declaration<Self>) {
+        class.keywords("Wits, brain, FSM, blackboard, state chart");
         class.describe(
             "A state machine whose children are its states.\n\
              A state is a plain node. Its script may declare `var fsm: CustomStateMachine` and \
@@ -63,6 +64,7 @@ impl Class for StateMachine {
         declare_calls(class);
         declare_queries(class);
         declare_signals(class);
+        crate::brain::names::declare(class);
         class.method("_start_when_ready()", Self::start_when_ready);
         class.method("_introduce(child)", Self::introduce);
         class.method("_mark_stale()", Self::mark_stale);

@@ -15,6 +15,7 @@ use super::work::Names;
 use super::{Kind, Rules, TaskClass};
 use crate::brain::expression::{self, Effect, Expression, Usage};
 use crate::brain::key;
+use crate::brain::names::Syntax;
 use crate::brain::runtime::Runtime;
 use crate::engine::{self, Inspected};
 use crate::scene::{Base, Class, Declaration, rule};
@@ -216,9 +217,14 @@ fn declare_expression(
     field: fn(&Task) -> &Formula<Expression>,
 ) {
     let get = move |it: &Task| field(it).text_or(default);
-    class.property(name, rule::any(), get, move |it: &Task, text: GString| {
-        it.after_edit(field(it).set(text, |text| expression::parse(text, Usage::Task)));
-    });
+    class.property(
+        name,
+        Syntax::TASK.rule(),
+        get,
+        move |it: &Task, text: GString| {
+            it.after_edit(field(it).set(text, |text| expression::parse(text, Usage::Task)));
+        },
+    );
 }
 
 fn declare_gate(class: &mut Declaration<Task>) {
@@ -287,9 +293,14 @@ fn declare_running(class: &mut Declaration<Task>) {
          value that is not set yet counts as 0.",
     );
     let get = |it: &Task| it.effect.text_or("");
-    class.property("effect", rule::any(), get, |it: &Task, text: GString| {
-        it.after_edit(it.effect.set(text, expression::parse_effect));
-    });
+    class.property(
+        "effect",
+        Syntax::Effect.rule(),
+        get,
+        |it: &Task, text: GString| {
+            it.after_edit(it.effect.set(text, expression::parse_effect));
+        },
+    );
 }
 
 fn declare_choosing(class: &mut Declaration<Task>) {

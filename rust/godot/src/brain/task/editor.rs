@@ -8,8 +8,9 @@ use wits_core::brain::expression::{Expression, Mentions};
 use wits_core::brain::tree::{Rules, Tree};
 
 use super::{Task, astray};
+use crate::brain::names::Sources;
 use crate::brain::runtime::Runtime;
-use crate::brain::{expression, key, machine, scan, unset};
+use crate::brain::{expression, key, machine, scan};
 use crate::scene;
 
 impl Task {
@@ -84,9 +85,9 @@ impl Task {
 
     /// Finds the names that nothing in the edited scene provides.
     fn find_slips(&self, runtime: &Runtime, node: &Gd<Node>) -> Vec<String> {
-        let Some((scene, root)) = node.get_owner().zip(runtime.root()) else {
+        if node.get_owner().is_none() {
             return Vec::new();
-        };
+        }
         let (rules, mut slips, mut keys) = (self.rules(false), Vec::new(), Vec::new());
         let own: Vec<_> = self.own_expressions().collect();
         let mut all: Vec<(&str, _)> = Self::mentions(&rules).collect();
@@ -100,7 +101,9 @@ impl Task {
                 }
             }
         }
-        slips.extend(unset::warnings(scene, &root, &keys));
+        if !keys.is_empty() && let Some(sources) = Sources::of(runtime) {
+            slips.extend(keys.iter().filter_map(|key| sources.unset(key.name())));
+        }
         slips
     }
 }

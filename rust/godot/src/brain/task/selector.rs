@@ -24,6 +24,7 @@ impl TaskClass for Selector {
     const TAKES_CHILDREN: bool = true;
 
     fn declare(class: &mut Declaration<Task>) {
+        class.keywords("behavior tree, decision tree, fallback, utility");
         class.describe(
             "A task that picks one of its children: the first that can run, the one with the best \
              score, or one at random.\n\

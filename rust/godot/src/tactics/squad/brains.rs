@@ -10,11 +10,10 @@ use wits_core::tactics::squad::knowledge::{self, Belief, Fact, Listener};
 use super::Squad;
 use super::roster::Entry;
 use crate::brain::StateMachine;
-use crate::brain::wiring::{Payload, Written};
+use crate::brain::wiring::{Payload, SQUAD_KEYS, Written};
 use crate::engine;
 use crate::scene::{self, agent};
 
-const KEYS: [&str; 3] = ["leader", "role", "order"];
 /// A member without a machine is searched for one once in this many ticks.
 const SEARCH_TICKS: u64 = 16;
 
@@ -63,7 +62,7 @@ impl Fact for Value {
     }
 }
 
-/// The values of [`KEYS`].
+/// The values of [`SQUAD_KEYS`].
 #[derive(Clone, Default, PartialEq)]
 struct Post {
     leader: Option<InstanceId>,
@@ -94,7 +93,7 @@ impl Brain {
         let resets = machine.resets();
         let old = self.told.replace(Some((post.clone(), resets)));
         let old = old.filter(|it| it.1 == resets).map(|it| it.0);
-        for (index, key) in KEYS.into_iter().enumerate() {
+        for (index, key) in SQUAD_KEYS.into_iter().enumerate() {
             let is_same = |old: &Post| {
                 [
                     old.leader == post.leader,
