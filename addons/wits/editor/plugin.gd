@@ -6,6 +6,7 @@ extends EditorPlugin
 const WitsDock := preload("graph/dock.gd")
 const WitsExportFilter := preload("export_filter.gd")
 const WitsGizmos := preload("gizmos/gizmos.gd")
+const WitsInspector := preload("expressions/inspector.gd")
 const WitsSessions := preload("debugger/sessions.gd")
 const WitsStateScripts := preload("state_scripts.gd")
 
@@ -15,6 +16,7 @@ var _gizmos: WitsGizmos
 var _dock: WitsDock
 var _sessions := WitsSessions.new()
 var _export_filter := WitsExportFilter.new()
+var _inspector := WitsInspector.new()
 var _scene_menu: RefCounted
 
 
@@ -31,6 +33,7 @@ func _ready() -> void:
 	resource_saved.connect(_refresh_warnings.unbind(1), CONNECT_DEFERRED)
 	add_debugger_plugin(_sessions)
 	add_export_plugin(_export_filter)
+	add_inspector_plugin(_inspector)
 	add_tool_menu_item(TEMPLATE_ITEM, scripts.install_template)
 	# Godot 4.3 lacks the class and its methods, so this script must not name them.
 	if ClassDB.class_exists("EditorContextMenuPlugin"):
@@ -43,6 +46,7 @@ func _exit_tree() -> void:
 	if _scene_menu:
 		call("remove_context_menu_plugin", _scene_menu)
 	remove_tool_menu_item(TEMPLATE_ITEM)
+	remove_inspector_plugin(_inspector)
 	remove_export_plugin(_export_filter)
 	remove_debugger_plugin(_sessions)
 	if _dock.get_parent():
@@ -70,11 +74,12 @@ func _forward_canvas_gui_input(event: InputEvent) -> bool:
 	return _gizmos.take_canvas_input(event)
 
 
-# An edit of any node or script may set a value that a condition reads.
+# An edit of any node or script may set a value that a condition reads, or send an event.
 func _refresh_warnings() -> void:
 	var scene := EditorInterface.get_edited_scene_root()
 	if scene == null:
 		return
-	for transition: Node in scene.find_children("*", "WitsTransition"):
-		if transition.owner == scene and transition.get(&"condition"):
-			transition.update_configuration_warnings()
+	for type: String in ["WitsTransition", "WitsTask"]:
+		for node in scene.find_children("*", type):
+			if node.owner == scene:
+				node.update_configuration_warnings()

@@ -38,17 +38,21 @@ func _init(node: Node, text: String, usage: String, caret: int) -> void:
 		_names = _brain.call(&"_get_names")
 	if usage in [EVENT, VALUE]:
 		to = text.length()
-		_add_whole_names(usage)
+		_add_whole_names(text, usage)
 	else:
 		_add_words(text, usage, caret)
 	_keep_matches(text.substr(from, caret - from).to_lower())
 
 
-func _add_whole_names(usage: String) -> void:
+func _add_whole_names(text: String, usage: String) -> void:
 	var is_event := usage == EVENT
 	if is_event and _node is WitsTransition and _node.get_parent() is WitsTask:
 		_add_all(["succeeded", "failed"], EVENT, "this task ends")
-	_add_all(_known("events", SENT) if is_event else _known("values", SET), usage)
+	var known := _known("events", SENT) if is_event else _known("values", SET)
+	if not _node is WitsTransition:
+		# What is typed so far counts as sent by this very node.
+		known.erase(text.strip_edges())
+	_add_all(known, usage)
 	# A sender is offered what the brain waits for.
 	if _brain == null or _node is WitsTransition:
 		return
@@ -139,7 +143,9 @@ func _properties_in(property: Dictionary) -> Array:
 
 # In the editor, a node whose script is no tool shows only the exported variables.
 func _declared_by(script: Script) -> Array:
-	return script.get_script_property_list() + _declared_by(script.get_base_script()) if script else []
+	return (
+		script.get_script_property_list() + _declared_by(script.get_base_script()) if script else []
+	)
 
 
 # The names that the scene's nodes give, and those that the pattern finds in its scripts.

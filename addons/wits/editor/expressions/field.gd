@@ -164,7 +164,9 @@ func _get_mistake_color() -> Color:
 
 func _underline() -> void:
 	var unit := EditorInterface.get_editor_scale()
-	for offset: int in range(mistake.get("from", 0), mini(mistake.get("to", 0), editor.text.length())):
+	for offset: int in range(
+		mistake.get("from", 0), mini(mistake.get("to", 0), editor.text.length())
+	):
 		var place := _place_of(offset)
 		# The rectangle at a column is that of the character before it.
 		var column := mini(place.x + 1, editor.get_line(place.y).length())

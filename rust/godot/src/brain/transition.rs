@@ -174,7 +174,7 @@ impl Transition {
     }
 
     fn find_unsent(&self, event: &GString) -> Option<String> {
-        let event = event.strip_edges(true, true).to_string();
+        let event = event.strip_edges().to_string();
         let is_end = [SUCCEEDED, FAILED].contains(&&*event)
             && self.base.node()?.get_parent()?.is_class(Task::NAME);
         let runtime = self.runtime().filter(|_| !event.is_empty() && !is_end)?;
@@ -184,7 +184,10 @@ impl Transition {
     /// Finds the names in the condition that nothing in the edited scene provides.
     fn find_slips(&self, runtime: &Runtime) -> Option<Vec<String>> {
         let (condition, sources) = (self.parsed().ok()??, Sources::of(runtime)?);
-        let unset = condition.keys().iter().filter_map(|it| sources.unset(it.name()));
+        let unset = condition
+            .keys()
+            .iter()
+            .filter_map(|it| sources.unset(it.name()));
         let missing = expression::missing_properties(runtime, condition.mentions());
         let missing = missing.iter().map(|it| format!("condition, {it}"));
         Some(unset.chain(missing).collect())

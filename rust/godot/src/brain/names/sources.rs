@@ -55,11 +55,7 @@ impl Sources {
                 }
             }
             let children = node.get_children();
-            waiting.extend(
-                children
-                    .iter_shared()
-                    .filter(|it| *it != brain),
-            );
+            waiting.extend(children.iter_shared().filter(|it| *it != brain));
         }
         found.is_partial = true;
         Some(found)
@@ -156,12 +152,17 @@ fn naming_settings(node: &Gd<Node>) -> Settings {
     known.entry(class.clone()).or_insert_with(list).clone()
 }
 
-/// Any mention counts, except as the argument of `get_value`.
+/// Any mention as a whole word counts, except as the argument of `get_value`.
 fn may_set(source: &str, name: &str) -> bool {
     let is_reading = |at: usize| {
         source[..at]
             .trim_end_matches(['"', '\'', '&'])
             .ends_with("get_value(")
     };
-    source.is_empty() || source.match_indices(name).any(|(at, _)| !is_reading(at))
+    let is_letter = |it: char| it.is_alphanumeric() || it == '_';
+    let is_whole = |at: usize| {
+        !source[..at].ends_with(is_letter) && !source[at + name.len()..].starts_with(is_letter)
+    };
+    let mut places = source.match_indices(name).map(|(at, _)| at);
+    source.is_empty() || places.any(|at| is_whole(at) && !is_reading(at))
 }

@@ -101,7 +101,9 @@ impl Task {
                 }
             }
         }
-        if !keys.is_empty() && let Some(sources) = Sources::of(runtime) {
+        if !keys.is_empty()
+            && let Some(sources) = Sources::of(runtime)
+        {
             slips.extend(keys.iter().filter_map(|key| sources.unset(key.name())));
         }
         slips
