@@ -3,6 +3,8 @@
 //! Every answer comes from stepping [`fall`], the integrator that moves the body, since a formula is
 //! off by several percent of a jump's height.
 
+use std::hash::Hash;
+
 use glam::{Vec3, Vec3Swizzles};
 
 use super::ledge::Ledge;
@@ -60,6 +62,21 @@ pub trait LinkCheck {
 }
 
 impl Jumper {
+    /// It is equal for jumpers that differ only by noise, such as turning a body leaves in its size.
+    pub fn key(&self) -> impl Hash + use<> {
+        [
+            self.speed,
+            self.jump_height,
+            self.max_drop,
+            self.step_height,
+            self.gravity,
+            self.delta,
+            self.radius,
+            self.height,
+        ]
+        .map(|number| (number * 4096.0).round() as i64)
+    }
+
     /// Whether it looks for jumps and drops where the game has placed no link.
     pub fn finds_jumps(&self) -> bool {
         self.gravity > 0.0 && self.speed > 0.0 && (self.jump_height > 0.0 || self.max_drop > 0.0)

@@ -1,6 +1,8 @@
 //! A mover's orders, and the signals that answer them.
 
+mod cells;
 mod distance;
+mod ground;
 mod news;
 mod orders;
 mod outcome;
@@ -8,20 +10,17 @@ mod overrides;
 mod side;
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Instant;
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::ground::{GroundChoice, Trip};
+use super::ground::GroundChoice;
 use super::{
-    Assigned, CellTrip, Crowd, Event, Goal, GridState, Ground, GroundKind, Grounds, MeshMemory,
-    Motion, Motor, Navigation, Navmesh, OnGraph, OnNavmesh, Settings, Shape, Status, Targets, Tick,
-    Turning, WaitTimer,
+    Crowd, Event, Goal, Ground, GroundKind, MeshMemory, Motion, Motor, Navigation, Navmesh,
+    OnGraph, OnNavmesh, Settings, Shape, Status, Targets, Tick, Turning, WaitTimer,
 };
 use crate::nav::flow_goals::FlowGoals;
 use crate::nav::graph::Graph;
-use crate::nav::level::NavMap;
 
 pub use orders::{Order, Progress, Ticket};
 pub use overrides::{FaceTarget, Overrides};
@@ -231,72 +230,11 @@ impl<F: Clone + PartialEq> Mover<F> {
         }
     }
 
-    #[inline]
-    fn move_with_grid(&mut self) {
-        let map = self.choice.grid().map(|grid| &grid.map);
-        let placement = map.map(|map| map.placement()).unwrap_or_default();
-        if !self.motor.set_placement(placement) {
-            self.goal_on_map = None;
-        }
-        if let (Some(Order::Point(point)), Some(map)) = (&mut self.order, map) {
-            let on_map = *self
-                .goal_on_map
-                .get_or_insert_with(|| placement.to_map(*point));
-            if placement.has_moved() && map.contains(on_map) {
-                *point = placement.to_world(on_map);
-                self.goal = *point;
-            }
-        }
-    }
-
     /// All that a paused mover does in a tick: the crowd sees a body that stands still.
     pub fn stand_paused(&self, position: Vec3, crowd: &mut Crowd) {
         if self.motor.settings.keep_apart {
             crowd.add(self.motor.body(position).frozen());
         }
-    }
-
-    /// Chooses this tick's ground, if it may walk. `read` is called for at most one grid.
-    pub fn choose_ground<G>(
-        &mut self,
-        grounds: Grounds,
-        assigned: Assigned<G>,
-        read: impl FnOnce(G) -> GridState,
-    ) -> Option<GroundKind> {
-        if self.order.is_none() && !self.motor.may_make_way() {
-            return None;
-        }
-        let trip = Trip {
-            navigation: self.navigation,
-            follows_field: matches!(self.order, Some(Order::Flow(_))),
-            from: self.position,
-            to: if self.order.is_some() {
-                self.goal
-            } else {
-                self.position
-            },
-            // Only a body of no size is sure to have its places on the centres of the cells.
-            radius: match self.motor.cell_walk {
-                Some(_) => 0.0,
-                None => self.motor.settings.radius,
-            },
-        };
-        let is_new = self.ticks_in_world <= 1;
-        self.ground = Some(match self.choice.update(&trip, grounds, assigned, read) {
-            // A navigation region that came with this mover joins its map after this tick.
-            GroundKind::Open if is_new && self.navigation == Navigation::Auto => {
-                GroundKind::Pending
-            }
-            GroundKind::Navmesh if is_new => GroundKind::Pending,
-            kind => kind,
-        });
-        self.move_with_grid();
-        self.ground
-    }
-
-    /// The ground chosen for this tick. Without one, [`Self::step`] does nothing.
-    pub fn ground(&self) -> Option<GroundKind> {
-        self.ground
     }
 
     /// Counts it among the followers of its target, if it has one. `locate` tells where a target
@@ -316,38 +254,6 @@ impl<F: Clone + PartialEq> Mover<F> {
         }
         let grid = (self.choice.grid()).filter(|_| self.motor.cell_walk.is_none());
         self.target_place = targets.follow(target, self.target_place, self.position, locate, grid);
-    }
-
-    /// The grid that it walks cell by cell in this tick, if it does.
-    pub fn cell_map(&self) -> Option<&Arc<NavMap>> {
-        self.motor.cell_walk.as_ref().and(self.ground)?;
-        Some(&self.choice.grid()?.map)
-    }
-
-    /// The path that one who walks cell by cell needs before its step. The host searches for it,
-    /// since that may run scripts, and answers with [`Self::walk_cells`]. `revision` changes when
-    /// a path on the same map may have.
-    pub fn cell_trip(&mut self, targets: &Targets, revision: u64) -> Option<CellTrip> {
-        let goal = match self.order.as_ref()? {
-            Order::Point(point) => *point,
-            Order::Follow(_) => targets.goal(self.target_place, None)?.place()?,
-            Order::Flow(_) | Order::Hold => return None,
-        };
-        let (map, me) = (&self.choice.grid()?.map, &self.motor.settings);
-        let [from, to] = [self.position, goal].map(|at| self.motor.placement().to_map(at));
-        (self.motor.cell_walk.as_mut()?).trip(map, me, from, to, revision)
-    }
-
-    /// `cells` lead from the start of `trip` as far as it can go. They may be none.
-    pub fn walk_cells(&mut self, trip: CellTrip, cells: &[IVec2]) {
-        if let Some((walk, grid)) = self.motor.cell_walk.as_mut().zip(self.choice.grid()) {
-            walk.take_path(trip, cells, &grid.map);
-        }
-    }
-
-    /// The cell on whose centre this tick's motion ends. It is told once.
-    pub fn take_reached_cell(&mut self) -> Option<IVec2> {
-        self.motor.cell_walk.as_mut()?.reached.take()
     }
 
     /// Works out this tick's motion. `exists` tells whether a target that is missing may return.

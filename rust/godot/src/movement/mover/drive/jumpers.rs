@@ -173,33 +173,11 @@ impl<D: Dimension> Mover<D> {
             radius: walker.shape.radius(),
             height: walker.shape.size.y,
         };
-        let Jumper {
-            speed,
-            jump_height,
-            max_drop,
-            step_height,
-            gravity,
-            delta,
-            radius,
-            height,
-        } = jumper;
-        let numbers = [
-            speed,
-            jump_height,
-            max_drop,
-            step_height,
-            gravity,
-            delta,
-            radius,
-            height,
-        ];
         let (mask, hand_over_links) = (
             walker.body.get_collision_mask(),
             settings.hands_over_links(),
         );
-        // Turning a body leaves a little noise in its size.
-        let numbers = numbers.map(|number| (number * 4096.0).round() as i64);
-        let kind = FxBuildHasher.hash_one((numbers, mask, hand_over_links, self.world.get()));
+        let kind = FxBuildHasher.hash_one((jumper.key(), mask, hand_over_links, self.world.get()));
         let mut own = self.drive.jumpers.borrow_mut();
         if own.as_ref().is_none_or(|own| own.kind != kind) {
             let kinds = engine::global::<Kinds>();
