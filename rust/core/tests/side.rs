@@ -47,6 +47,7 @@ fn walker(speed: f32, jump_height: f32, rate: f32) -> Walker {
     let jumper = Jumper {
         speed,
         jump_height,
+        max_drop: 1e6,
         gravity: GRAVITY,
         delta: 1.0 / rate,
         ..Jumper::default()

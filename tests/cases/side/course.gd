@@ -166,11 +166,12 @@ func add_body(feet: Vector2, form := "box") -> CharacterBody2D:
 	return body
 
 
-## A mover that jumps onto three tiles and over four.
+## A mover that jumps onto three tiles and over four, and drops any depth.
 func add_enemy(feet: Vector2, form := "box") -> WitsMover2D:
 	var mover := WitsMover2D.new()
 	mover.speed = 120
 	mover.jump_height = 50
+	mover.max_drop = 10000
 	add_body(feet, form).add_child(mover)
 	return mover
 

@@ -78,6 +78,7 @@ func test_it_keeps_to_slopes_at_its_speed_without_a_jump():
 	for form in ["box", "capsule"]:
 		var mover := course.add_enemy(Course.foot(1, 3), form)
 		mover.jump_height = 0
+		mover.max_drop = 0
 		var goal := Course.foot(10, 3)
 		mover.move_to(goal)
 		await ticks(3)
@@ -104,6 +105,7 @@ func test_it_climbs_a_ladder_both_ways():
 	await build(LADDER)
 	var mover := course.add_enemy(Course.foot(1, 7))
 	mover.jump_height = 0
+	mover.max_drop = 0
 	for goal in [Course.foot(9, 1), Course.foot(1, 7)]:
 		mover.move_to(goal)
 		await until(mover.is_climbing, 3)
@@ -144,9 +146,11 @@ func test_a_ceiling_takes_a_jump_away():
 func test_a_deep_drop_is_one_way_and_max_drop_limits_it():
 	await build(CLIFF)
 	var mover := course.add_enemy(Course.foot(1, 1))
-	mover.max_drop = 80
-	await check_no_way(mover, Course.foot(8, 7))
-	mover.max_drop = 0
+	for too_little in [0, 80]:
+		mover.max_drop = too_little
+		await check_no_way(mover, Course.foot(8, 7))
+		mover.stop()
+	mover.max_drop = 96
 	await check_trip(mover, Course.foot(8, 7))
 	await check_no_way(mover, Course.foot(1, 1))
 

@@ -9,7 +9,6 @@ use crate::nav::jumper::Jumper;
 pub(super) const SKIN: f32 = 0.2;
 /// The engine takes a floor that is this many radians too steep.
 const ANGLE_TOLERANCE: f32 = 0.01;
-const ANY_DEPTH: f32 = 1e6;
 /// Rounded speeds and heights go up by an eighth of a doubling.
 const STEPS_TO_DOUBLE: f32 = 8.0;
 
@@ -65,21 +64,16 @@ pub struct Walker {
 
 impl Walker {
     pub fn new(outline: Outline, jumper: Jumper, drops_through: bool) -> Self {
-        let mut walker = Self {
+        Self {
             outline,
             jumper,
             drops_through,
-        };
-        walker.set_abilities(jumper, drops_through);
-        walker
+        }
     }
 
-    /// Returns whether that has changed it. One who jumps and has no `max_drop` drops any depth.
+    /// Returns whether that has changed it.
     #[inline]
     pub fn set_abilities(&mut self, mut jumper: Jumper, drops_through: bool) -> bool {
-        if jumper.jump_height > 0.0 && jumper.max_drop == 0.0 {
-            jumper.max_drop = ANY_DEPTH;
-        }
         // One who is stopped for a moment keeps its graph.
         if jumper.speed == 0.0 {
             jumper.speed = self.jumper.speed;

@@ -82,12 +82,10 @@ pub fn declare_height<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     let height = rule::length::<D>(0.0, D::pick(500.0, 10.0));
     class.setting("jump_height", |it| &it.body_settings.jump_height, height);
 
-    class.help(D::pick(
-        "The deepest drop that a character body takes in a side view. It may always drop as far \
-         as it can jump up. At 0, one who jumps drops any depth.",
-        "The deepest drop that a character body takes. Above 0, it finds its drops by itself, and \
-         takes no link that leads down farther. It may always drop as far as it can jump up.",
-    ));
+    class.help(
+        "The deepest drop that a character body takes. It may always drop as far as it can jump \
+         up. Above 0, it finds its drops by itself, and takes no link that leads down farther.",
+    );
     let depth = rule::length::<D>(0.0, D::pick(1000.0, 20.0));
     class.setting("max_drop", |it| &it.body_settings.max_drop, depth);
 
