@@ -1,7 +1,7 @@
 //! Starts the scripts of the addon's `editor` folder, with no step in Project Settings.
 
 use godot::classes::{
-    EditorPlugin, EngineDebugger, GDExtensionManager, IEditorPlugin, Os, ResourceLoader, Script,
+    EditorPlugin, EngineDebugger, GDExtensionManager, IEditorPlugin, ResourceLoader, Script,
 };
 use godot::prelude::*;
 
@@ -22,11 +22,12 @@ impl IEditorPlugin for WitsEditorPlugin {
     }
 }
 
-/// Gives `driver` the game's end of the debugger tab, if the editor runs and debugs this game.
+/// Gives `driver` the game's end of the debugger, if an editor debugs this game. Only a
+/// debug export has the script.
 pub fn add_debugger_probe(driver: &mut Gd<Node>) {
-    let is_wanted =
-        EngineDebugger::singleton().is_active() && Os::singleton().has_feature("editor");
-    if is_wanted && let Some(script) = load_script("debugger/probe.gd") {
+    if EngineDebugger::singleton().is_active()
+        && let Some(script) = load_script("debugger/probe.gd")
+    {
         let mut probe = Node::new_alloc();
         probe.set_name("WitsDebuggerProbe");
         probe.set_script(&script);

@@ -10,4 +10,5 @@ pub mod machine;
 pub mod planner;
 pub mod query;
 pub mod save;
+pub mod trace;
 pub mod tree;

@@ -8,4 +8,4 @@ mod placement;
 pub use fan::{Spoke, fan};
 pub use lens::Lens;
 pub use mesh::{Colour, Mesh};
-pub use placement::Placement;
+pub use placement::{Placement, Shift};

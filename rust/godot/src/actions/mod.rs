@@ -18,7 +18,7 @@ mod use_object;
 mod watch;
 
 pub use search::unseen_around;
-pub use watch::{scores_of, watch_queries};
+pub use watch::watch_queries;
 
 use crate::brain::task;
 

@@ -1,23 +1,66 @@
-//! States, health and paths.
+//! States, tasks, health and paths.
 
+use godot::prelude::*;
+
+use super::class::DebugDraw;
 use super::probe::{Answer, Probe};
-use super::sketch::{ALERT, GOING, MUTED, PLAIN, Sketch, Style, WARY, faded};
+use super::sketch::{ALERT, GOING, MUTED, PLAIN, Sketch, Style, TASK, WARY, faded};
 
 /// The most parallel states listed for one machine.
 const MOST_REGIONS: usize = 4;
+/// The most steps of a plan that are named after the running one.
+const MOST_STEPS: usize = 2;
 
 /// The node that a machine thinks for.
 pub fn agent_of(machine: Probe) -> Option<Probe> {
     Probe::read(&machine.get("agent")).unwrap_or(machine).body()
 }
 
-pub fn draw_state(sketch: &mut Sketch, machine: Probe, agent: Probe) {
+/// A path is told in two lines: its states, and then the last two of its tasks.
+pub fn draw_state(sketch: &mut Sketch, machine: Probe, agent: Probe, show: &DebugDraw) {
+    let (shows_states, shows_tasks) = (show.show_states.get(), show.show_tasks.get());
     let paths = machine.call("get_active_paths").words();
-    if paths.is_empty() {
+    if paths.is_empty() && shows_states {
         sketch.say(agent, "stopped", MUTED);
     }
-    for path in paths.into_iter().take(MOST_REGIONS) {
-        sketch.say(agent, path, PLAIN);
+    let mut last_states = String::new();
+    for path in paths.iter().take(MOST_REGIONS) {
+        let (names, nodes) = (Vec::from_iter(path.split('/')), nodes_along(machine, path));
+        let root = nodes.iter().position(|it| it.is_class("WitsTask"));
+        // The root of a tree is a state too, but beside its tasks it would only take up room.
+        let end = root.map_or(names.len(), |root| root + usize::from(!shows_tasks));
+        let states = names[..end].join("/");
+        if shows_states && !states.is_empty() && states != last_states {
+            sketch.say(agent, &states, PLAIN);
+        }
+        last_states = states;
+        if let Some(root) = root.filter(|_| shows_tasks) {
+            let below_root = (root + 1).min(names.len() - 1);
+            let first = below_root.max(names.len().saturating_sub(2));
+            sketch.say(agent, names[first..].join(" > "), TASK);
+            if let Some(planner) = nodes.iter().rfind(|it| it.is_class("WitsPlanner")) {
+                draw_plan(sketch, Probe::of(planner), agent);
+            }
+        }
+    }
+}
+
+fn nodes_along(machine: Probe, path: &str) -> Vec<Gd<Node>> {
+    let step = |node: &mut Option<Gd<Node>>, name: &str| {
+        *node = node.as_ref()?.get_node_or_null(name);
+        node.clone()
+    };
+    path.split('/').scan(machine.node(), step).collect()
+}
+
+fn draw_plan(sketch: &mut Sketch, planner: Probe, agent: Probe) {
+    let plan = planner.call("get_plan").nodes();
+    let mut next = Vec::from_iter(plan.iter().skip(1).take(MOST_STEPS).map(|it| it.name()));
+    if plan.len() > MOST_STEPS + 1 {
+        next.push(format!("{} more", plan.len() - MOST_STEPS - 1));
+    }
+    if !next.is_empty() {
+        sketch.say(agent, format!("then {}", next.join(", ")), MUTED);
     }
 }
 

@@ -3,14 +3,17 @@
 use glam::{Vec2, Vec3};
 use godot::classes::{Font, RenderingServer, ThemeDb, Viewport};
 use godot::prelude::*;
-use wits_core::debug::{Colour, Lens, Mesh, Placement};
+use wits_core::debug::{Colour, Lens, Mesh, Placement, Shift};
 
-use super::sketch::{Label, Mark, Style, faded};
+use super::sketch::{Label, Mark, PLAIN, Style, faded};
 
 /// The font size at which a [`Style`]'s sizes are pixels.
 pub const PLAIN_FONT_SIZE: i64 = 13;
 
 const PLATE: Colour = [0.05, 0.06, 0.09, 0.82];
+
+/// In font sizes.
+const LINE_HEIGHT: f32 = 1.25;
 
 /// The most characters in a line of a label.
 const LONGEST_LINE: usize = 60;
@@ -83,13 +86,13 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new(font_size: i64) -> Self {
+    pub fn new(font_size: i64, screen: Vec2) -> Self {
         Self {
             fills: Mesh::default(),
             lines: Mesh::default(),
             plates: Mesh::default(),
             texts: Vec::new(),
-            placement: Placement::default(),
+            placement: Placement::new(screen, (font_size as f32 * LINE_HEIGHT).round()),
             font: ThemeDb::singleton().get_fallback_font(),
             font_size: font_size as i32,
             scale: font_size as f32 / PLAIN_FONT_SIZE as f32,
@@ -131,11 +134,24 @@ impl Picture {
         self.fills.points.len() + self.lines.points.len() > before
     }
 
-    /// Stands a label on the pixel `foot`. Returns its box, or `None` if there is no room.
-    pub fn add_label(&mut self, label: &Label, foot: Vec2) -> Option<Rect2> {
+    pub fn keep_clear(&mut self, boxes: &[[Vec2; 2]]) {
+        // A node whose size is unknown is a point, which still needs some room.
+        let margin = 3.0 * self.scale;
+        for [low, high] in boxes {
+            self.placement.keep_clear([low - margin, high + margin]);
+        }
+    }
+
+    /// Stands a label on the pixel `foot`, or near it. Returns its box, or `None` without room.
+    pub fn add_label(
+        &mut self,
+        label: &Label,
+        foot: Vec2,
+        last: Option<Shift>,
+    ) -> Option<(Rect2, Shift)> {
         let font = self.font.as_ref()?;
         let padding = (Vec2::new(5.0, 1.0) * self.scale).round();
-        let line_height = (self.font_size as f32 * 1.25).round();
+        let line_height = (self.font_size as f32 * LINE_HEIGHT).round();
         let measure = |(text, colour): &(String, Colour)| {
             let text = GString::from(&String::from_iter(text.chars().take(LONGEST_LINE)));
             let size = font
@@ -159,14 +175,15 @@ impl Picture {
         let bar_height = label.bar.map_or(0.0, |_| (3.0 * self.scale).round());
         let text_height = line_height * rows.len() as f32;
         let size = Vec2::new(width, text_height + bar_height * 2.0) + padding * 2.0;
-        let start = self
-            .placement
-            .place(foot - Vec2::Y * 8.0 * self.scale, size)?;
+        let (start, shift) =
+            (self.placement).place(foot - Vec2::Y * 8.0 * self.scale, size, last)?;
 
-        let bottom = start + size * Vec2::new(0.5, 1.0);
-        if bottom.y < foot.y {
+        let nearest = foot.clamp(start, start + size);
+        self.lines.line([nearest, foot], self.scale, PLATE);
+        if shift != (0, 0) {
             self.lines
-                .line([bottom, foot.with_x(bottom.x)], self.scale, PLATE);
+                .line([nearest, foot], self.scale, faded(PLAIN, 0.6));
+            self.lines.pip(foot, 1.5 * self.scale, 8, PLAIN);
         }
         self.plates
             .rounded_box(start, size, 4.0 * self.scale, PLATE);
@@ -188,7 +205,7 @@ impl Picture {
             }
             baseline += line_height;
         }
-        Some(Rect2::new(vector(start), vector(size)))
+        Some((Rect2::new(vector(start), vector(size)), shift))
     }
 
     fn add_pips(&mut self, mark: &Mark, lens: &Lens, radius: f32, sides: u8) {

@@ -1,6 +1,7 @@
 //! The members of `WitsDebugDraw`.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use godot::classes::InputEventKey;
 use godot::prelude::*;
@@ -9,6 +10,7 @@ use godot::register::info::PropertyHint;
 use super::canvas::PLAIN_FONT_SIZE;
 use super::overlay::Overlay;
 use super::probe::{Answer, Probe};
+use crate::brain::StateMachine;
 use crate::scene::{self, Base, Class, Declaration, rule};
 
 /// The largest `KEY_` constant.
@@ -23,7 +25,11 @@ pub struct DebugDraw {
     pub enabled: Cell<bool>,
     toggle_key: Cell<i64>,
     pub show_states: Cell<bool>,
+    pub show_tasks: Cell<bool>,
     pub show_health: Cell<bool>,
+    pub show_squads: Cell<bool>,
+    pub show_hit_boxes: Cell<bool>,
+    pub show_hearing: Cell<bool>,
     pub show_ranges: Cell<bool>,
     pub show_cones: Cell<bool>,
     pub show_targets: Cell<bool>,
@@ -52,9 +58,9 @@ impl Class for DebugDraw {
         class.describe(
             "Draws what the AI thinks over the running game, in 2D and 3D.\n\
              Add one anywhere in the tree. It finds the Wits nodes by itself, and shows states, \
-             ranges, cones, targets, paths, queues, cover and smart objects. Hidden and disabled \
-             nodes are left out. It keeps drawing while the game is paused, works in an exported \
-             game, and does nothing while [member enabled] is off.",
+             tasks, senses, hit boxes, paths, squads and tactics. Hidden and disabled nodes are \
+             left out. It keeps drawing while the game is paused, works in an exported game, and \
+             does nothing while [member enabled] is off.",
         );
 
         class.help("Whether it draws.");
@@ -85,6 +91,20 @@ impl Class for DebugDraw {
                 outline.unwrap_or_default()
             },
         );
+        // For the debugger: what a machine has found out since it was told to take notes.
+        class.static_method(
+            "_set_traced(machine, is_traced)",
+            |machine: Variant, is_traced: bool| {
+                machine_in(&machine).inspect(|it| it.set_traced(is_traced));
+            },
+        );
+        class.static_method(
+            "_get_trace(machine, known_query)",
+            |machine: Variant, known_query: i64| {
+                let trace = machine_in(&machine).map(|it| it.describe_trace(known_query));
+                trace.unwrap_or_default()
+            },
+        );
     }
 
     /// A script on this node would replace its `_input`, and a pause would stop that.
@@ -112,12 +132,19 @@ impl DebugDraw {
     }
 }
 
+fn machine_in(value: &Variant) -> Option<Rc<StateMachine>> {
+    scene::instance(Probe::read(value)?.0)
+}
+
 fn declare_parts(class: &mut Declaration<DebugDraw>) {
     let shown = || rule::flag(true);
     class.group("Show", "show_");
 
     class.help("The active state of each [CustomStateMachine], over its agent's head.");
     class.setting("show_states", |it| &it.show_states, shown());
+
+    class.help("The [WitsTask] that each machine runs, and the next steps of its plan.");
+    class.setting("show_tasks", |it| &it.show_tasks, shown());
 
     class.help("The `health` of each machine's agent, with a bar if it has a `max_health` too.");
     class.setting("show_health", |it| &it.show_health, shown());
@@ -134,8 +161,17 @@ fn declare_parts(class: &mut Declaration<DebugDraw>) {
     class.help("Lines from each sensor to its targets, and to where it last saw lost ones.");
     class.setting("show_targets", |it| &it.show_targets, shown());
 
+    class.help("How far each noise carries, and who has heard it, for a second.");
+    class.setting("show_hearing", |it| &it.show_hearing, shown());
+
+    class.help("Each hit box, which is red while it is active, and each hit on a hit sensor.");
+    class.setting("show_hit_boxes", |it| &it.show_hit_boxes, shown());
+
     class.help("The path of each mover, and the reason when it cannot go on.");
     class.setting("show_paths", |it| &it.show_paths, shown());
+
+    class.help("The members of each [WitsSquad], with its order, and their places and roles.");
+    class.setting("show_squads", |it| &it.show_squads, shown());
 
     class.help("The order of each [WitsAttackQueue], and the places on its ring.");
     class.setting("show_queues", |it| &it.show_queues, shown());

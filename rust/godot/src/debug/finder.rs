@@ -9,15 +9,15 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::agents;
 use super::probe::Probe;
 use super::view::Stage;
+use super::{agents, squads};
 use crate::brain::StateMachine;
 use crate::movement::Mover;
 use crate::nav::NavGrid;
 use crate::scene::{self, Class, Dim2, Dim3, Dimension};
-use crate::senses::{Sensor, SensorKind};
-use crate::tactics::{AttackQueue, CoverPoint, SmartObject};
+use crate::senses::{HitBox, Sensor, SensorKind};
+use crate::tactics::{AttackQueue, CoverPoint, SmartObject, Squad};
 
 /// A look only decides whether a node is drawn, so in a crowd it may be some frames old.
 const LOOKS_PER_FRAME: usize = 128;
@@ -34,6 +34,8 @@ pub enum Kind {
     Mover,
     Queue,
     Machine,
+    HitBox,
+    Squad,
 }
 
 /// A node to draw, with the Node2D or Node3D that places it, as it was at the last look.
@@ -50,6 +52,7 @@ impl Subject {
     fn of(node: Probe, kind: Kind) -> Option<Self> {
         let body = match kind {
             Kind::Machine => agents::agent_of(node)?,
+            Kind::Squad => squads::first_member(node)?,
             _ => node.body()?,
         };
         Some(Self {
@@ -76,6 +79,7 @@ impl Finder {
         let (mut nodes, mut stages) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         list::<StateMachine>(&mut nodes, |it| it.is_root().then_some(Kind::Machine));
         list::<AttackQueue>(&mut nodes, |_| Some(Kind::Queue));
+        list::<Squad>(&mut nodes, |_| Some(Kind::Squad));
         list_twins::<Dim2>(&mut nodes);
         list_twins::<Dim3>(&mut nodes);
         let (count, known) = (nodes.len().max(1), std::mem::take(&mut self.known));
@@ -142,6 +146,7 @@ impl Drop for Viewports {
 fn list_twins<D: Dimension>(nodes: &mut Vec<(Probe, Kind)>) {
     list::<NavGrid<D>>(nodes, |_| Some(Kind::Grid));
     list::<Mover<D>>(nodes, |_| Some(Kind::Mover));
+    list::<HitBox<D>>(nodes, |_| Some(Kind::HitBox));
     list::<CoverPoint<D>>(nodes, |_| Some(Kind::Cover));
     list::<SmartObject<D>>(nodes, |_| Some(Kind::SmartObject));
     list::<Sensor<D>>(nodes, |sensor| {

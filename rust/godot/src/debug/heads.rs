@@ -1,10 +1,11 @@
-//! Where a label stands: just over the node's shapes and pictures.
+//! The room that a node's shapes and pictures take. Its label stands just over that.
 
 use std::collections::HashMap;
 
 use glam::Vec3;
 use godot::classes::{
-    AnimatedSprite2D, CollisionShape2D, CollisionShape3D, MeshInstance3D, Sprite2D, SpriteBase3D,
+    AnimatedSprite2D, CollisionShape2D, CollisionShape3D, CsgShape3D, MeshInstance3D, Polygon2D,
+    Sprite2D, SpriteBase3D,
 };
 use godot::prelude::*;
 
@@ -14,11 +15,19 @@ use super::view::View;
 /// The most nodes looked at under one agent.
 const MOST_PARTS: usize = 64;
 
-/// Each node is measured once while it has a label, so that an animation does not shake that.
+/// The room that a node takes, from its origin. In 2D, up is up on the canvas.
+#[derive(Clone, Copy, Default)]
+struct Figure {
+    height: f32,
+    depth: f32,
+    radius: f32,
+}
+
+/// Each node is measured once while it is drawn, so that an animation does not shake its label.
 #[derive(Default)]
 pub struct Heads {
-    now: HashMap<Probe, f32>,
-    before: HashMap<Probe, f32>,
+    now: HashMap<Probe, Figure>,
+    before: HashMap<Probe, Figure>,
 }
 
 impl Heads {
@@ -27,22 +36,49 @@ impl Heads {
     }
 
     pub fn over(&mut self, node: Probe, view: &View) -> Option<Vec3> {
-        let position = node.position()?;
-        let known = || self.before.get(&node).copied();
-        let height =
-            *(self.now.entry(node)).or_insert_with(|| known().unwrap_or_else(|| height(node)));
+        let (position, Figure { height, radius, .. }) = (node.position()?, self.figure(node));
         if !view.is_3d {
             return Some(position + view.up * height);
         }
         // Seen from above, the top of the head is the middle of the picture.
-        let clear_of_body = view.up * view.up.with_y(0.0).length() * height * 0.25;
+        let clear_of_body = view.up.with_y(0.0) * radius.max(height * 0.25);
         Some(position + Vec3::Y * height + clear_of_body)
+    }
+
+    /// Returns points that span the node on the screen.
+    pub fn outline(&mut self, node: Probe, view: &View) -> Vec<Vec3> {
+        let Some(position) = node.position() else {
+            return Vec::new();
+        };
+        let Figure {
+            height,
+            depth,
+            radius,
+        } = self.figure(node);
+        let (up, aside, away) = match view.is_3d {
+            true => (Vec3::Y, view.up.cross(view.gaze.1), view.up.with_y(0.0)),
+            false => (view.up, view.up.cross(Vec3::Y), Vec3::ZERO),
+        };
+        let (top, bottom) = (
+            position + up * height + away * radius,
+            position - up * depth - away * radius,
+        );
+        let sides = [aside * radius, aside * -radius];
+        sides
+            .into_iter()
+            .flat_map(|side| [top + side, bottom + side])
+            .collect()
+    }
+
+    fn figure(&mut self, node: Probe) -> Figure {
+        let known = || self.before.get(&node).copied();
+        *(self.now.entry(node)).or_insert_with(|| known().unwrap_or_else(|| measure(node)))
     }
 }
 
-fn height(agent: Probe) -> f32 {
+fn measure(agent: Probe) -> Figure {
     let (Some(node), Some(origin)) = (agent.node::<Node>(), agent.position()) else {
-        return 0.0;
+        return Figure::default();
     };
     let mut parts = vec![node];
     let mut next = 0;
@@ -55,33 +91,58 @@ fn height(agent: Probe) -> f32 {
         next += 1;
     }
     let parts: Vec<_> = parts.iter().map(Probe::of).collect();
-    let tops = |top_3d: fn(Probe) -> Option<Aabb>, top_2d: fn(Probe) -> Option<Rect2>| {
-        let heights = parts
+    let span = |in_3d: fn(Probe) -> Option<Aabb>, in_2d: fn(Probe) -> Option<Rect2>| {
+        let figures = parts
             .iter()
             .filter_map(|&part| match part.node::<Node3D>() {
                 Some(node) => {
-                    Some((node.get_global_transform() * top_3d(part)?).end().y - origin.y)
+                    let bounds = node.get_global_transform() * in_3d(part)?;
+                    Some([
+                        bounds.end().y - origin.y,
+                        origin.y - bounds.position.y,
+                        in_3d(part)?.size.x * node.get_global_basis().col_a().length() / 2.0,
+                    ])
                 }
                 None => {
-                    let place = part.node::<Node2D>()?.get_global_transform();
-                    Some(origin.z - (place * top_2d(part)?).position.y)
+                    let bounds = part.node::<Node2D>()?.get_global_transform() * in_2d(part)?;
+                    Some([
+                        origin.z - bounds.position.y,
+                        bounds.end().y - origin.z,
+                        bounds.size.x / 2.0,
+                    ])
                 }
             });
-        heights.filter(|height| height.is_finite()).reduce(f32::max)
+        let figures = figures.map(Vec3::from).filter(|it| it.is_finite());
+        figures.reduce(Vec3::max).map(|it| it.max(Vec3::ZERO))
     };
-    let height = tops(picture_3d, picture_2d).or_else(|| tops(shape_3d, shape_2d));
-    height.unwrap_or(0.0).max(0.0)
+    let (pictures, shapes) = (span(picture_3d, picture_2d), span(shape_3d, shape_2d));
+    // A picture may be a shadow or a ring on the floor, so the shapes tell the width better.
+    let [tall, wide] = [pictures.or(shapes), shapes.or(pictures)].map(Option::unwrap_or_default);
+    Figure {
+        height: tall.x,
+        depth: tall.y,
+        radius: wide.z,
+    }
 }
 
 fn picture_3d(part: Probe) -> Option<Aabb> {
     let mesh = part.node::<MeshInstance3D>().map(|mesh| mesh.get_aabb());
     let picture = mesh.or_else(|| Some(part.node::<SpriteBase3D>()?.get_aabb()));
+    let picture = picture.or_else(|| Some(part.node::<CsgShape3D>()?.get_aabb()));
     picture.filter(|_| part.call("is_visible_in_tree").is_true())
 }
 
 fn picture_2d(part: Probe) -> Option<Rect2> {
     if let Some(sprite) = part.node::<Sprite2D>() {
         return sprite.is_visible_in_tree().then(|| sprite.get_rect());
+    }
+    if let Some(polygon) = part
+        .node::<Polygon2D>()
+        .filter(|it| it.is_visible_in_tree())
+    {
+        let corners = polygon.get_polygon().to_vec().into_iter();
+        let corners = corners.map(|it| Rect2::new(it + polygon.get_offset(), Vector2::ZERO));
+        return corners.reduce(Rect2::merge);
     }
     let sprite = part.node::<AnimatedSprite2D>()?;
     let (frames, animation) = (sprite.get_sprite_frames()?, sprite.get_animation());

@@ -7,6 +7,7 @@
 mod agents;
 mod canvas;
 mod class;
+mod fights;
 mod finder;
 mod grid;
 mod heads;
@@ -17,6 +18,7 @@ mod queries;
 mod senses;
 mod side;
 mod sketch;
+mod squads;
 mod tactics;
 mod view;
 mod walls;

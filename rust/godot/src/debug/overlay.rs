@@ -1,21 +1,25 @@
 //! One frame of the drawing. Everything here exists only while the drawing is on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use glam::Vec3;
 use godot::classes::Viewport;
 use godot::prelude::*;
+use wits_core::debug::Shift;
 
 use super::canvas::{self, Canvas, Picture};
 use super::class::DebugDraw;
+use super::fights::{self, Wires};
 use super::finder::{Finder, Kind, Subject, Viewports};
 use super::heads::Heads;
 use super::probe::{Answer, Probe};
 use super::sketch::{Label, Mark, Sketch};
-use super::view::View;
+use super::view::{Stage, View};
 use super::walls::Walls;
-use super::{agents, grid, jumps, queries, senses, tactics};
+use super::{agents, grid, jumps, queries, senses, squads, tactics};
 use crate::scene::{Dim2, Dim3, Dimension};
+use crate::senses::{Happening, News, watch_news};
 
 /// Cover points are small and many, so this many are drawn for each agent that may be.
 const COVER_PER_AGENT: usize = 25;
@@ -30,7 +34,10 @@ pub struct Overlay {
     canvases: BTreeMap<Probe, Canvas>,
     heads: Heads,
     walls: Walls,
+    wires: Wires,
     shown: Vec<Shown>,
+    /// Where the last frame put each label, by its viewport and its node.
+    shifts: HashMap<(Probe, Probe), Shift>,
 }
 
 /// What the last frame put on one view.
@@ -38,7 +45,7 @@ struct Shown {
     viewport: Probe,
     view: View,
     marks: Vec<Mark>,
-    labels: Vec<(Label, Rect2)>,
+    labels: Vec<(Label, Rect2, Shift)>,
 }
 
 impl Overlay {
@@ -50,8 +57,17 @@ impl Overlay {
     pub fn draw(&mut self, settings: &DebugDraw) {
         self.heads.begin_frame();
         self.walls.begin_frame();
-        self.shown.clear();
-        let stages = self.finder.stages();
+        self.wires.begin_frame();
+        let shown = self.shown.drain(..).flat_map(|shown| {
+            let labels = shown.labels.into_iter();
+            labels.map(move |(label, _, shift)| ((shown.viewport, label.node), shift))
+        });
+        self.shifts = shown.collect();
+        let (mut stages, news) = (self.finder.stages(), news_for(settings));
+        // A world may have nothing to draw but a noise.
+        for (news, _) in &news {
+            stages.entry(Stage::of_world(news.world)).or_default();
+        }
         let mut unused = std::mem::take(&mut self.canvases);
         for viewport in self.viewports.list() {
             let mut picture = None;
@@ -59,9 +75,15 @@ impl Overlay {
             for (&stage, subjects) in &stages {
                 if let Some(view) = viewport.node().and_then(|node| View::of(stage, &node)) {
                     layer = layer.max(view.layer.unwrap_or(layer));
-                    let sketch = self.sketch(view, subjects, settings);
-                    let picture =
-                        picture.get_or_insert_with(|| Picture::new(settings.font_size.get()));
+                    let mut sketch = self.sketch(view, subjects, settings);
+                    let own = news
+                        .iter()
+                        .filter(|it| Stage::of_world(it.0.world) == stage);
+                    for (news, age) in own.take(settings.max_agents.get() as usize) {
+                        fights::draw_news(&mut sketch, news, *age);
+                    }
+                    let new = || Picture::new(settings.font_size.get(), view.lens.size());
+                    let picture = picture.get_or_insert_with(new);
                     self.paint(sketch, picture, viewport);
                 }
             }
@@ -101,7 +123,7 @@ impl Overlay {
                 };
                 all.push(&entry.to_variant());
             }
-            for (label, rect) in labels {
+            for (label, rect, _) in labels {
                 let lines = label.lines.iter().map(|(text, _)| GString::from(text));
                 let entry = vdict! {
                     "name" => "label",
@@ -135,8 +157,9 @@ impl Overlay {
         let mut sketch = Sketch::new(view);
 
         for Subject { node, body, .. } in nearest(&[Kind::Machine], max_agents) {
-            if show.show_states.get() {
-                agents::draw_state(&mut sketch, node, body);
+            sketch.bodies.insert(body);
+            if show.show_states.get() || show.show_tasks.get() {
+                agents::draw_state(&mut sketch, node, body, show);
             }
             if show.show_health.get() {
                 agents::draw_health(&mut sketch, body);
@@ -182,6 +205,12 @@ impl Overlay {
         for mover in movers {
             agents::draw_mover(&mut sketch, mover.node, mover.body, strength);
         }
+        for hit_box in nearest(&[Kind::HitBox], most(show.show_hit_boxes.get())) {
+            fights::draw_hit_box(&mut sketch, hit_box.node, &mut self.wires);
+        }
+        for squad in nearest(&[Kind::Squad], most(show.show_squads.get())) {
+            squads::draw_squad(&mut sketch, squad.node, squad.body, max_agents);
+        }
         for queue in nearest(&[Kind::Queue], most(show.show_queues.get())) {
             tactics::draw_queue(&mut sketch, queue.node, queue.body, max_agents);
         }
@@ -191,7 +220,11 @@ impl Overlay {
         sketch
     }
 
-    fn paint(&mut self, sketch: Sketch, picture: &mut Picture, viewport: Probe) {
+    fn paint(&mut self, mut sketch: Sketch, picture: &mut Picture, viewport: Probe) {
+        for body in std::mem::take(&mut sketch.bodies) {
+            sketch.keep_clear(&self.heads.outline(body, &sketch.view));
+        }
+        picture.keep_clear(&sketch.boxes);
         let Sketch {
             view,
             mut marks,
@@ -201,7 +234,9 @@ impl Overlay {
         marks.retain(|mark| picture.add_mark(mark, &view.lens));
         let place = |label: Label| {
             let foot = view.lens.point(self.heads.over(label.node, &view)?)?;
-            picture.add_label(&label, foot).map(|rect| (label, rect))
+            let last = self.shifts.get(&(viewport, label.node)).copied();
+            let (rect, shift) = picture.add_label(&label, foot, last)?;
+            Some((label, rect, shift))
         };
         let labels = labels.into_iter().filter_map(place).collect();
         self.shown.push(Shown {
@@ -211,6 +246,16 @@ impl Overlay {
             labels,
         });
     }
+}
+
+fn news_for(show: &DebugDraw) -> Vec<(Rc<News>, f32)> {
+    let (noises, hits) = (show.show_hearing.get(), show.show_hit_boxes.get());
+    let mut news = (noises || hits).then(watch_news).unwrap_or_default();
+    news.retain(|(news, _)| match news.happening {
+        Happening::Noise { .. } => noises,
+        Happening::Hit { .. } => hits,
+    });
+    news
 }
 
 /// How strongly to draw each of `subjects`, from 0 to 1. A crowd would otherwise hide the game.

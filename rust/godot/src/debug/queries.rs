@@ -7,7 +7,7 @@ use wits_core::debug::Colour;
 
 use super::probe::Probe;
 use super::sketch::{ALERT, GOING, MUTED, PLAIN, Sketch, Style, THING, WARY, faded};
-use crate::actions::{scores_of, unseen_around, watch_queries};
+use crate::actions::{unseen_around, watch_queries};
 use crate::scene::{Dim2, Dim3, World};
 
 /// Scores are drawn in this many colours and sizes, from the worst to the best.
@@ -17,7 +17,6 @@ const MOST_QUERIES: usize = 3;
 
 /// `agents` are those in view, from the middle of the screen outward.
 pub fn draw(sketch: &mut Sketch, agents: &[Probe]) {
-    watch_queries();
     let (mut worlds, mut drawn) = (BTreeSet::new(), 0);
     for &agent in agents {
         let Some(node) = agent.node::<Node>() else {
@@ -38,7 +37,7 @@ pub fn draw(sketch: &mut Sketch, agents: &[Probe]) {
 }
 
 fn draw_scores(sketch: &mut Sketch, agent: Probe, id: InstanceId) -> bool {
-    let Some(scores) = scores_of(id) else {
+    let Some(scores) = watch_queries(id) else {
         return false;
     };
     sketch.mark(

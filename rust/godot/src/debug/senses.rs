@@ -81,6 +81,7 @@ pub fn draw_reach(
 pub fn draw_targets(sketch: &mut Sketch, sensor: Probe, kind: Kind, strength: f32) {
     let Some(eye) = sensor.position() else { return };
     let sensed = sensor.call("get_targets").nodes();
+    sketch.bodies.extend(sensed.iter().take(MOST_LINES));
     let line = |colour| faded(colour, 0.9 * strength.sqrt());
     for place in sensed.iter().take(MOST_LINES).filter_map(|t| t.position()) {
         sketch.mark("target", Style::Line(1.5), line(ALERT), [eye, place]);

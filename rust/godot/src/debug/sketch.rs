@@ -1,6 +1,6 @@
 //! What one view shows, in world coordinates.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
@@ -15,6 +15,9 @@ pub const ALERT: Colour = [1.0, 0.32, 0.28, 1.0];
 pub const GOING: Colour = [0.42, 0.92, 0.52, 1.0];
 pub const TURN: Colour = [1.0, 0.6, 0.25, 1.0];
 pub const THING: Colour = [0.8, 0.6, 1.0, 1.0];
+pub const TASK: Colour = [0.7, 0.9, 1.0, 1.0];
+pub const TEAM: Colour = [0.3, 0.92, 0.85, 1.0];
+pub const SOUND: Colour = [1.0, 0.55, 0.85, 1.0];
 pub const PLAIN: Colour = [1.0; 4];
 pub const MUTED: Colour = [0.7, 0.73, 0.78, 1.0];
 
@@ -59,6 +62,9 @@ pub struct Sketch {
     pub view: View,
     pub marks: Vec<Mark>,
     pub labels: Vec<Label>,
+    /// No label covers these nodes, or these boxes on the screen.
+    pub bodies: BTreeSet<Probe>,
+    pub boxes: Vec<[Vec2; 2]>,
     label_of: HashMap<Probe, usize>,
 }
 
@@ -68,6 +74,8 @@ impl Sketch {
             view,
             marks: Vec::new(),
             labels: Vec::new(),
+            bodies: BTreeSet::new(),
+            boxes: Vec::new(),
             label_of: HashMap::new(),
         }
     }
@@ -97,9 +105,21 @@ impl Sketch {
         }
     }
 
+    /// Keeps the labels off the box around `points`.
+    pub fn keep_clear(&mut self, points: &[Vec3]) {
+        let pixels = points
+            .iter()
+            .filter_map(|&point| self.view.lens.point(point));
+        let corners = pixels
+            .map(|it| [it, it])
+            .reduce(|[low, high], [it, _]| [low.min(it), high.max(it)]);
+        self.boxes.extend(corners);
+    }
+
     pub fn label(&mut self, node: Probe) -> &mut Label {
         let index = *self.label_of.entry(node).or_insert(self.labels.len());
         if index == self.labels.len() {
+            self.bodies.insert(node);
             self.labels.push(Label {
                 node,
                 lines: Vec::new(),
@@ -108,6 +128,17 @@ impl Sketch {
             });
         }
         &mut self.labels[index]
+    }
+
+    /// Adds a line, unless the plate has one that starts with `verb`.
+    pub fn say_once(&mut self, node: Probe, verb: &str, rest: &str, colour: Colour) {
+        let lines = &mut self.label(node).lines;
+        if !lines
+            .iter()
+            .any(|it| it.1 == colour && it.0.starts_with(verb))
+        {
+            lines.push((format!("{verb} {rest}"), colour));
+        }
     }
 
     /// Adds a line to the plate over `node`.

@@ -12,6 +12,7 @@ pub fn draw_queue(sketch: &mut Sketch, queue: Probe, target: Probe, most: usize)
     if attackers.is_empty() && waiting.is_empty() {
         return;
     }
+    sketch.bodies.insert(target);
     let radius = queue.get("ring_radius").number().unwrap_or(0.0);
     sketch.ring("queue_ring", centre, radius, faded(TURN, 0.7));
     for &attacker in attackers.iter().take(most) {

@@ -1,12 +1,12 @@
 //! Which viewport shows a node, and through what lens.
 
 use glam::{Affine2, Mat4, Vec2, Vec3};
-use godot::classes::{CanvasLayer, Viewport};
+use godot::classes::{CanvasLayer, Viewport, World3D};
 use godot::prelude::*;
 use wits_core::debug::Lens;
 
 use super::probe::Probe;
-use crate::scene::{Dim3, Dimension};
+use crate::scene::{Dim3, Dimension, World, live};
 
 /// What a node is drawn in. Several viewports may show one world.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +17,13 @@ pub enum Stage {
 }
 
 impl Stage {
+    pub fn of_world(world: World) -> Self {
+        match live::<World3D>(world.0) {
+            Some(_) => Self::World3D(world.0),
+            None => Self::World2D(world.0),
+        }
+    }
+
     /// `None` for a hidden node.
     pub fn of(body: Probe) -> Option<Self> {
         if let Some(node) = body.node::<Node3D>() {

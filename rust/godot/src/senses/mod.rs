@@ -5,14 +5,17 @@ mod hit_box;
 mod hit_receiver;
 mod hit_sensor;
 mod line_of_sight;
+mod news;
 mod ray_budget;
 mod sensor;
 mod settings;
 mod shapes;
 mod target;
 
+pub use hit_box::HitBox;
 pub use hit_sensor::set_hit_listener;
 pub use line_of_sight::lift as ray_lift;
+pub use news::{Happening, News, watch_news};
 pub use sensor::{Sensor, SensorKind};
 
 use crate::scene::{self, Dim2, Dim3, Dimension};

@@ -10,6 +10,7 @@ use godot::prelude::*;
 pub use attack_queue::{AttackQueue, notice_hit};
 pub use cover_point::CoverPoint;
 pub use smart_object::SmartObject;
+pub use squad::Squad;
 
 use crate::engine;
 use crate::scene::{self, Dim2, Dim3};

@@ -21,6 +21,7 @@ use super::chart::{Builder, Chart, Key, Problem, StateSpec, list, quote};
 use super::context::Context;
 use super::history::Change;
 use super::save::{Save, Value};
+use super::trace::Trace;
 pub use change::Entering;
 use queue::Request;
 pub use queue::{MAX_CHAIN, MAX_QUEUE};
@@ -124,9 +125,11 @@ pub struct Machine<H: Host> {
     /// This is set when a call is queued, so that an idle tick need not read the queue.
     has_calls: Cell<bool>,
     is_loading: Cell<bool>,
+    is_traced: Cell<bool>,
     interval: Cell<f64>,
     context: Context<H>,
     run: RefCell<Run<H>>,
+    trace: RefCell<Option<Box<Trace>>>,
 }
 
 impl<H: Host> Machine<H> {
@@ -138,6 +141,8 @@ impl<H: Host> Machine<H> {
             ticking: Cell::new(false),
             has_calls: Cell::new(false),
             is_loading: Cell::new(false),
+            is_traced: Cell::new(false),
+            trace: RefCell::new(None),
             interval: Cell::new(0.0),
             context: Context::new(values),
             run: RefCell::new(Run::new(Builder::new(StateSpec::default()).finish())),
@@ -161,6 +166,23 @@ impl<H: Host> Machine<H> {
     /// Returns whether a load is leaving or entering states.
     pub fn is_loading(&self) -> bool {
         self.is_loading.get()
+    }
+
+    #[inline]
+    pub fn is_traced(&self) -> bool {
+        self.is_traced.get()
+    }
+
+    /// Starts an empty trace, or ends it.
+    pub fn set_traced(&self, is_traced: bool) {
+        self.is_traced.set(is_traced);
+        self.trace.replace(is_traced.then(Box::default));
+    }
+
+    /// Calls `work` if there is a trace. It must run none of the game's code.
+    #[cold]
+    pub fn with_trace<R>(&self, work: impl FnOnce(&mut Trace) -> R) -> Option<R> {
+        self.trace.borrow_mut().as_deref_mut().map(work)
     }
 
     pub fn mark_stale(&self) {

@@ -63,6 +63,8 @@ pub struct Ranking {
     batch_size: usize,
     /// Best first, once it has ended.
     pub scores: Vec<(usize, f64)>,
+    /// These were judged and could not win. They are kept only for [`Self::losers`].
+    beaten: Vec<(usize, f64)>,
 }
 
 /// A candidate who passed the cheap tests, with its bound. The most promising is the greatest.
@@ -137,7 +139,12 @@ impl Ranking {
                 FIRST_BATCH
             },
             scores: Vec::new(),
+            beaten: Vec::new(),
         }
+    }
+
+    pub fn wants_all(&self) -> bool {
+        self.wants_all
     }
 
     /// Returns whether it has ended, or else used up `budget`.
@@ -151,6 +158,16 @@ impl Ranking {
         }
         self.scores.sort_by(best_first);
         true
+    }
+
+    /// Returns those who passed the tests that were made and lost, each with its score, or with the
+    /// most that it could have scored. The best comes first.
+    pub fn losers(&self) -> Vec<(usize, f64)> {
+        let waiting = self.waiting.iter().map(|it| it.0);
+        let mut losers = Vec::from_iter(waiting.chain(self.beaten.iter().copied()));
+        losers.retain(|it| it.1.is_finite());
+        losers.sort_by(best_first);
+        losers
     }
 
     fn has_contender(&self) -> bool {
@@ -229,9 +246,11 @@ impl Ranking {
                 continue;
             }
             let score = query.prefer.number(scope) + 0.0;
-            if score.is_finite() && self.can_win((nth, score)) && from.is_reachable(nth) {
+            if !self.can_win((nth, score)) {
+                self.beaten.push((nth, score));
+            } else if score.is_finite() && from.is_reachable(nth) {
                 if !self.wants_all {
-                    self.scores.clear();
+                    self.beaten.append(&mut self.scores);
                 }
                 self.scores.push((nth, score));
             }

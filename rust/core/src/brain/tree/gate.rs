@@ -3,6 +3,7 @@
 use super::pass::Pass;
 use super::{Flow, Gate, Pick, Status, TaskHost, Work};
 use crate::brain::context::ROUNDING;
+use crate::brain::trace::Refusal;
 
 /// A higher score counts as this, so that the scores of all children have a finite sum.
 const HIGHEST_SCORE: f64 = 1e300;
@@ -24,13 +25,20 @@ impl<H: TaskHost> Pass<'_, H> {
         }
         let (rules, children) = (&self.nodes[node].rules, &self.nodes[node].children);
         let is_open = match rules.flow {
-            Flow::Sequence => (children.first())
-                .is_none_or(|&first| self.passes_when_shut(first) || self.is_open(first)),
-            Flow::Selector(pick) => children.iter().any(|&child| {
-                (pick == Pick::First && self.passes_when_shut(child)) || self.worth(child) > 0.0
-            }),
+            Flow::Sequence => {
+                (children.first())
+                    .is_none_or(|&first| self.passes_when_shut(first) || self.is_open(first))
+                    || self.refuse(node, Refusal::FirstChild)
+            }
+            Flow::Selector(pick) => {
+                children.iter().any(|&child| {
+                    (pick == Pick::First && self.passes_when_shut(child)) || self.worth(child) > 0.0
+                }) || self.refuse(node, Refusal::AllChildren)
+            }
             Flow::Work if rules.has_gate && self.tree.status(node) != Status::Running => {
-                return self.call(node, Work::gate).unwrap_or(Gate::Shut);
+                let gate = self.call(node, Work::gate).unwrap_or(Gate::Shut);
+                self.note_own_gate(node, gate);
+                return gate;
             }
             _ => true,
         };
@@ -46,7 +54,8 @@ impl<H: TaskHost> Pass<'_, H> {
         }
         let is_open = self.is_rested(0)
             && self.is_allowed(0, true)
-            && (root.children.iter()).any(|&it| self.passes_when_shut(it) || self.is_open(it));
+            && ((root.children.iter()).any(|&it| self.passes_when_shut(it) || self.is_open(it))
+                || self.refuse(0, Refusal::AllChildren));
         if is_open { Gate::Open } else { Gate::Shut }
     }
 
@@ -55,9 +64,15 @@ impl<H: TaskHost> Pass<'_, H> {
     pub fn is_allowed(&mut self, node: usize, asks_condition: bool) -> bool {
         let rules = &self.nodes[node].rules;
         let condition = rules.condition.as_ref().filter(|_| asks_condition);
-        !rules.is_broken
-            && condition.is_none_or(|condition| condition.holds(&mut self.reader))
-            && (!rules.has_can_run || self.call(node, Work::can_run) == Some(true))
+        self.note(node, |notes, _| notes.gate = None);
+        (!rules.is_broken || self.refuse(node, Refusal::Mistake))
+            && condition.is_none_or(|condition| match self.is_traced {
+                true => self.holds_traced(node, condition),
+                false => condition.holds(&mut self.reader),
+            })
+            && (!rules.has_can_run
+                || self.call(node, Work::can_run) == Some(true)
+                || self.refuse(node, Refusal::CanRun))
     }
 
     #[inline]
@@ -90,11 +105,13 @@ impl<H: TaskHost> Pass<'_, H> {
         if rules.has_compute_score {
             score *= self.call(node, Work::compute_score).unwrap_or(0.0);
         }
-        if score > 0.0 {
+        let score = if score > 0.0 {
             score.min(HIGHEST_SCORE)
         } else {
             0.0
-        }
+        };
+        self.note(node, |notes, now| notes.score = Some((now, score)));
+        score
     }
 
     /// Returns the leaf that `node` would run if it were entered now.

@@ -11,6 +11,7 @@ mod progress;
 mod runner;
 mod selector;
 mod shape;
+mod traced;
 mod work;
 
 use std::cell::{Cell, RefCell};

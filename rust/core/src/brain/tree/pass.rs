@@ -31,6 +31,7 @@ pub(super) struct Pass<'a, H: TaskHost> {
     pub was_held: bool,
     /// This is set while a selector looks for a child to take over.
     pub is_reacting: bool,
+    pub is_traced: bool,
     /// These calls were in the machine's queue before the pass.
     pub earlier_calls: usize,
     pub child_steps_left: u32,
@@ -52,6 +53,7 @@ impl<'a, H: TaskHost> Pass<'a, H> {
             is_cut: false,
             was_held: false,
             is_reacting: false,
+            is_traced: host.machine().is_traced(),
             earlier_calls: 0,
             child_steps_left: MOST_CHILD_STEPS,
         }
@@ -144,6 +146,7 @@ impl<'a, H: TaskHost> Pass<'a, H> {
         let record = self.tree.record(node);
         record.entered_at.set(self.now);
         record.rounds.set(0);
+        self.note(node, |notes, _| notes.gate = None);
         self.tree.set_status(node, Status::Running);
         self.activate(node, None);
         self.go_on(node)
@@ -234,6 +237,7 @@ impl<'a, H: TaskHost> Pass<'a, H> {
     fn exit(&mut self, node: usize, status: Status) {
         let (host, tree, state) = (self.host, self.tree, self.tree.state_of(node));
         self.has_acted = true;
+        self.note(node, |notes, now| notes.end = Some((now, status)));
         // The reaction that it held off comes before the next step does.
         self.is_cut |= self.was_held && !self.nodes[node].rules.interruptible;
         let Some(task) = tree.task(node) else {

@@ -3,7 +3,7 @@
 use wits_core::brain::chart::{Key, list};
 use wits_core::brain::planner::{Obstacle, Outcome};
 
-use super::goal::Goal;
+use super::goal::{Goal, Goals};
 use crate::brain::task::Cx;
 
 const MOST_OBSTACLES: usize = 12;
@@ -15,7 +15,35 @@ pub fn goal(cx: &Cx, goal: &Goal, failed: &[Key], max_states: usize) -> String {
     }
     let situation = goal.situation(cx, failed);
     let obstacles = goal.domain().obstacles(&situation);
-    let mut sentences = match goal.solve(situation, max_states) {
+    outcome(
+        cx,
+        text,
+        &goal.solve(situation, max_states),
+        &obstacles,
+        failed,
+    )
+}
+
+/// Leaves a remark for the debugger: the goal that is pursued, or else what the latest searches
+/// lacked. It searches for nothing and asks no gate.
+#[cold]
+pub fn note(cx: &Cx, goals: &Goals, pursued: Option<usize>, failed: &[Key]) {
+    let latest = |goal: &Goal| {
+        goal.with_latest(|situation, found| {
+            let obstacles = goal.domain().obstacles(situation);
+            outcome(cx, goal.condition.text(), found, &obstacles, failed)
+        })
+    };
+    let remark = match pursued.and_then(|nth| goals.list.get(nth)) {
+        Some(goal) => format!("goal: {}", goal.condition.text()),
+        None => Vec::from_iter(goals.list.iter().filter_map(latest)).join(" "),
+    };
+    let key = cx.task.key();
+    (cx.runtime.machine).with_trace(|trace| trace.tasks.entry(key).or_default().remark = remark);
+}
+
+fn outcome(cx: &Cx, text: &str, found: &Outcome, obstacles: &[Obstacle], failed: &[Key]) -> String {
+    let mut sentences = match found {
         Outcome::Plan(plan) => {
             let names = list(plan.iter().map(|&nth| cx.child_name(nth)));
             return format!("\"{text}\" has a plan: {names}.");

@@ -192,6 +192,17 @@ impl Goal {
         }))
     }
 
+    /// Tells of the latest search, if that has ended. `tell` must not search.
+    pub fn with_latest<R>(&self, tell: impl FnOnce(&Situation, &Outcome) -> R) -> Option<R> {
+        let attempt = self.attempt.take();
+        let told = match &attempt {
+            Attempt::Ended(ended) => Some(tell(&ended.situation, &ended.outcome)),
+            _ => None,
+        };
+        self.attempt.set(attempt);
+        told
+    }
+
     fn keep(&self, ended: Box<Ended>) -> Found {
         let found = match &ended.outcome {
             Outcome::Plan(plan) => Found::Plan(plan.clone()),

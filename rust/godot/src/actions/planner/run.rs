@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use godot::prelude::*;
 use wits_core::brain::chart::Key;
 
-use super::Planner;
 use super::goal::{Effort, Found, Goal, Goals};
+use super::{Planner, explain};
 use crate::brain::expression;
 use crate::brain::task::{Cx, Gate, Step};
 
@@ -47,11 +47,20 @@ impl Planner {
         if self.has_given_up.take() {
             return Gate::Shut;
         }
-        match self.choose(cx, &goals, goals.list.len(), false) {
+        let choice = self.choose(cx, &goals, goals.list.len(), false);
+        self.note(cx, &goals, None);
+        match choice {
             Choice::Plan(..) => Gate::Open,
             Choice::AllHold => Gate::Done,
             Choice::NoPlan => Gate::Shut,
             Choice::NotYet => Gate::Pending,
+        }
+    }
+
+    #[inline]
+    fn note(&self, cx: &Cx, goals: &Goals, pursued: Option<usize>) {
+        if cx.runtime.machine.is_traced() {
+            explain::note(cx, goals, pursued, &self.run.borrow().failed);
         }
     }
 
@@ -115,6 +124,7 @@ impl Planner {
             Choice::Plan(goal, plan) => self.follow(cx, &goals, goal, &plan),
             Choice::AllHold => Step::Succeeded,
             Choice::NoPlan => {
+                self.note(cx, &goals, None);
                 self.has_given_up.set(!self.run.borrow().failed.is_empty());
                 Step::Failed
             }
@@ -123,6 +133,7 @@ impl Planner {
     }
 
     fn follow(&self, cx: &Cx, goals: &Goals, goal: usize, plan: &[usize]) -> Step {
+        self.note(cx, goals, Some(goal));
         let mut run = self.run.borrow_mut();
         run.steps = plan.iter().map(|&nth| goals.children[nth]).collect();
         (run.goal, run.planned_at) = (Some(goal), Some(cx.clock()));
@@ -144,6 +155,7 @@ impl Planner {
         let Some(step) = step else {
             return self.plan_anew(cx);
         };
+        self.note(cx, &goals, goal);
         match goal {
             _ if cx.is_held() => Step::Child(step),
             // The list of goals was changed, and this one is gone.

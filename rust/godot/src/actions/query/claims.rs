@@ -25,6 +25,7 @@ pub struct Claim {
 }
 
 /// Another agent's claim. Whether that agent still keeps it is asked only once it is in the way.
+#[derive(Clone)]
 pub struct Rival {
     claim: Claim,
     made_at: u64,

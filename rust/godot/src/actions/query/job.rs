@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use wits_core::brain::expression::Scope;
 use wits_core::brain::query::{Candidates, Query as Plan, Ranking};
+use wits_core::brain::trace::Scores;
 
 use super::claims::{Claim, Rival};
 use crate::actions::area::Area;
@@ -95,6 +96,28 @@ impl Job {
             .iter()
             .filter_map(|it| self.places[it.0]);
         places.map(|place| Claim { place, ..self.own })
+    }
+
+    /// Returns a new search among the same candidates, which scores them all.
+    pub fn for_all(&self) -> Self {
+        Self {
+            places: self.places.clone(),
+            rivals: self.rivals.clone(),
+            ranking: Ranking::new(self.places.len(), true),
+            ..*self
+        }
+    }
+
+    pub fn describe(&self, pick: Option<(usize, f64)>) -> Scores {
+        let (mut places, ranking) = (self.places.clone(), &self.ranking);
+        let scores =
+            (pick.into_iter().chain(ranking.scores.iter().copied())).chain(ranking.losers());
+        let passed = scores.filter_map(|(nth, score)| Some((places[nth].take()?.position, score)));
+        Scores {
+            passed: passed.collect(),
+            dropped: places.iter().flatten().map(|it| it.position).collect(),
+            origin: self.own.place.position,
+        }
     }
 
     pub fn agent(&self) -> godot::obj::InstanceId {

@@ -6,7 +6,7 @@ use super::claims::Claim;
 use super::job::Job;
 use super::{Compiled, Query};
 use crate::actions::area::{Area, agent_place, place_in};
-use crate::actions::watch::{self, Scores};
+use crate::actions::watch;
 use crate::brain::expression::{Place, Reader, Value};
 use crate::brain::task::Cx;
 use crate::scene::{Result, check};
@@ -41,7 +41,7 @@ impl Query {
         };
         let mut budget = usize::MAX;
         job.run(&compiled.plan, &mut reader, &mut budget);
-        show(&job);
+        show(cx, &job, &compiled);
         Ok(job.results().collect())
     }
 
@@ -87,7 +87,7 @@ impl Query {
             self.progress.set(Progress::Searching(job, begun));
             return Found::NotYet;
         }
-        show(&job);
+        show(cx, &job, &compiled);
         let best = job.results().next();
         match best {
             Some(best) if is_old && !self.is_free(&best) => Found::NotYet,
@@ -141,10 +141,7 @@ impl Query {
         let Some(around) = around else {
             return Ok(None);
         };
-        let (group, wants_all) = (
-            self.group.borrow().to_string(),
-            wants_all || watch::is_watched(),
-        );
+        let group = self.group.borrow().to_string();
         let mut own = Claim {
             agent: id,
             world,
@@ -176,13 +173,18 @@ fn keys_of(compiled: &Compiled, reader: &mut Reader) -> Vec<Value> {
         .collect()
 }
 
-fn show(job: &Job) {
-    if watch::is_watched() {
-        let mut places = job.places.clone();
-        let scores = job.ranking.scores.iter();
-        let passed = scores.filter_map(|&(nth, score)| Some((places[nth].take()?.position, score)));
-        let passed = passed.collect();
-        let dropped = places.iter().flatten().map(|it| it.position).collect();
-        watch::show(job.agent(), Scores { passed, dropped });
-    }
+/// A search judges only those who can win. To show the others too, a copy of it judges them all,
+/// outside the budget, so that the search itself takes as many ticks as it does unwatched. No copy
+/// is made when that could call a getter.
+fn show(cx: &Cx, job: &Job, compiled: &Compiled) {
+    watch::show(cx, job.agent(), || {
+        let pick = job.ranking.scores.first().copied();
+        let is_harmless = !compiled.all.iter().any(|it| it.may_run_scripts());
+        if pick.is_none() || job.ranking.wants_all() || !is_harmless {
+            return job.describe(pick);
+        }
+        let (mut copy, mut budget) = (job.for_all(), usize::MAX);
+        copy.run(&compiled.plan, &mut cx.reader(), &mut budget);
+        copy.describe(pick)
+    });
 }

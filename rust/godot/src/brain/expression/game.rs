@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use godot::prelude::*;
 use wits_core::brain::expression::{self as core, Input, Position, Scope, Source, Symbol};
 use wits_core::brain::expression::{Expression, Value, WorldFunction};
+use wits_core::brain::trace::find_falsehood;
 
 use super::problems;
 use super::value::{from_variant, name_of, to_variant};
@@ -78,6 +79,18 @@ pub fn holds(runtime: &Runtime, condition: &Expression) -> bool {
         Reader::new(runtime).holds(condition)
     }
 
+    #[cold]
+    fn holds_traced(runtime: &Runtime, condition: &Expression) -> bool {
+        let falsehood = find_falsehood(condition, &mut Reader::new(runtime).0);
+        let (holds, machine) = (falsehood.is_none(), &runtime.machine);
+        let answer = (machine.context().clock(), falsehood);
+        machine.with_trace(|trace| trace.conditions.insert(condition.text().into(), answer));
+        holds
+    }
+
+    if runtime.machine.is_traced() {
+        return holds_traced(runtime, condition);
+    }
     if !condition.reads_only_keys() {
         return holds_in_scene(runtime, condition);
     }

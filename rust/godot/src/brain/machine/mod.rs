@@ -5,6 +5,7 @@ mod class;
 mod editor;
 mod life;
 mod queries;
+mod trace;
 
 pub use calls::text_of;
 pub use class::StateMachine;

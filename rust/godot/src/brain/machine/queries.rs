@@ -114,7 +114,7 @@ impl StateMachine {
         }
     }
 
-    fn path_from_root(&self, key: Key) -> GString {
+    pub(super) fn path_from_root(&self, key: Key) -> GString {
         let ends = self.runtime().root_node().zip(key::node(key));
         let ends = ends.filter(|(root, node)| root.is_ancestor_of(node));
         ends.map(|(root, node)| GString::from(&root.get_path_to(&node)))

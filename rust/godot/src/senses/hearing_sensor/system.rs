@@ -14,6 +14,7 @@ use crate::brain::wiring::Name;
 use crate::engine;
 use crate::scene::{self, Dimension, Nearby, Physics, Result, World, agent, check};
 use crate::senses::line_of_sight::{Direction, Line, LineOfSight};
+use crate::senses::news::{self, Happening};
 
 const MAX_NOISES: usize = 4096;
 
@@ -100,6 +101,9 @@ pub fn tick<D: Dimension>() {
         return;
     }
     let heard = carry::<D>(&sounds);
+    if news::is_watched() {
+        tell_news(&sounds, &heard);
+    }
     // Machines go first, so that a signal's handler finds their values up to date.
     for noise in strongest(&heard) {
         noise.tell_machine();
@@ -114,6 +118,25 @@ pub fn tick<D: Dimension>() {
             "noise_heard",
             vslice![position, strength, source, sound.tag],
         );
+    }
+}
+
+fn tell_news<D: Dimension>(sounds: &[Sound], mut heard: &[Heard<D>]) {
+    for sound in sounds {
+        let count = heard
+            .iter()
+            .take_while(|it| std::ptr::eq(it.sound, sound))
+            .count();
+        let noise = Happening::Noise {
+            loudness: sound.noise.loudness,
+            tag: sound.tag_text.to_string(),
+            hearers: heard[..count]
+                .iter()
+                .map(|it| it.sensor.base.id())
+                .collect(),
+        };
+        heard = &heard[count..];
+        news::tell(sound.world, sound.noise.position, noise);
     }
 }
 

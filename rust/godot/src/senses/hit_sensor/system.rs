@@ -9,6 +9,7 @@ use super::HitSensor;
 use crate::engine;
 use crate::scene::{self, Dimension, Result, check};
 use crate::senses::hit_receiver::Hit;
+use crate::senses::news::{self, Happening};
 use crate::senses::settings::{group_names, is_in_any};
 
 /// How deep hits may nest, where each one's handler deals another.
@@ -54,6 +55,12 @@ impl<D: Dimension> HitSensor<D> {
         }
         let counts = self.admit(&hit);
         if counts {
+            if news::is_watched()
+                && let Some(world) = self.base.node().as_ref().and_then(scene::World::of::<D>)
+            {
+                let sensor = self.base.id();
+                news::tell(world, hit.position, Happening::Hit { damage, sensor });
+            }
             hits.depth.update(|depth| depth + 1);
             self.announce(&hit, hits.listener.get());
             hits.depth.update(|depth| depth - 1);

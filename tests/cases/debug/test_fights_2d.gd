@@ -1,0 +1,1 @@
+extends "res://cases/debug/fight_cases.gd"
