@@ -30,6 +30,10 @@ func _init(path: String):
 				examples.append({"scene": [], "scripts": {title: body}})
 
 
+func build_first() -> Object:
+	return build(examples[0])
+
+
 ## The example's top object, not yet in the tree. Null if it has a problem.
 func build(example: Dictionary) -> Object:
 	if example.scene.is_empty():
