@@ -4,6 +4,8 @@ extends "../lib/test_case.gd"
 
 static var _scene_count := 0
 
+var _held_keys := 0
+
 
 func clean_up():
 	EditorInterface.stop_playing_scene()
@@ -68,8 +70,11 @@ func middle_of(control: Control) -> Vector2:
 	return control.get_global_transform() * (control.size / 2.0)
 
 
-func click(at: Vector2, button := MOUSE_BUTTON_LEFT):
+## [param keys] are held meanwhile, such as [code]KEY_MASK_SHIFT[/code].
+func click(at: Vector2, button := MOUSE_BUTTON_LEFT, keys := 0):
+	_held_keys = keys
 	await drag(at, at, button)
+	_held_keys = 0
 
 
 func double_click(at: Vector2):
@@ -133,6 +138,7 @@ func _press_mouse(at: Vector2, button: MouseButton, is_down: bool, is_double := 
 	event.global_position = at
 	event.button_index = button
 	event.double_click = is_double
+	event.shift_pressed = _held_keys & KEY_MASK_SHIFT
 	event.button_mask = 1 << (button - 1) if is_down else 0
 	event.pressed = is_down
 	get_tree().root.push_input(event)

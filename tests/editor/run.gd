@@ -11,6 +11,8 @@ func _ready():
 	var runner := Runner.new(get_tree(), "res://editor")
 	# Without a window the editor is tiny, and no click would find its control.
 	get_tree().root.size = Vector2i(1920, 1080)
+	# A picture draws its own frame, and drawing all the others is slow without a graphics card.
+	RenderingServer.render_loop_enabled = false
 	var calm := 0
 	while calm < 30 or not _has_loaded():
 		calm = 0 if EditorInterface.get_resource_filesystem().is_scanning() else calm + 1

@@ -7,6 +7,7 @@ const WitsDock := preload("graph/dock.gd")
 const WitsExportFilter := preload("export_filter.gd")
 const WitsGizmos := preload("gizmos/gizmos.gd")
 const WitsInspector := preload("expressions/inspector.gd")
+const WitsSceneMenu := preload("scene_menu.gd")
 const WitsSessions := preload("debugger/sessions.gd")
 const WitsStateScripts := preload("state_scripts.gd")
 
@@ -17,7 +18,7 @@ var _dock: WitsDock
 var _sessions := WitsSessions.new()
 var _export_filter := WitsExportFilter.new()
 var _inspector := WitsInspector.new()
-var _scene_menu: RefCounted
+var _scene_menu: WitsSceneMenu
 
 
 func _ready() -> void:
@@ -35,16 +36,11 @@ func _ready() -> void:
 	add_export_plugin(_export_filter)
 	add_inspector_plugin(_inspector)
 	add_tool_menu_item(TEMPLATE_ITEM, scripts.install_template)
-	# Godot 4.3 lacks the class and its methods, so this script must not name them.
-	if ClassDB.class_exists("EditorContextMenuPlugin"):
-		_scene_menu = load(get_script().resource_path.get_base_dir() + "/scene_menu.gd").new()
-		_scene_menu.scripts = scripts
-		call("add_context_menu_plugin", _scene_menu.CONTEXT_SLOT_SCENE_TREE, _scene_menu)
+	_scene_menu = WitsSceneMenu.new(self, _dock, scripts)
 
 
 func _exit_tree() -> void:
-	if _scene_menu:
-		call("remove_context_menu_plugin", _scene_menu)
+	_scene_menu.remove()
 	remove_tool_menu_item(TEMPLATE_ITEM)
 	remove_inspector_plugin(_inspector)
 	remove_export_plugin(_export_filter)

@@ -2,44 +2,55 @@
 extends RefCounted
 # Draws the graph's arrows.
 
-const WIDTH := 1.2
 const HEAD := Vector2(9.0, 4.5)
 const DASH := 5.0
-const STEPS_PER_BEND := 12
+const CORNER := 9.0
+const STEPS_PER_CORNER := 4
 
 
-# A route of level stretches, with a smooth bend wherever its height changes.
-static func bend(route: PackedVector2Array) -> PackedVector2Array:
-	var line := route.slice(0, 1)
-	for index: int in range(1, route.size()):
-		var from := line[-1]
-		var to := route[index]
-		if absf(to.y - from.y) > 0.5:
-			var reach := Vector2((to.x - from.x) / 2.0, 0.0)
-			for step: int in range(1, STEPS_PER_BEND):
-				var along := float(step) / STEPS_PER_BEND
-				line.append(from.bezier_interpolate(from + reach, to - reach, to, along))
-		if not to.is_equal_approx(line[-1]):
-			line.append(to)
+# The line through `corners`, with each of them rounded.
+static func rounded(corners: PackedVector2Array) -> PackedVector2Array:
+	var line := corners.slice(0, 1)
+	for index: int in range(1, corners.size() - 1):
+		var at := corners[index]
+		var back := corners[index - 1] - at
+		var ahead := corners[index + 1] - at
+		var radius := minf(CORNER, minf(back.length(), ahead.length()) * 0.45)
+		if radius < 0.1:
+			continue
+		var from := at + back.limit_length(radius)
+		var to := at + ahead.limit_length(radius)
+		for step: int in STEPS_PER_CORNER + 1:
+			var along := float(step) / STEPS_PER_CORNER
+			line.append(from.lerp(at, along).lerp(at.lerp(to, along), along))
+	line.append(corners[-1])
 	return line
 
 
-static func draw(canvas: CanvasItem, line: PackedVector2Array, color: Color, dashed: bool) -> void:
-	if line.size() < 2 or line[-2].is_equal_approx(line[-1]):
+static func draw(
+	canvas: CanvasItem, corners: PackedVector2Array, color: Color, width: float, dashed := false
+) -> void:
+	var line := rounded(corners)
+	if line[-2].is_equal_approx(line[-1]):
 		return
-	if dashed:
-		_draw_dashes(canvas, line, color)
-	else:
-		canvas.draw_polyline(line, color, WIDTH, true)
 	var tip := line[-1]
 	var back := tip.direction_to(line[-2])
-	var base := tip + back * HEAD.x
-	var wing := back.orthogonal() * HEAD.y
+	var head := HEAD * clampf(width / 1.3, 1.0, 1.6)
+	var base := tip + back * head.x
+	var wing := back.orthogonal() * head.y
+	line[-1] = tip + back * minf(head.x, tip.distance_to(line[-2])) * 0.9
+	if dashed:
+		_draw_dashes(canvas, line, color, width)
+	else:
+		canvas.draw_polyline(line, color, width, true)
 	canvas.draw_colored_polygon([tip, base + wing, base - wing], color)
 	canvas.draw_polyline([tip, base + wing, base - wing, tip], color, 0.5, true)
+	canvas.draw_circle(line[0], width + 1.5, color, true, -1.0, true)
 
 
-static func _draw_dashes(canvas: CanvasItem, line: PackedVector2Array, color: Color) -> void:
+static func _draw_dashes(
+	canvas: CanvasItem, line: PackedVector2Array, color: Color, width: float
+) -> void:
 	var ends := PackedVector2Array()
 	var travelled := 0.0
 	for index: int in range(1, line.size()):
@@ -54,4 +65,4 @@ static func _draw_dashes(canvas: CanvasItem, line: PackedVector2Array, color: Co
 			start += 2.0 * DASH
 		travelled += length
 	if ends:
-		canvas.draw_multiline(ends, color, WIDTH, true)
+		canvas.draw_multiline(ends, color, width, true)

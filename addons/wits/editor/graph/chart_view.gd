@@ -1,102 +1,124 @@
 @tool
-extends GraphEdit
+extends "canvas.gd"
 # Shows a chart (see chart.gd) as boxes and arrows, in the dock and in the debugger alike.
-#
-# GraphEdit's own connections only run rightwards from port to port, which suits no graph with
-# cycles, so the arrows are drawn here.
+# The path of "Any state" is empty, as is that of the outermost machine.
 
 signal state_clicked(path: String)
 signal edge_clicked(edge: Dictionary)
+signal background_clicked
 signal state_activated(path: String)
 signal edge_activated(edge: Dictionary)
 signal state_menu_requested(path: String)
 signal edge_menu_requested(edge: Dictionary)
-# `from` is a machine's path, empty for the root, when the drag began on its "Any state".
-signal transition_drawn(from: String, to: String)
 
-const WitsArrows := preload("arrows.gd")
-const WitsCard := preload("card.gd")
+const WitsBox := preload("box.gd")
 const WitsLayout := preload("layout.gd")
+const WitsLook := preload("look.gd")
+const WitsPainter := preload("painter.gd")
+const WitsRouter := preload("router.gd")
 
 const DRAG_THRESHOLD := 6.0
-const MENU_HEIGHT := 34.0
-const SMALLEST_FIT := 0.45
-const EDGE_ICONS := {
-	"event": "Signals",
-	"condition": "",
-	"delay": "Timer",
-	"always": "ArrowRight",
-	"script": "Script",
-}
+const DOT_SPACING := 40.0
+# Laying out takes a moment, so it waits until the panel has stopped changing its size.
+const RESIZE_SECONDS := 0.15
+const MOST_REMEMBERED := 32
 
-# Whether arrows can be drawn with the mouse.
 var is_editable := false
+# Whether each box has a line for the notes of `mark`.
+var is_live := false
+# What it says while the chart has no states.
+var empty_text := ""
 var chart := {}
-# By state path, by the machine's path, and by edge id.
-var state_cards := {}
-var any_cards := {}
-var edge_cards := {}
+var layout := WitsLayout.new()
+var painter := WitsPainter.new()
+# In the graph's coordinates, as of the last mouse event.
+var pointer := Vector2.ZERO
+# Whether the last click was made with Ctrl or Shift.
+var is_adding_click := false
+# Gets the first look at the mouse, and draws on top. See gestures.gd.
+var gestures: RefCounted
 
-var _layout := WitsLayout.new()
-var _boxes := {}
-var _arrows := {}
-var _edges := {}
-var _pressed: WitsCard
-var _press_position := Vector2.ZERO
-var _pointer := Vector2.ZERO
-var _is_dragging := false
-var _hovered: WitsCard
-# The zoom and scroll of the last fit. The view fits itself until the user changes them.
-var _fitted := Vector3.INF
+var _layouts := {}
+var _press: Variant = null
+var _is_panning := false
+var _find := LineEdit.new()
+var _resize_timer := Timer.new()
 
 
 func _init() -> void:
-	minimap_enabled = false
-	show_grid = false
-	show_arrange_button = false
-	show_grid_buttons = false
-	show_minimap_button = false
-	show_zoom_buttons = false
-	zoom_max = 4.0
-	zoom_min = 0.1
-	size_flags_horizontal = Control.SIZE_EXPAND_FILL
-	size_flags_vertical = Control.SIZE_EXPAND_FILL
-	auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
-	resized.connect(_keep_fitted)
-	var button := Button.new()
-	button.text = "Fit"
-	button.tooltip_text = "Show the whole machine."
-	button.theme_type_variation = &"FlatButton"
-	button.pressed.connect(fit)
-	get_menu_hbox().add_child(button)
+	super()
+	add_tool("Fit", "Show the whole brain (F).", fit, "CenterView")
+	_find.placeholder_text = "Find"
+	_find.tooltip_text = "Find a name, an event or a value. Enter goes to the next box."
+	_find.clear_button_enabled = true
+	_find.custom_minimum_size.x = 130.0 * EditorInterface.get_editor_scale()
+	_find.text_changed.connect(_search.unbind(1))
+	_find.text_submitted.connect(_go_to_found.unbind(1))
+	get_menu_hbox().add_child(_find)
+	_resize_timer.one_shot = true
+	_resize_timer.timeout.connect(rebuild)
+	add_child(_resize_timer)
+	resized.connect(_on_resized)
+	theme_changed.connect(_take_theme)
+	mouse_exited.connect(_hover.bind(null))
+	_take_theme()
 
 
 func _draw() -> void:
-	var ink := get_theme_color("font_color", "Editor")
-	var accent := get_theme_color("accent_color", "Editor")
-	draw_set_transform(-scroll_offset, 0.0, Vector2(zoom, zoom))
-	for path: String in state_cards:
-		var card: WitsCard = state_cards[path]
-		if card.look == WitsCard.WitsLook.GROUP:
-			var frame := StyleBoxFlat.new()
-			frame.bg_color = Color(accent if card.is_lit else ink, 0.05)
-			frame.border_color = accent if card.is_lit or card.selected else Color(ink, 0.35)
-			frame.set_border_width_all(1)
-			frame.set_corner_radius_all(6)
-			draw_style_box(frame, get_state_rect(path))
-	var plain := get_theme_color("base_color", "Editor").lerp(ink, 0.65)
-	for id: String in _arrows:
-		var edge: Dictionary = _edges[id]
-		var card: WitsCard = edge_cards[id]
-		var is_near: bool = _hovered == card or (_hovered and _hovered.key in [edge.from, edge.to])
-		var color := accent if card.is_lit or card.selected or is_near else plain
-		WitsArrows.draw(self, WitsArrows.bend(_arrows[id].points), color, edge.kind == "script")
-	if _is_dragging:
-		var start := Rect2(_pressed.position_offset, _pressed.size).get_center()
-		var target := _find_target()
-		if target:
-			draw_rect(get_state_rect(target).grow(3.0), accent, false, 2.0)
-		WitsArrows.draw(self, [start, _pointer], accent, false)
+	var look := painter.look
+	draw_rect(Rect2(Vector2.ZERO, size), look.ground)
+	_draw_dots()
+	if layout.boxes.is_empty():
+		var font_size := get_theme_font_size("main_size", "EditorFonts")
+		var pen := Vector2(0.0, get_room().get_center().y)
+		draw_string(
+			look.font, pen, empty_text, HORIZONTAL_ALIGNMENT_CENTER, size.x, font_size, look.faint
+		)
+	draw_set_transform_matrix(get_graph_transform())
+	var window := get_graph_transform().affine_inverse() * Rect2(Vector2.ZERO, size)
+	painter.draw(self, layout, zoom, window)
+	if gestures:
+		gestures.draw()
+
+
+func _gui_input(event: InputEvent) -> void:
+	if event is InputEventMouse:
+		pointer = to_graph(event.position)
+	if event is InputEventMouseButton and event.pressed and event.button_index not in WHEEL:
+		grab_focus()
+	if navigate(event):
+		accept_event()
+	elif gestures and gestures.take(event):
+		_press = null
+		accept_event()
+	elif event is InputEventMouseMotion:
+		_on_motion(event)
+	elif event is InputEventMouseButton:
+		_on_button(event)
+		accept_event()
+	elif event is InputEventKey and event.pressed and event.get_keycode_with_modifiers() == KEY_F:
+		fit()
+		accept_event()
+
+
+func _get_tooltip(at: Vector2) -> String:
+	if gestures and gestures.get_hint():
+		return gestures.get_hint()
+	var row := row_at(to_graph(at))
+	if row:
+		return ("%s\n%s" % [row.edge.hint, row.edge.warning]).strip_edges()
+	var box := card_at(to_graph(at))
+	if box == null:
+		return ""
+	if box.path.is_empty():
+		return "Transitions from here apply in every state."
+	var notes := ["%s (%s)" % [box.path, box.state.kind]]
+	notes += box.state.lines.map(func(line: Array) -> String: return "%s %s" % line)
+	notes.append("Its machine starts here." if box.state.is_entry else "")
+	notes.append("It returns to the state that it was last in." if box.state.resumes else "")
+	notes += [box.state.script, box.state.scene, box.state.warning]
+	notes.append(get_marks(box.path).get("hint", get_marks(box.path).get("note", "")))
+	return "\n".join(notes.filter(func(note: String) -> bool: return not note.is_empty()))
 
 
 # Does nothing when it shows that chart already.
@@ -104,224 +126,263 @@ func show_chart(new_chart: Dictionary) -> void:
 	if new_chart == chart:
 		return
 	chart = new_chart
-	_clear()
-	var edges: Array = chart.get("edges", [])
-	for state: Dictionary in chart.get("states", []):
-		_add_state(state)
-	if is_editable and state_cards:
-		_add_any_state("")
-	for edge: Dictionary in edges:
-		_add_edge(edge)
-	_layout.arrange()
-	for card: WitsCard in _boxes:
-		_place(card, _layout.boxes[_boxes[card]].title)
-	for id: String in _arrows:
-		_place(edge_cards[id], _arrows[id].label)
-	_keep_fitted()
+	var id: int = chart.get("root", {}).get("id", 0) if chart else -1
+	var known: WitsLayout = _layouts.get(id, WitsLayout.new())
+	var is_other := known != layout
+	_layouts.erase(id)
+	_layouts[id] = known
+	if _layouts.size() > MOST_REMEMBERED:
+		_layouts.erase(_layouts.keys()[0])
+	layout = known
+	rebuild()
+	if is_other:
+		fit()
 
 
-# Lights the active states, and the edges with these ids.
+# Lays the chart out again. `is_fresh` forgets where its boxes were.
+func rebuild(is_fresh := false) -> void:
+	if gestures:
+		gestures.cancel()
+	var before := layout.get_places()
+	layout.build(chart, painter.look, is_editable, is_live)
+	layout.arrange(get_room().size / EditorInterface.get_editor_scale(), is_fresh)
+	painter.routes = WitsRouter.new().route(layout)
+	_search()
+	var is_reshaped := (
+		not layout.is_edited and not layout.is_saved and before != layout.get_places()
+	)
+	var has_grown := not is_in_view(layout.extent())
+	if is_fresh or (not is_moved and (is_reshaped or has_grown or layout.has_new_room)):
+		fit()
+
+
+# Lights the running states and tasks, and the edges with these ids.
 func light(paths: Array, edge_ids: Array) -> void:
-	for path: String in state_cards:
-		state_cards[path].is_lit = path in paths
-	for id: String in edge_cards:
-		edge_cards[id].is_lit = id in edge_ids
+	painter.lit = _set_of(paths + edge_ids)
+	painter.lit.erase("")
 	queue_redraw()
 
 
-# Marks the states and transitions with these paths.
+# Shows what a running brain does, in place of all earlier marks. By path, each has any of: note,
+# tone ("plain", "good", "bad" or "wait"), bar (0 to 1), badge, has_breakpoint and hint.
+func mark(marks: Dictionary) -> void:
+	painter.marks = marks
+	queue_redraw()
+
+
+# Marks the states and transitions with these paths, and brings a new choice into view.
 func select(paths: Array) -> void:
-	for path: String in state_cards:
-		state_cards[path].selected = path in paths
-	for id: String in edge_cards:
-		edge_cards[id].selected = id in paths
+	var chosen := _set_of(paths)
+	if chosen == painter.selected:
+		return
+	painter.selected = chosen
+	if paths.size() == 1 and _rect_of(paths[0]).has_area():
+		reveal_rect(_rect_of(paths[0]))
 	queue_redraw()
 
 
 func fit() -> void:
-	var editor_scale := EditorInterface.get_editor_scale()
-	var room := Rect2(Vector2.ZERO, size).grow(-14.0 * editor_scale)
-	room = room.grow_side(SIDE_TOP, -MENU_HEIGHT * editor_scale)
-	var extent := _layout.boxes[0].rect.size.max(Vector2.ONE)
-	var ratio := room.size / extent
-	zoom = clampf(minf(ratio.x, ratio.y), SMALLEST_FIT * editor_scale, editor_scale)
-	var wanted := -(room.position + ((room.size - extent * zoom) / 2.0).max(Vector2.ZERO)).round()
-	scroll_offset = wanted
-	_fitted = Vector3(scroll_offset.x, scroll_offset.y, zoom)
-	queue_redraw()
+	fit_rect(layout.extent())
+
+
+func set_folded(path: String, is_folded: bool) -> void:
+	var box: WitsBox = layout.boxes.get(path)
+	if box and is_folded != (box.state.id in layout.folded):
+		if not layout.folded.erase(box.state.id):
+			layout.folded[box.state.id] = true
+		rebuild()
+
+
+# A tree that is edited as a scene of its own has no machine, and so no states to link.
+func has_machine() -> bool:
+	return chart.get("root", {}).get("is_machine", true)
+
+
+# `key` is a path or an edge's id.
+func is_lit(key: String) -> bool:
+	return key in painter.lit
+
+
+func get_marks(path: String) -> Dictionary:
+	return painter.marks.get(path, {})
+
+
+func get_paths() -> Array:
+	return layout.boxes.keys().filter(func(path: String) -> bool: return not path.is_empty())
+
+
+# The middle of a state's title or of an edge's row, in the window.
+func get_screen_point(key: String) -> Vector2:
+	return get_global_transform() * get_graph_transform() * _rect_of(key).get_center()
 
 
 # A state's box, with all that is inside it, in the graph's own coordinates.
 func get_state_rect(path: String) -> Rect2:
-	return _layout.boxes[_boxes[state_cards[path]]].rect
+	return layout.boxes[path].rect
 
 
-func _keep_fitted() -> void:
-	if _fitted.is_finite() and _fitted != Vector3(scroll_offset.x, scroll_offset.y, zoom):
-		queue_redraw()
-		return
-	fit()
-	# GraphEdit limits the scroll to the extent that it last drew.
-	if is_inside_tree() and not get_tree().process_frame.is_connected(fit):
-		get_tree().process_frame.connect(fit, CONNECT_ONE_SHOT)
+func card_at(point: Vector2) -> WitsBox:
+	for box: WitsBox in layout.boxes.values():
+		if box.card.has_point(point):
+			return box
+	return null
 
 
-func _clear() -> void:
-	for card: WitsCard in _boxes.keys() + edge_cards.values():
-		remove_child(card)
-		card.queue_free()
-	for table: Dictionary in [state_cards, any_cards, edge_cards, _boxes, _arrows, _edges]:
-		table.clear()
-	_layout = WitsLayout.new()
-	_pressed = null
-	_hovered = null
-	_is_dragging = false
+# Empty when there is none, or the view is too far out to show rows.
+func row_at(point: Vector2) -> Dictionary:
+	for row: Dictionary in layout.rows.values():
+		if row.rect.has_point(point) and zoom >= WitsPainter.OVERVIEW_ZOOM:
+			return row
+	return {}
 
 
-func _add_state(state: Dictionary) -> void:
-	var path: String = state.path
-	var card := _add_card(
-		WitsCard.WitsLook.GROUP if state.has_states else WitsCard.WitsLook.STATE, path
-	)
-	var task: Array = state.get("task", [])
-	var title := path.get_file() + (" (parallel)" if state.is_parallel else "")
-	if task and state.has_states:
-		title += " (%s)" % task[0]
-	card.set_text("\n".join([title] + task.slice(1)))
-	var notes := PackedStringArray([path] + task)
-	if state.is_entry:
-		card.leading_icon = "Play"
-		notes.append("Its machine starts here.")
-	if state.resumes:
-		card.trailing_icons.append("History")
-		notes.append("It returns to the state that it was last in.")
-	if state.script:
-		notes.append(state.script)
-	_annotate(card, notes, state.warning)
-	_boxes[card] = _layout.add_box(_box_of(path.get_base_dir()), card.measure(), state.is_entry)
-	state_cards[path] = card
-
-
-func _add_any_state(machine: String) -> WitsCard:
-	if machine not in any_cards:
-		var card := _add_card(WitsCard.WitsLook.ANY, machine)
-		card.set_text("Any state")
-		card.tooltip_text = "Transitions from here apply in every state of this machine."
-		_boxes[card] = _layout.add_box(_box_of(machine), card.measure())
-		any_cards[machine] = card
-	return any_cards[machine]
-
-
-func _add_edge(edge: Dictionary) -> void:
-	var from: String = edge.from
-	var to: String = edge.to
-	if (from and from not in state_cards) or (to and to not in state_cards):
-		return
-	var starts_inside := from.is_empty() or to.begins_with(from + "/")
-	var source: int = _boxes[_add_any_state(from) if starts_inside else state_cards[from]]
-	var card := _add_card(WitsCard.WitsLook.LABEL, edge.id)
-	card.set_text(edge.text)
-	card.leading_icon = EDGE_ICONS[edge.kind]
-	_annotate(card, [edge.hint], edge.warning)
-	edge_cards[edge.id] = card
-	_edges[edge.id] = edge
-	var arrow := _layout.add_arrow(source, _box_of(to) if to else source, card.measure())
-	arrow.ends_at_label = to.is_empty()
-	_arrows[edge.id] = arrow
-
-
-func _add_card(look: WitsCard.WitsLook, key: String) -> WitsCard:
-	var card := WitsCard.new()
-	card.look = look
-	card.key = key
-	card.gui_input.connect(_on_card_input.bind(card))
-	card.mouse_entered.connect(_hover.bind(card))
-	card.mouse_exited.connect(_hover.bind(null))
-	add_child(card)
-	return card
-
-
-func _annotate(card: WitsCard, notes: PackedStringArray, warning: String) -> void:
-	if warning:
-		card.is_faulty = true
-		card.trailing_icons.append("NodeWarning")
-		notes.append(warning)
-	card.tooltip_text = "\n".join(notes)
-
-
-func _place(card: WitsCard, rect: Rect2) -> void:
-	card.position_offset = rect.position
-	card.size = rect.size
-
-
-func _box_of(path: String) -> int:
-	return _boxes[state_cards[path]] if path else 0
-
-
-func _hover(card: WitsCard) -> void:
-	_hovered = card
-	queue_redraw()
-
-
-func _on_card_input(event: InputEvent, card: WitsCard) -> void:
-	var mouse := event as InputEventMouse
-	if mouse == null:
-		return
-	_pointer = card.position_offset + mouse.position
-	var button := event as InputEventMouseButton
-	if button == null:
-		if card == _pressed and is_editable and card.look != WitsCard.WitsLook.LABEL:
-			_is_dragging = _is_dragging or _pointer.distance_to(_press_position) > DRAG_THRESHOLD
-			queue_redraw()
-	elif button.button_index == MOUSE_BUTTON_LEFT:
-		card.accept_event()
-		if button.double_click and card.look == WitsCard.WitsLook.LABEL:
-			edge_activated.emit(_edges[card.key])
-		elif button.double_click:
-			state_activated.emit(card.key)
-		elif button.pressed:
-			grab_focus()
-			_pressed = card
-			_press_position = _pointer
-		elif card == _pressed:
-			_release(card)
-	elif button.button_index == MOUSE_BUTTON_RIGHT and button.pressed:
-		card.accept_event()
-		if _is_dragging:
-			_end_drag()
-		elif card.look == WitsCard.WitsLook.LABEL:
-			edge_menu_requested.emit(_edges[card.key])
-		else:
-			state_menu_requested.emit(card.key)
-
-
-func _release(card: WitsCard) -> void:
-	var target := _find_target()
-	var is_home := Rect2(card.position_offset, card.size).has_point(_pointer)
-	var was_dragging := _is_dragging
-	_end_drag()
-	if is_home and card.look == WitsCard.WitsLook.LABEL:
-		edge_clicked.emit(_edges[card.key])
-	elif is_home:
-		state_clicked.emit(card.key)
-	elif was_dragging and target:
-		transition_drawn.emit(card.key, target)
-
-
-func _end_drag() -> void:
-	_pressed = null
-	_is_dragging = false
-	queue_redraw()
-
-
-# The innermost state under the pointer, but none that holds the start of the drag: letting go
-# beside a state should cancel. A group's title always counts.
-func _find_target() -> String:
-	var found := ""
-	for path: String in state_cards:
-		var card: WitsCard = state_cards[path]
-		var is_around := (_pressed.key + "/").begins_with(path + "/")
-		var area := Rect2(card.position_offset, card.size) if is_around else get_state_rect(path)
-		if card != _pressed and area.has_point(_pointer):
-			found = path
+# The innermost machine or tree around `point`.
+func frame_at(point: Vector2) -> WitsBox:
+	var found := layout.root
+	for box: WitsBox in layout.boxes.values():
+		if box.is_framed() and box.rect.has_point(point):
+			found = box
 	return found
+
+
+func _rect_of(key: String) -> Rect2:
+	if key in layout.rows:
+		return layout.rows[key].rect
+	return layout.find(key).title_rect() if layout.find(key) else Rect2()
+
+
+func _take_theme() -> void:
+	painter.look = WitsLook.new()
+	update_bar_theme()
+	queue_redraw()
+
+
+func _on_resized() -> void:
+	if not _resize_timer.is_inside_tree():
+		return
+	_resize_timer.start(RESIZE_SECONDS)
+	if not is_moved:
+		fit()
+
+
+func _draw_dots() -> void:
+	var step := DOT_SPACING * get_graph_transform().get_scale().x
+	while step < DOT_SPACING * 0.75:
+		step *= 2.0
+	var dots := PackedVector2Array()
+	var first := pan.posmod(step)
+	for column: int in ceili(size.x / step):
+		for row: int in ceili(size.y / step):
+			var dot := (first + Vector2(column, row) * step).round()
+			dots.append_array([dot, dot + Vector2(2.0, 0.0)])
+	if dots:
+		draw_multiline(dots, Color(painter.look.ink, 0.08), 2.0)
+
+
+# A row, or else the arrow that leaves it.
+func _edge_at(point: Vector2) -> Dictionary:
+	if card_at(point):
+		return row_at(point).get("edge", {})
+	for id: String in painter.routes:
+		var line: PackedVector2Array = painter.routes[id]
+		for index: int in range(1, line.size()):
+			var near := Geometry2D.get_closest_point_to_segment(point, line[index - 1], line[index])
+			if near.distance_to(point) < 4.0 / zoom:
+				return layout.rows[id].edge
+	return {}
+
+
+func _hover(key: Variant) -> void:
+	if key != painter.hovered:
+		painter.hovered = key
+		queue_redraw()
+
+
+func _on_motion(event: InputEventMouseMotion) -> void:
+	if _press != null and event.button_mask & MOUSE_BUTTON_MASK_LEFT:
+		_is_panning = _is_panning or event.position.distance_to(_press) > DRAG_THRESHOLD
+		if _is_panning:
+			pan_by(event.position - _press)
+			_press = event.position
+		return
+	var edge := _edge_at(pointer)
+	var box := card_at(pointer)
+	if edge:
+		_hover(edge.id)
+	elif box:
+		_hover(box.path)
+	else:
+		_hover(null)
+
+
+func _on_button(event: InputEventMouseButton) -> void:
+	var edge := _edge_at(pointer)
+	var box := card_at(pointer)
+	var is_on_fold := box != null and box.can_fold() and box.fold_rect().has_point(pointer)
+	if event.button_index == MOUSE_BUTTON_RIGHT and event.pressed:
+		if edge:
+			edge_menu_requested.emit(edge)
+		else:
+			state_menu_requested.emit((box if box else frame_at(pointer)).path)
+	elif event.button_index != MOUSE_BUTTON_LEFT:
+		return
+	elif event.double_click and not is_on_fold:
+		if edge:
+			edge_activated.emit(edge)
+		elif box:
+			state_activated.emit(box.path)
+	elif event.pressed:
+		_press = event.position
+		_is_panning = false
+	elif _press != null:
+		_press = null
+		is_adding_click = event.shift_pressed or event.is_command_or_control_pressed()
+		if not _is_panning:
+			_click(edge, box, is_on_fold)
+
+
+func _click(edge: Dictionary, box: WitsBox, is_on_fold: bool) -> void:
+	if edge:
+		edge_clicked.emit(edge)
+	elif is_on_fold:
+		set_folded(box.path, box.hidden == 0)
+	elif box:
+		state_clicked.emit(box.path)
+	else:
+		background_clicked.emit()
+
+
+func _search() -> void:
+	var wanted := _find.text.strip_edges()
+	var found := {}
+	for state: Dictionary in chart.get("states", []):
+		var texts: Array = state.lines.map(func(line: Array) -> String: return line[1])
+		if " ".join(texts + [state.path.get_file()]).containsn(wanted) and layout.find(state.path):
+			found[layout.find(state.path).path] = true
+	for edge: Dictionary in chart.get("edges", []):
+		if edge.text.containsn(wanted) and layout.find(edge.from):
+			found[layout.find(edge.from).path] = true
+	painter.found = null
+	if wanted:
+		painter.found = found
+	queue_redraw()
+
+
+func _go_to_found() -> void:
+	var paths: Array = painter.found.keys() if painter.found else []
+	if paths.is_empty():
+		return
+	var last := paths.find(painter.selected.keys()[0]) if painter.selected else -1
+	var path: String = paths[(last + 1) % paths.size()]
+	if zoom < WitsPainter.OVERVIEW_ZOOM:
+		zoom_by(1.0 / zoom, get_graph_transform() * _rect_of(path).get_center())
+	select([path])
+	is_adding_click = false
+	state_clicked.emit(path)
+
+
+static func _set_of(keys: Array) -> Dictionary:
+	var members := {}
+	for key: String in keys:
+		members[key] = true
+	return members

@@ -1,157 +1,222 @@
 @tool
 extends VBoxContainer
-# The State Graph panel. It follows the selection, and turns gestures into edits.
+# The Brain panel. It shows the brain that the selection belongs to, and keeps up with its edits.
 
 const WitsChart := preload("chart.gd")
 const WitsChartView := preload("chart_view.gd")
-const WitsEdits := preload("edits.gd")
+const WitsCommands := preload("commands.gd")
+const WitsFollower := preload("../rename/follower.gd")
+const WitsMentions := preload("../rename/mentions.gd")
+const WitsMenus := preload("menus.gd")
+const WitsNotice := preload("notice.gd")
+const WitsPlaces := preload("places.gd")
+const WitsRenameDialog := preload("../rename/dialog.gd")
 const WitsStateScripts := preload("../state_scripts.gd")
+const WitsStep := preload("../step.gd")
 
 # Scripts, names and properties change without any one signal, so the panel looks again this often.
 const REFRESH_SECONDS := 0.4
+const LEAST_HEIGHT := 300.0
 
 var view := WitsChartView.new()
-var machine: Node
+var commands: WitsCommands
+var menus: WitsMenus
+var notice := WitsNotice.new()
+var rename_dialog := WitsRenameDialog.new()
 
 var _plugin: EditorPlugin
-var _scripts: WitsStateScripts
-var _edits: WitsEdits
-var _menu := PopupMenu.new()
-var _menu_actions: Array[Callable] = []
-var _name_dialog := ConfirmationDialog.new()
-var _name_field := LineEdit.new()
-var _on_named := Callable()
+var _follower: WitsFollower
+# The chart without its warnings, which are found again only when something has changed.
+var _outline := {}
+var _live: Control
+var _modes := TabBar.new()
 
 
 func _init(plugin: EditorPlugin, scripts: WitsStateScripts) -> void:
 	_plugin = plugin
-	_scripts = scripts
-	_edits = WitsEdits.new(plugin.get_undo_redo())
-	name = "State Graph"
-	custom_minimum_size.y = 260.0 * EditorInterface.get_editor_scale()
-	view.is_editable = true
-	view.state_clicked.connect(func(path: String) -> void: _select(_node_at(path)))
-	view.edge_clicked.connect(_select_edge)
-	view.state_activated.connect(_open_state)
-	view.edge_activated.connect(_open_edge)
-	view.transition_drawn.connect(_add_transition)
-	view.state_menu_requested.connect(_show_state_menu)
-	view.edge_menu_requested.connect(_show_edge_menu)
-	view.popup_request.connect(func(_at: Vector2) -> void: _show_state_menu(""))
-	view.delete_nodes_request.connect(func(_names: Array) -> void: _delete_selected())
-	add_child(view)
-	_build_toolbar()
-	_build_popups()
+	name = "Brain"
+	custom_minimum_size.y = LEAST_HEIGHT * EditorInterface.get_editor_scale()
+	_modes.add_tab("Edit")
+	_modes.add_tab("Live")
+	_modes.tab_changed.connect(_show_mode.unbind(1))
+	_modes.hide()
+	add_child(_modes)
+	_build_view(scripts)
+	_follower = WitsFollower.new(plugin)
+	_follower.renamed.connect(_on_state_renamed, CONNECT_DEFERRED)
+	_follower.joining.connect(_keep_layout)
 	var timer := Timer.new()
 	timer.wait_time = REFRESH_SECONDS
 	timer.autostart = true
 	timer.timeout.connect(refresh)
 	add_child(timer)
-	visibility_changed.connect(refresh, CONNECT_DEFERRED)
+	view.visibility_changed.connect(_refresh_all, CONNECT_DEFERRED)
 	EditorInterface.get_selection().selection_changed.connect(_follow_selection)
-	plugin.scene_changed.connect(func(_scene: Node) -> void: _follow_selection())
-	plugin.get_undo_redo().version_changed.connect(refresh, CONNECT_DEFERRED)
-	plugin.get_undo_redo().history_changed.connect(refresh, CONNECT_DEFERRED)
+	plugin.scene_changed.connect(_follow_selection.unbind(1))
+	plugin.resource_saved.connect(_refresh_all.unbind(1), CONNECT_DEFERRED)
+	plugin.get_undo_redo().version_changed.connect(_refresh_all, CONNECT_DEFERRED)
+	plugin.get_undo_redo().history_changed.connect(_refresh_all, CONNECT_DEFERRED)
 
 
 func refresh() -> void:
-	if not _has_machine():
+	if commands.has_brain():
+		commands.brain = WitsChart.brain_of(commands.brain)
+	if not commands.has_brain():
 		close.call_deferred()
-	elif is_visible_in_tree():
-		machine = WitsChart.root_of(machine)
-		view.show_chart(WitsChart.of(machine, true))
-		var paths: Array[String] = []
-		for node: Node in EditorInterface.get_selection().get_selected_nodes():
-			if machine.is_ancestor_of(node):
-				paths.append(String(machine.get_path_to(node)))
-		view.select(paths)
+	elif view.is_visible_in_tree():
+		var outline := WitsChart.of(commands.brain, true, false)
+		if outline != _outline:
+			_outline = outline
+			view.show_chart(WitsChart.of(commands.brain, true))
+		var paths := EditorInterface.get_selection().get_selected_nodes().map(commands.path_of_part)
+		view.select(paths.filter(func(path: String) -> bool: return not path.is_empty()))
+		menus.update_tools()
 
 
-# Takes the panel away, unless it has a machine to show.
+# Takes the panel away, unless it has something to show.
 func close() -> void:
-	if get_parent() and not _has_machine():
+	if commands.has_brain() or get_parent() == null:
+		return
+	_outline = {}
+	view.show_chart({})
+	notice.hide()
+	_show_mode()
+	if _live == null:
 		# Otherwise the next panel would open in its place.
 		if is_visible_in_tree():
 			_plugin.hide_bottom_panel()
 		_plugin.remove_control_from_bottom_panel(self)
-		view.show_chart({})
 
 
-func _has_machine() -> bool:
-	return is_instance_valid(machine) and machine.is_inside_tree()
+# Opens the panel with `control` in place of the edited brain, and tabs to switch between the two.
+# Null ends that. The control stays the caller's to free.
+func set_live(control: Control) -> void:
+	if _live and _live != control:
+		remove_child(_live)
+	_live = control
+	if control and control.get_parent() == null:
+		control.size_flags_vertical = Control.SIZE_EXPAND_FILL
+		add_child(control)
+	_modes.current_tab = int(control != null)
+	_show_mode()
+	if control:
+		_open()
+	refresh()
+
+
+# Shows the brain, and asks for the new name of one of its events or values.
+func ask_to_rename(brain: Node, kind := "", title := "") -> void:
+	_show_brain(brain)
+	_open()
+	rename_dialog.ask(brain, kind, title)
+
+
+func _build_view(scripts: WitsStateScripts) -> void:
+	view.is_editable = true
+	view.empty_text = "Add a state or a behavior tree: press Add, or right-click here."
+	add_child(view)
+	commands = WitsCommands.new(view, _plugin.get_undo_redo())
+	commands.script_requested.connect(_show_script)
+	commands.edits.refused.connect(notice.say)
+	commands.edits.finishing.connect(_finish_step)
+	add_child(commands)
+	menus = WitsMenus.new(view, commands, scripts)
+	menus.rename_requested.connect(
+		func(kind: String, title: String) -> void: ask_to_rename(commands.brain, kind, title)
+	)
+	add_child(menus)
+	view.state_clicked.connect(_on_state_clicked)
+	view.edge_clicked.connect(_on_edge_clicked)
+	view.background_clicked.connect(_on_state_clicked.bind(""))
+	view.state_activated.connect(_on_state_activated)
+	view.edge_activated.connect(_on_edge_activated)
+	notice.mention_clicked.connect(_show_mention)
+	view.add_child(notice)
+	rename_dialog.chosen.connect(_rename_word)
+	add_child(rename_dialog)
+
+
+func _open() -> void:
+	if get_parent() == null:
+		_plugin.add_control_to_bottom_panel(self, name)
+	_plugin.make_bottom_panel_item_visible(self)
+
+
+func _show_mode() -> void:
+	_modes.visible = _live != null and commands.has_brain()
+	view.visible = _live == null or (_modes.visible and _modes.current_tab == 0)
+	if _live:
+		_live.visible = not view.visible
+
+
+func _show_brain(brain: Node) -> void:
+	if not commands.has_brain() or brain != commands.brain:
+		commands.brain = brain
+		notice.hide()
+		_show_mode()
+		_open()
 
 
 func _follow_selection() -> void:
 	var selected := EditorInterface.get_selection().get_selected_nodes()
-	var root := WitsChart.root_of(selected[0]) if selected else null
-	if root:
-		var is_new := not _has_machine() or root != machine
-		machine = root
-		if get_parent() == null:
-			_plugin.add_control_to_bottom_panel(self, name)
-		if is_new or selected[0] is CustomStateMachine:
-			_plugin.make_bottom_panel_item_visible(self)
-		if is_new:
-			view.fit()
+	var brain := WitsChart.brain_of(selected[0]) if selected else null
+	if brain:
+		_show_brain(brain)
+		if selected[0] == brain:
+			_open()
 	refresh()
 
 
-func _build_toolbar() -> void:
-	var button := Button.new()
-	button.text = "Add State..."
-	button.theme_type_variation = &"FlatButton"
-	button.pressed.connect(_ask_for_state.bind("", false))
-	view.get_menu_hbox().add_child(button)
-	var hint := Label.new()
-	hint.text = "Drag between states to add a transition. Right-click for more."
-	hint.modulate.a = 0.55
-	view.get_menu_hbox().add_child(hint)
-
-
-func _build_popups() -> void:
-	_menu.index_pressed.connect(func(index: int) -> void: _menu_actions[index].call())
-	add_child(_menu)
-	_name_field.placeholder_text = "Name, such as Patrol"
-	_name_dialog.add_child(_name_field)
-	_name_dialog.register_text_enter(_name_field)
-	_name_dialog.confirmed.connect(func() -> void: _on_named.call())
-	add_child(_name_dialog)
-
-
-# Null when it has gone since the graph was drawn.
-func _node_at(path: String) -> Node:
-	return machine.get_node_or_null(path if path else ".") if _has_machine() else null
-
-
-func _transition_of(edge: Dictionary) -> Node:
-	return _node_at(edge.id) if edge.kind != "script" else null
-
-
-func _select(node: Node) -> void:
-	if node and WitsEdits.is_editable(node):
-		EditorInterface.get_selection().clear()
-		EditorInterface.get_selection().add_node(node)
+func _refresh_all() -> void:
+	_outline = {}
 	refresh()
 
 
-func _open_state(path: String) -> void:
-	var state := _node_at(path)
-	if state and path and state.get_script():
-		_show_script(state.get_script())
+# What names a moved state follows it, and the boxes keep their places from now on.
+func _finish_step(step: WitsStep) -> void:
+	notice.hide()
+	_follower.follow(step)
+	_keep_layout(step)
 
 
-func _select_edge(edge: Dictionary) -> void:
-	EditorInterface.get_selection().clear()
-	_select(_transition_of(edge))
+# An edited brain would otherwise be laid out differently the next time that it is opened.
+func _keep_layout(step: WitsStep) -> void:
+	refresh()
+	if commands.has_brain() and view.is_visible_in_tree() and view.layout.is_edited:
+		for note: Array in WitsPlaces.missing_notes(commands.brain, view.layout):
+			step.assign_meta(note[0], note[1], note[2])
 
 
-func _open_edge(edge: Dictionary) -> void:
+func _on_state_clicked(path: String) -> void:
+	commands.select([commands.node_at(path)], view.is_adding_click)
+
+
+func _on_edge_clicked(edge: Dictionary) -> void:
+	if edge.kind == "script":
+		commands.select([])
+	else:
+		_on_state_clicked(edge.id)
+
+
+func _on_state_activated(path: String) -> void:
+	if path and commands.node_at(path):
+		commands.open(commands.node_at(path))
+
+
+func _on_edge_activated(edge: Dictionary) -> void:
 	if edge.kind == "script" and ResourceLoader.exists(edge.script):
 		_show_script(load(edge.script), edge.line)
 
 
+func _show_mention(mention: Dictionary) -> void:
+	if "id" in mention:
+		commands.select([instance_from_id(mention.id)])
+	elif ResourceLoader.exists(mention.path):
+		WitsStateScripts.open(load(mention.path), mention.line)
+
+
 # The script editor takes the focus, and would then take the keys that are meant for the graph.
-func _show_script(script: Script, line := -1) -> void:
+func _show_script(script: Script, line: int) -> void:
 	WitsStateScripts.open(script, line)
 	view.grab_focus()
 	await get_tree().process_frame
@@ -159,61 +224,23 @@ func _show_script(script: Script, line := -1) -> void:
 		view.grab_focus()
 
 
-func _add_transition(from: String, to: String) -> void:
-	if _node_at(from) and _node_at(to):
-		_select(_edits.add_transition(_node_at(from), _node_at(to)))
+func _rename_word(kind: String, old: String, new: String) -> void:
+	if commands.has_brain():
+		_list_mentions(kind, [old], commands.edits.rename_word(commands.brain, kind, old, new))
 
 
-func _ask_for_state(path: String, is_machine: bool) -> void:
-	_name_dialog.title = "Add Nested Machine" if is_machine else "Add State"
-	_name_field.clear()
-	_on_named = _add_state.bind(path, is_machine)
-	_name_dialog.popup_centered(Vector2(300.0, 0.0) * EditorInterface.get_editor_scale())
-	_name_field.grab_focus()
+func _on_state_renamed(brain: Node, old_names: PackedStringArray, left: Array[Node]) -> void:
+	_show_brain(brain)
+	_list_mentions("state", old_names, left)
 
 
-func _add_state(path: String, is_machine: bool) -> void:
-	var chosen := _name_field.text.strip_edges().validate_node_name()
-	if _node_at(path):
-		_select(_edits.add_state(_node_at(path), chosen if chosen else "State", is_machine))
-
-
-func _delete_selected() -> void:
-	for node: Node in EditorInterface.get_selection().get_selected_nodes():
-		if _has_machine() and machine.is_ancestor_of(node):
-			_edits.remove(node)
-	refresh()
-
-
-func _show_state_menu(path: String) -> void:
-	var state := _node_at(path)
-	if state == null:
-		return
-	var items := {}
-	if state is CustomStateMachine:
-		items["Add State..."] = _ask_for_state.bind(path, false)
-		items["Add Nested Machine..."] = _ask_for_state.bind(path, true)
-	if path:
-		if state.get_script() == null and WitsEdits.is_editable(state):
-			items["Attach State Script..."] = _scripts.ask.bind(state)
-		if state.get_parent() is CustomStateMachine and not state.get_parent().parallel:
-			items["Start Here"] = _edits.set_entry.bind(state)
-		items["Add Transition to Itself"] = _add_transition.bind(path, path)
-		items["Delete"] = _edits.remove.bind(state)
-	_show_menu(items)
-
-
-func _show_edge_menu(edge: Dictionary) -> void:
-	var transition := _transition_of(edge)
-	if transition:
-		_show_menu({"Delete": _edits.remove.bind(transition)})
-
-
-func _show_menu(items: Dictionary) -> void:
-	_menu.clear()
-	_menu_actions.assign(items.values())
-	for title: String in items:
-		_menu.add_item(title)
-	_menu.reset_size()
-	_menu.position = get_screen_position() + get_local_mouse_position()
-	_menu.popup()
+func _list_mentions(kind: String, old_names: PackedStringArray, left: Array[Node]) -> void:
+	var mentions: Array[Dictionary] = []
+	for title: String in old_names:
+		mentions += WitsMentions.find(kind, title)
+	for node: Node in left:
+		mentions.append(WitsMentions.of_node(node))
+	if mentions:
+		var named := '"%s"' % '" or "'.join(old_names) if old_names else "the old path"
+		notice.say("These still say %s. Change those that mean this %s:" % [named, kind], mentions)
+		_open()

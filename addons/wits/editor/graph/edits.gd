@@ -1,8 +1,17 @@
 @tool
 extends RefCounted
-# The changes that the graph makes to a scene. Each is one step of the editor's undo history.
+# The changes that the graph makes to a scene. Each is one step of the editor's undo history, and
+# one that cannot be made changes nothing.
 
+signal refused(reason: String)
+# Comes before a step is closed, so that more can be added to it.
+signal finishing(step: WitsStep)
+
+const WitsBranches := preload("branches.gd")
 const WitsChart := preload("chart.gd")
+const WitsFollower := preload("../rename/follower.gd")
+const WitsNames := preload("../rename/names.gd")
+const WitsStep := preload("../step.gd")
 
 var _undo: EditorUndoRedoManager
 
@@ -11,86 +20,178 @@ func _init(undo: EditorUndoRedoManager) -> void:
 	_undo = undo
 
 
-# Returns null when `source` cannot take a child.
-func add_transition(source: Node, target: Node) -> Node:
-	var transition := WitsTransition.new()
-	transition.name = "To" + target.name
-	transition.to = WitsChart.name_from(source, target)
-	return _add("Add Transition", source, transition)
-
-
-func add_state(machine: Node, state_name: String, is_machine: bool) -> Node:
-	var state := CustomStateMachine.new() if is_machine else Node.new()
-	state.name = state_name
-	return _add("Add State", machine, state)
-
-
-func set_entry(state: Node) -> void:
-	var machine := state.get_parent()
-	if not _may_change(machine):
-		return
-	_undo.create_action("Set Entry State", UndoRedo.MERGE_DISABLE, machine)
-	_undo.add_do_property(machine, "entry_state", String(state.name))
-	_undo.add_undo_property(machine, "entry_state", machine.entry_state)
-	_undo.commit_action()
-
-
-func remove(node: Node) -> void:
-	var scene := EditorInterface.get_edited_scene_root()
-	if node.owner != scene or _is_inherited(node, scene):
-		push_warning("Wits: %s comes from another scene. Delete it there." % node.name)
-		return
-	var parent := node.get_parent()
-	_undo.create_action("Delete %s" % node.name, UndoRedo.MERGE_DISABLE, parent)
-	_undo.add_do_method(EditorInterface.get_selection(), "remove_node", node)
-	_undo.add_do_method(parent, "remove_child", node)
-	_undo.add_undo_method(parent, "add_child", node, true)
-	_undo.add_undo_method(parent, "move_child", node, node.get_index())
-	for part: Node in [node] + node.find_children("*", "", true, false):
-		if part.owner == scene:
-			_undo.add_undo_method(part, "set_owner", scene)
-	_undo.add_undo_reference(node)
-	_undo.commit_action()
-
-
-# Whether the Scene dock lists `node`. Changes to any other would not be saved.
-static func is_editable(node: Node) -> bool:
-	var scene := EditorInterface.get_edited_scene_root()
-	if node == scene or node.owner == scene:
-		return true
-	return node.owner != null and scene.is_editable_instance(node.owner)
-
-
-func _add(title: String, parent: Node, node: Node) -> Node:
-	if not _may_change(parent):
+# Takes over `node`, and returns it or null. With a `source`, that gets a transition to it.
+func add(parent: Node, node: Node, index: int, place: Variant, source: Node = null) -> Node:
+	if not may_change([parent, source] if source else [parent]):
 		node.free()
 		return null
-	_undo.create_action(title, UndoRedo.MERGE_DISABLE, parent)
-	_undo.add_do_method(parent, "add_child", node, true)
-	_undo.add_do_method(node, "set_owner", EditorInterface.get_edited_scene_root())
-	_undo.add_do_reference(node)
-	_undo.add_undo_method(EditorInterface.get_selection(), "remove_node", node)
-	_undo.add_undo_method(parent, "remove_child", node)
-	_undo.commit_action()
+	var step := WitsStep.new(_undo, "Add %s" % node.name)
+	node.set_meta(WitsChart.PLACE, place)
+	step.add(parent, node, index, [node])
+	if source:
+		_add_transition(step, source, node)
+	_finish(step)
 	return node
 
 
-static func _may_change(node: Node) -> bool:
-	if not is_editable(node):
-		var fix := "Open that scene, or turn on Editable Children."
-		push_warning("Wits: %s belongs to another scene. %s" % [node.name, fix])
-	return is_editable(node)
+func add_transition(source: Node, target: Node) -> Node:
+	if not may_change([source]):
+		return null
+	var step := WitsStep.new(_undo, "Add Transition")
+	var transition := _add_transition(step, source, target)
+	_finish(step)
+	return transition
 
 
-static func _is_inherited(node: Node, scene: Node) -> bool:
-	if not ResourceLoader.exists(scene.scene_file_path):
-		return false
-	var path := "./%s" % scene.get_path_to(node)
-	var base: PackedScene = load(scene.scene_file_path).get_state().get_node_instance(0)
-	while base:
-		var state := base.get_state()
-		for index: int in state.get_node_count():
-			if String(state.get_node_path(index)) == path:
-				return true
-		base = state.get_node_instance(0)
-	return false
+func retarget(transition: WitsTransition, target: Node) -> void:
+	if may_change([transition]):
+		var step := WitsStep.new(_undo, "Change Transition's Target")
+		WitsFollower.retarget(
+			step, transition, WitsChart.name_from(transition.get_parent(), target)
+		)
+		_finish(step)
+
+
+func assign(title: String, node: Node, values: Dictionary) -> void:
+	if may_change([node]):
+		var step := WitsStep.new(_undo, title)
+		for property: String in values:
+			step.assign(node, property, values[property])
+		_finish(step)
+
+
+func rename(node: Node, wanted: String) -> void:
+	var title := wanted.strip_edges().validate_node_name()
+	if title.is_empty() or title == node.name or not may_move([node]):
+		return
+	if node.get_parent().has_node(title):
+		refused.emit("%s has a child called %s already." % [node.get_parent().name, title])
+	else:
+		assign("Rename %s" % node.name, node, {"name": StringName(title)})
+
+
+# Renames an event or a value, and returns the nodes of other scenes that still have the old name.
+func rename_word(brain: Node, kind: String, old: String, new: String) -> Array[Node]:
+	var step := WitsStep.new(_undo, "Rename %s" % kind.capitalize())
+	var change := func(title: String) -> String: return new if title == old else title
+	var left := WitsNames.change_all(step, brain, kind, change)
+	_finish(step)
+	return left
+
+
+# Each of `notes` is a node, the name of its metadata, and the value.
+func save_layout(title: String, notes: Array) -> void:
+	var step := WitsStep.new(_undo, title)
+	for note: Array in notes:
+		step.assign_meta(note[0], note[1], note[2])
+	_finish(step)
+
+
+# `index` counts the children of `parent` as they are now. `place` is the first node's.
+func move(nodes: Array[Node], parent: Node, index: int, place: Variant = null) -> void:
+	if not may_move(nodes) or not may_change([parent]):
+		return
+	var step := WitsStep.new(_undo, "Move %s" % nodes[0].name)
+	for node: Node in nodes:
+		if node.get_parent() != parent:
+			step.assign_meta(node, WitsChart.PLACE, place if node == nodes[0] else null)
+		step.move(node, parent, index)
+		index = node.get_index() + 1
+	_finish(step)
+
+
+# Takes over `wrapper`, and returns it or null. The nodes have one parent, and are in their order.
+func wrap_in(nodes: Array[Node], wrapper: Node) -> Node:
+	if not may_move(nodes):
+		wrapper.free()
+		return null
+	var step := WitsStep.new(_undo, "Wrap in %s" % wrapper.name)
+	var parent := nodes[0].get_parent()
+	# The parent would otherwise judge the branch by the wrapper's defaults.
+	if nodes.size() == 1 and nodes[0] is WitsTask and wrapper is WitsTask:
+		var judged := ["condition", "cost", "effect"] if parent is WitsPlanner else ["score"]
+		for property: String in judged:
+			var blank: String = wrapper.get(property)
+			wrapper.set(property, nodes[0].get(property))
+			step.assign(nodes[0], property, blank)
+	step.add(parent, wrapper, nodes[0].get_index(), [wrapper])
+	for node: Node in nodes:
+		step.assign_meta(node, WitsChart.PLACE, null)
+		step.move(node, wrapper)
+	_finish(step)
+	return wrapper
+
+
+func copy(nodes: Array[Node]) -> Array[Node]:
+	var copies: Array[Node] = []
+	if may_move(nodes):
+		var step := WitsStep.new(_undo, "Duplicate %s" % nodes[0].name)
+		for node: Node in nodes:
+			copies.append(WitsBranches.copy_beside(step, node))
+		_finish(step)
+	return copies
+
+
+func save_as_scene(node: Node, path: String) -> Node:
+	if path in EditorInterface.get_open_scenes() or _is_used(path):
+		refused.emit("%s is in use. Choose another name." % path)
+		return null
+	var step := WitsStep.new(_undo, "Save Branch as Scene")
+	var instance := WitsBranches.save_as_scene(step, node, path)
+	if instance == null:
+		refused.emit("%s cannot be written. Choose a folder that is writable." % path)
+	_finish(step)
+	return instance
+
+
+func remove(nodes: Array[Node]) -> void:
+	if not may_move(nodes):
+		return
+	var step := WitsStep.new(_undo, "Delete %s" % nodes[0].name)
+	for node: Node in nodes:
+		var parent := node.get_parent()
+		if parent is CustomStateMachine and parent.entry_state == String(node.name):
+			step.assign(parent, "entry_state", "")
+		step.remove(node)
+	_finish(step)
+
+
+# Whether the nodes can take new values and children. If not, it says why.
+func may_change(nodes: Array) -> bool:
+	for node: Node in nodes:
+		if not WitsStep.is_editable(node):
+			var fix := "Open that scene, or turn on Editable Children."
+			refused.emit("%s belongs to another scene. %s" % [node.name, fix])
+			return false
+	return true
+
+
+# Whether the nodes can be renamed, moved and deleted. If not, it says why.
+func may_move(nodes: Array[Node]) -> bool:
+	for node: Node in nodes:
+		if node == EditorInterface.get_edited_scene_root():
+			refused.emit("%s is the scene's root. Change it in the Scene dock." % node.name)
+			return false
+		if not WitsStep.is_own(node):
+			refused.emit("%s comes from another scene. Change it there." % node.name)
+			return false
+	return not nodes.is_empty()
+
+
+func _add_transition(step: WitsStep, source: Node, target: Node) -> Node:
+	var transition := WitsTransition.new()
+	transition.name = "To" + target.name
+	transition.to = WitsChart.name_from(source, target)
+	step.add(source, transition, -1, [transition])
+	return transition
+
+
+func _finish(step: WitsStep) -> void:
+	if step.has_changes():
+		finishing.emit(step)
+		step.commit()
+
+
+static func _is_used(path: String) -> bool:
+	var nodes := WitsStep.branch_of(EditorInterface.get_edited_scene_root())
+	return nodes.any(func(node: Node) -> bool: return node.scene_file_path == path)

@@ -1,259 +1,289 @@
 @tool
 extends RefCounted
-# Lays out nested boxes from left to right, and routes labelled arrows between them.
+# Gives every box of one brain its place, and remembers the places that it chose.
 #
-# Each group is laid out by itself. Its boxes stand in even columns, labels in the odd ones between,
-# and an arrow that leaves the group goes through a door in its first or last column.
+# A box takes the place that the chart has saved for it, or else the one that it had before. So
+# an edit moves nothing. Only a brain that nobody has edited or arranged follows the panel's shape.
 
-const WitsColumns := preload("columns.gd")
+const WitsBox := preload("box.gd")
+const WitsLook := preload("look.gd")
+const WitsMachineLayout := preload("machine_layout.gd")
+const WitsTreeLayout := preload("tree_layout.gd")
 
-const PADDING := 10.0
-const LOOSE_PER_COLUMN := 3
+# Around the states of a nested machine, where its arrows run.
+const PADDING := Vector2(40.0, 30.0)
+const TREE_PADDING := 12.0
+const LEAST_HEIGHT := 30.0
+const LEAST_TREE_HEIGHT := 240.0
+const HEIGHT_STEP := 1.12
+# A tree that is alone in its brain takes a new shape only for this much more zoom.
+const WORTH_RESHAPING := 1.2
+const FARTHEST := 100000.0
+const BLANK_STATE := {
+	"id": 0,
+	"class": "CustomStateMachine",
+	"kind": "any",
+	"is_machine": false,
+	"takes_children": false,
+	"is_entry": false,
+	"resumes": false,
+	"script": "",
+	"scene": "",
+	"lines": [],
+	"warning": "",
+	"place": null,
+}
+
+# The outermost machine, which has no card.
+var root := WitsBox.new()
+# By path, parents first. What a fold hides is left out.
+var boxes := {}
+# By edge id: {edge, lines, target, rect, from, to}. The last two are paths of boxes that show.
+var rows := {}
+# The height at which columns wrap.
+var height := 0.0
+# The ids of the states that are folded.
+var folded := {}
+# Whether its boxes or arrows have changed since they were first seen.
+var is_edited := false
+# Whether the chart has places of its own.
+var is_saved := false
+# Whether the last `arrange` was for another size of panel than the one before.
+var has_new_room := false
+
+var _room := Vector2.ONE
+var _places := {}
+var _shape := []
+var _links := {}
 
 
-class WitsBox:
-	var parent := -1
-	var children: Array[int] = []
-	var is_entry := false
-	# Where the title goes. A group's contents are below it.
-	var title := Rect2()
-	var rect := Rect2()
-	var column := 0
-	var grid: WitsColumns
-	var cell: WitsColumns.WitsCell
-	# Where the grid starts.
-	var origin := Vector2.ZERO
-	# The arrows that this is the smallest group around.
-	var arrows: Array[WitsArrow] = []
-	var doors: Array[WitsDoor] = []
-	# How many arrows end on its left and on its right.
-	var ends: Array[int] = [0, 0]
+func build(chart: Dictionary, look: WitsLook, is_editable: bool, is_live: bool) -> void:
+	var saved: Dictionary = chart.get("root", {})
+	root = WitsBox.new()
+	root.state = BLANK_STATE.merged({"is_machine": true, "id": saved.get("id", 0)}, true)
+	boxes = {}
+	rows = {}
+	_links = {}
+	is_saved = false
+	for state: Dictionary in chart.get("states", []):
+		_add_box(state)
+	var edges: Array = chart.get("edges", [])
+	var has_any := edges.any(func(edge: Dictionary) -> bool: return edge.from.is_empty())
+	if has_any or (is_editable and root.children.size() > 1):
+		var any := WitsBox.new()
+		any.state = BLANK_STATE.merged({"place": saved.get("any_place")}, true)
+		boxes[""] = any
+		root.children.append(any)
+	for edge: Dictionary in edges:
+		_add_row(edge)
+	for box: WitsBox in boxes.values():
+		box.measure(look, is_live)
+	if saved.get("height") != null and is_finite(saved.height) and root.children.size() > 1:
+		height = saved.height
+	_note_shape(chart)
 
 
-class WitsArrow:
-	var from := 0
-	var to := 0
-	var label := Rect2()
-	# For one that leads nowhere.
-	var ends_at_label := false
-	# From source to target. It bends only where the height changes.
-	var points := PackedVector2Array()
-	var label_cell: WitsColumns.WitsCell
-	# From source to target: the group, the joint, and whether it is walked rightwards.
-	var steps: Array[Array] = []
+# Places the boxes for a panel of this size. `is_fresh` forgets all earlier places.
+func arrange(room: Vector2, is_fresh := false) -> void:
+	has_new_room = not room.is_equal_approx(_room)
+	_room = room
+	if is_fresh:
+		for box: WitsBox in boxes.values():
+			box.state = box.state.merged({"place": null}, true)
+	if is_fresh or (has_new_room and not is_edited and not is_saved):
+		_places.clear()
+		height = 0.0
+	if height <= 0.0 or root.children.size() == 1:
+		_choose_height()
+	_arrange_box(root, height, true)
+	root.move_to(Vector2.ZERO)
 
 
-class WitsDoor:
-	var arrow: WitsArrow
-	var is_exit := false
-	var side := 0
-	var cell: WitsColumns.WitsCell
-	var steps: Array[Array] = []
-	var inner: WitsDoor
+func extent() -> Rect2:
+	var rects: Array[Rect2] = []
+	for box: WitsBox in root.children:
+		rects.append(Rect2(box.offset, box.rect.size))
+	return WitsMachineLayout.bounds(rects)
 
 
-# The first is the whole drawing, and has no title.
-var boxes: Array[WitsBox] = [WitsBox.new()]
-var arrows: Array[WitsArrow] = []
+func parent_of(box: WitsBox) -> WitsBox:
+	return boxes[box.path.get_base_dir()] if "/" in box.path else root
 
 
-func add_box(parent: int, title_size: Vector2, is_entry := false) -> int:
+# The box of `path`, or the folded one that hides it. Null if there is neither.
+func find(path: String) -> WitsBox:
+	var shown := path
+	while shown not in boxes and "/" in shown:
+		shown = shown.get_base_dir()
+	var box: WitsBox = boxes.get(shown)
+	return box if box and (shown == path or box.hidden) else null
+
+
+# Where the places of a machine's states count from.
+func origin_of(machine: WitsBox) -> Vector2:
+	return machine.rect.position + _inset(machine)
+
+
+# The places as they show, by path, in every machine that has more than one box.
+func get_places() -> Dictionary:
+	var places := {}
+	for box: WitsBox in boxes.values():
+		var parent := parent_of(box)
+		if box.number == 0 and parent.children.size() > 1:
+			places[box.path] = box.offset - _inset(parent)
+	return places
+
+
+func _add_box(state: Dictionary) -> void:
 	var box := WitsBox.new()
-	box.parent = parent
-	box.title.size = title_size
-	box.is_entry = is_entry
-	boxes[parent].children.append(boxes.size())
-	boxes.append(box)
-	return boxes.size() - 1
-
-
-func add_arrow(from: int, to: int, label_size: Vector2) -> WitsArrow:
-	var arrow := WitsArrow.new()
-	arrow.from = from
-	arrow.to = to
-	arrow.label.size = label_size
-	arrows.append(arrow)
-	var group := boxes[from].parent
-	while _child_toward(group, to) < 0:
-		group = boxes[group].parent
-	boxes[group].arrows.append(arrow)
-	return arrow
-
-
-func arrange() -> void:
-	_arrange_group(0)
-	for box: WitsBox in boxes:
-		if box.parent >= 0:
-			box.rect.position = boxes[box.parent].origin + box.cell.rect.position
-			box.title.position = box.rect.position
-			box.origin += box.rect.position
-		for arrow: WitsArrow in box.arrows:
-			arrow.label.position = box.origin + arrow.label_cell.rect.position
-	for arrow: WitsArrow in arrows:
-		for step: Array in arrow.steps:
-			var group := boxes[step[0]]
-			var points := Transform2D(0.0, group.origin) * group.grid.get_points(step[1])
-			if not step[2]:
-				points.reverse()
-			arrow.points.append_array(points)
-
-
-func _arrange_group(index: int) -> void:
-	var group := boxes[index]
-	var last_column := _choose_columns(index) + 2
-	var doors := {}
-	for arrow: WitsArrow in group.arrows:
-		var from := boxes[_child_toward(index, arrow.from)].column
-		var to := boxes[_child_toward(index, arrow.to)].column
-		doors[arrow] = [
-			_open(index, arrow, true, int(to >= from)), _open(index, arrow, false, int(to <= from))
-		]
-	for door: WitsDoor in group.doors:
-		door.inner = _open(index, door.arrow, door.is_exit, door.side)
-
-	group.grid = WitsColumns.new()
-	for child: int in group.children:
-		_add_cell(group, child)
-	for arrow: WitsArrow in group.arrows:
-		_route_arrow(index, arrow, doors[arrow][0], doors[arrow][1])
-	for door: WitsDoor in group.doors:
-		_route_door(index, door, last_column * door.side)
-	group.grid.arrange()
-	group.rect.size = group.grid.size
-
-
-func _add_cell(group: WitsBox, index: int) -> void:
-	var box := boxes[index]
-	box.title.size.y = maxf(box.title.size.y, box.ends.max() * WitsColumns.PIN_GAP)
-	box.rect.size = box.title.size
-	if box.children:
-		_arrange_group(index)
-		box.title.size.x = maxf(box.title.size.x, box.grid.size.x + 2.0 * PADDING)
-		box.origin = Vector2((box.title.size.x - box.grid.size.x) / 2.0, box.title.size.y + PADDING)
-		box.rect.size = Vector2(box.title.size.x, box.origin.y + box.grid.size.y + PADDING)
-	box.cell = group.grid.add(box.column, box.rect.size, box.title.size.y, false)
-
-
-# Makes room for one end of an arrow on a child of the group. Returns a door if it ends deeper in.
-func _open(group: int, arrow: WitsArrow, is_exit: bool, side: int) -> WitsDoor:
-	var end := arrow.from if is_exit else arrow.to
-	var child := _child_toward(group, end)
-	if child == end:
-		boxes[child].ends[side] += 1
-		return null
-	var door := WitsDoor.new()
-	door.arrow = arrow
-	door.is_exit = is_exit
-	door.side = side
-	boxes[child].doors.append(door)
-	return door
-
-
-func _route_arrow(group: int, arrow: WitsArrow, exit: WitsDoor, entrance: WitsDoor) -> void:
-	var from := boxes[_child_toward(group, arrow.from)]
-	var to := boxes[_child_toward(group, arrow.to)]
-	var column := from.column + (1 if to.column >= from.column else -1)
-	var label := boxes[group].grid.add(column, arrow.label.size, arrow.label.size.y, true)
-	arrow.label_cell = label
-	if exit:
-		arrow.steps += exit.steps
-	arrow.steps += _chain(group, from.cell, _pin(from, exit), label, NAN)
-	if arrow.ends_at_label:
+	box.path = state.path
+	box.state = state
+	var parent := find(box.path.get_base_dir()) if "/" in box.path else root
+	if parent == null:
 		return
-	arrow.steps += _chain(group, label, NAN, to.cell, _pin(to, entrance))
-	if entrance:
-		arrow.steps += entrance.steps
+	if parent != root and parent.state.id in folded:
+		parent.hidden += 1
+		return
+	parent.children.append(box)
+	box.number = 0 if parent.state.is_machine else parent.children.size()
+	boxes[box.path] = box
+	is_saved = is_saved or (box.number == 0 and state.place != null)
 
 
-func _route_door(group: int, door: WitsDoor, column: int) -> void:
-	door.cell = boxes[group].grid.add(column, Vector2.ZERO, 0.0, true)
-	var end := boxes[_child_toward(group, door.arrow.from if door.is_exit else door.arrow.to)]
-	var deeper: Array[Array] = []
-	if door.inner:
-		deeper = door.inner.steps
-	if door.is_exit:
-		door.steps = deeper + _chain(group, end.cell, _pin(end, door.inner), door.cell, NAN)
-	else:
-		door.steps = _chain(group, door.cell, NAN, end.cell, _pin(end, door.inner)) + deeper
+func _add_row(edge: Dictionary) -> void:
+	var source: WitsBox = boxes.get(edge.from)
+	if source == null:
+		return
+	var target := find(edge.to) if edge.to else null
+	var row := {"edge": edge, "from": source.path, "to": target.path if target else ""}
+	source.rows.append(row)
+	rows[edge.id] = row
+	if target == null:
+		return
+	# The link counts in the machine that holds both ends.
+	while source != target and parent_of(source) != parent_of(target):
+		if source.path.count("/") > target.path.count("/"):
+			source = parent_of(source)
+		else:
+			target = parent_of(target)
+	var machine := parent_of(source)
+	var link := Vector2i(machine.children.find(source), machine.children.find(target))
+	_links.get_or_add(machine.path, []).append(link)
 
 
-# Joins two cells through an empty one in each column between, which keeps boxes out of the way.
-func _chain(
-	group: int, from: WitsColumns.WitsCell, from_pin: float, to: WitsColumns.WitsCell, to_pin: float
-) -> Array[Array]:
-	var grid := boxes[group].grid
-	var way := signi(to.column - from.column)
-	var steps: Array[Array] = []
-	for column: int in range(from.column + way, to.column, way):
-		var next := grid.add(column, Vector2(0.0, 2.0), 2.0, true)
-		steps.append([group, grid.join(from, next, from_pin), way > 0])
-		from = next
-		from_pin = NAN
-	steps.append([group, grid.join(from, to, from_pin, to_pin), way > 0])
-	return steps
+func _note_shape(chart: Dictionary) -> void:
+	var shape := []
+	for state: Dictionary in chart.get("states", []):
+		shape.append([state.path, state.lines, state.is_entry])
+	for edge: Dictionary in chart.get("edges", []):
+		shape.append([edge.from, edge.to, edge.text])
+	if _shape.is_empty():
+		_shape = shape
+	is_edited = shape != _shape
 
 
-# Puts each child right of every neighbour that is met before it. Returns the last column used.
-func _choose_columns(index: int) -> int:
-	var group := boxes[index]
-	var targets := {}
-	var neighbours := {}
-	for child: int in group.children:
-		targets[child] = []
-		neighbours[child] = []
-	for arrow: WitsArrow in group.arrows:
-		var from := _child_toward(index, arrow.from)
-		var to := _child_toward(index, arrow.to)
-		if from != to:
-			targets[from].append(to)
-			neighbours[from].append(to)
-			neighbours[to].append(from)
-	var loose := 0
-	var last := 2
-	for child: int in _walk(group, targets):
-		var column := 2
-		for neighbour: int in neighbours[child]:
-			column = maxi(column, boxes[neighbour].column + 2)
-		if neighbours[child].is_empty():
-			column += 2 * floori(float(loose) / LOOSE_PER_COLUMN)
-			loose += 1
-		boxes[child].column = column
-		last = maxi(last, column)
-	return last
+func _choose_height() -> void:
+	var kept := _zoom_at(height) * WORTH_RESHAPING if height > 0.0 else 0.0
+	if kept >= WORTH_RESHAPING:
+		return
+	var total := 0.0
+	for box: WitsBox in boxes.values():
+		total += box.card.size.y + WitsMachineLayout.GAP.y
+	var tried := LEAST_HEIGHT
+	while tried <= maxf(total, LEAST_HEIGHT):
+		var zoom := _zoom_at(tried)
+		if zoom > kept + 0.001:
+			kept = zoom
+			height = tried
+		tried = ceilf(tried * HEIGHT_STEP / WitsBox.GRID) * WitsBox.GRID
 
 
-# The children breadth first: from those that nothing leads to, with the entry before all.
-func _walk(group: WitsBox, targets: Dictionary) -> Array[int]:
-	var led_to := {}
-	for child: int in targets:
-		for target: int in targets[child]:
-			led_to[target] = true
-	var starts := group.children.filter(func(child: int) -> bool: return boxes[child].is_entry)
-	starts += group.children.filter(func(child: int) -> bool: return child not in led_to)
-	var order: Array[int] = []
-	var seen := {}
-	var next := 0
-	var candidates := starts + group.children
-	for index: int in candidates.size():
-		var start: int = candidates[index]
-		if start not in seen:
-			seen[start] = true
-			order.append(start)
-		while index + 1 >= starts.size() and next < order.size():
-			for target: int in targets[order[next]]:
-				if target not in seen:
-					seen[target] = true
-					order.append(target)
-			next += 1
-	return order
+func _zoom_at(tried: float) -> float:
+	_arrange_box(root, tried, false)
+	var ratio := _room / extent().size.max(Vector2.ONE)
+	return minf(ratio.x, ratio.y)
 
 
-# The child of `group` that is or holds `box`, or -1.
-func _child_toward(group: int, box: int) -> int:
-	while box >= 0 and boxes[box].parent != group:
-		box = boxes[box].parent
-	return box
+# Sets the size of `box` and the offsets of its children. A trial is quick and is not remembered.
+func _arrange_box(box: WitsBox, most: float, is_final: bool) -> void:
+	box.rect.size = box.card.size
+	if box.children.is_empty():
+		return
+	if box.state.is_machine:
+		var inner := most - _inset(box).y - (PADDING.y if box != root else 0.0)
+		for child: WitsBox in box.children:
+			_arrange_box(child, inner, is_final)
+		_arrange_machine(box, inner, is_final)
+		return
+	if box.number == 0:
+		most = maxf(most, LEAST_TREE_HEIGHT)
+	for child: WitsBox in box.children:
+		_arrange_box(child, WitsTreeLayout.room_for_children(box, most), is_final)
+	var is_alone := root.children == [box]
+	WitsTreeLayout.arrange(box, most, _room.x if is_alone else 0.0)
+	if box.is_framed():
+		var padded := box.rect.size + Vector2.ONE * TREE_PADDING
+		box.rect.size = (padded / WitsBox.GRID).ceil() * WitsBox.GRID
 
 
-static func _pin(box: WitsBox, door: WitsDoor) -> float:
-	return box.origin.y + door.cell.rect.position.y if door else NAN
+func _arrange_machine(machine: WitsBox, most: float, is_final: bool) -> void:
+	var rects := _find_places(machine, most, is_final)
+	if machine != root:
+		for index: int in rects.size():
+			rects[index].position = rects[index].position.max(Vector2.ZERO)
+	WitsMachineLayout.separate(rects)
+	for index: int in rects.size():
+		machine.children[index].offset = rects[index].position + _inset(machine)
+	var end := WitsMachineLayout.bounds(rects).end + _inset(machine) + PADDING
+	machine.rect.size = machine.card.size.max(end)
+
+
+func _find_places(machine: WitsBox, most: float, is_final: bool) -> Array[Rect2]:
+	var remembered: Dictionary = _places.get(machine.state.id, {})
+	var rects: Array[Rect2] = []
+	var taken: Array[Rect2] = []
+	var missing: Array[int] = []
+	for box: WitsBox in machine.children:
+		var place: Variant = box.state.place
+		if place == null or not place.length() < FARTHEST:
+			place = remembered.get(box.state.id)
+		if place == null:
+			missing.append(rects.size())
+			rects.append(Rect2(Vector2.ZERO, box.rect.size))
+		else:
+			rects.append(Rect2(place, box.rect.size))
+			taken.append(rects[-1])
+	if taken.is_empty():
+		rects = _pack(machine, most, is_final)
+	for index: int in missing:
+		if taken:
+			rects[index].position = WitsMachineLayout.free_place(rects[index].size, taken, _room)
+			taken.append(rects[index])
+		if is_final:
+			remembered[machine.children[index].state.id] = rects[index].position
+	_places[machine.state.id] = remembered
+	return rects
+
+
+func _pack(machine: WitsBox, most: float, is_final: bool) -> Array[Rect2]:
+	var sizes: Array[Vector2] = []
+	var first: Array[int] = []
+	for box: WitsBox in machine.children:
+		if box.state.is_entry:
+			first.append(sizes.size())
+		elif box.path.is_empty():
+			first.push_front(sizes.size())
+		sizes.append(box.rect.size)
+	var links: Array[Vector2i] = []
+	links.assign(_links.get(machine.path, []))
+	var order := WitsMachineLayout.order_from(first, sizes.size(), links)
+	var rects := WitsMachineLayout.pack(sizes, order, most)
+	if not is_final:
+		return rects
+	var room := _room if machine == root else WitsMachineLayout.bounds(rects).size
+	WitsMachineLayout.improve(sizes, order, first.size(), links, most, room)
+	return WitsMachineLayout.pack(sizes, order, most)
+
+
+func _inset(machine: WitsBox) -> Vector2:
+	return Vector2.ZERO if machine == root else PADDING + Vector2(0.0, machine.card.size.y)
