@@ -91,7 +91,7 @@ static func _properties_of(node: Node) -> Array:
 	var title := node.get_class()
 	if title not in _properties_by_class:
 		var is_ours := node is CustomStateMachine or title.begins_with("Wits")
-		var all := ClassDB.class_get_property_list(title) if is_ours else []
+		var all: Array = ClassDB.class_get_property_list(title) if is_ours else []
 		_properties_by_class[title] = all.filter(_holds_names)
 	return _properties_by_class[title]
 
