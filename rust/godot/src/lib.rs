@@ -27,7 +27,10 @@ use godot::init::InitStage;
 
 fn on_stage_init(stage: InitStage) {
     if stage == InitStage::Scene {
-        engine::start_direct_calls();
+        if scene::has_both_dimensions() {
+            // Their self-test uses both.
+            engine::start_direct_calls();
+        }
         brain::register();
         nav::register();
         movement::register();

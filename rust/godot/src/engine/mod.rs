@@ -10,6 +10,7 @@ mod direct;
 mod lock;
 mod method;
 mod script;
+mod startup;
 mod value;
 mod variant;
 
@@ -21,24 +22,11 @@ pub use script::{
     call, call_script, drop_values, emit, emit_named, find_member, find_property, get,
     has_script_method, set, set_named,
 };
+pub use startup::has_class;
 pub use value::{Arguments, Value, Varargs, WrongType};
 pub use variant::{find_keyed, set_keyed, typed_array};
 
 use godot::prelude::*;
-
-struct Library;
-
-// SAFETY: the library keeps no engine object and no thread past `on_stage_deinit`.
-#[gdextension(entry_symbol = wits_library_init)]
-unsafe impl ExtensionLibrary for Library {
-    fn on_stage_init(stage: InitStage) {
-        locked(|| crate::on_stage_init(stage));
-    }
-
-    fn on_stage_deinit(stage: InitStage) {
-        locked(|| crate::on_stage_deinit(stage));
-    }
-}
 
 /// Asks the processor to load a value of ours, shortly before a loop over a crowd gets to it.
 #[inline]

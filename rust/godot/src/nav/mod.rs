@@ -22,7 +22,7 @@ pub use grid_pathfinder::{
 };
 pub use ground::{GridSource, grid_under, grids_in, map_of};
 pub use nav_grid::NavGrid;
-pub use navmesh::{Navmesh, mesh_of_node};
+pub use navmesh::{Navmesh, map_of as navigation_map_of, mesh_of_node};
 pub use turns::TurnGrid;
 
 use crate::scene::{self, Dim2, Dim3};

@@ -52,6 +52,9 @@ fn register_class<T: Class>(
     is_abstract: bool,
     declare: impl FnOnce(&mut Declaration<T>),
 ) {
+    if !super::engine_parts::can_work(name) {
+        return;
+    }
     let defaults = Rc::new(RefCell::new(Vec::<SetDefault<T>>::new()));
     let setters = defaults.clone();
     let create = move |id| {

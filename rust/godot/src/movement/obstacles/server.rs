@@ -1,10 +1,11 @@
 //! The navigation servers' avoidance obstacles.
 
 use glam::Vec3;
-use godot::classes::{NavigationServer2D, NavigationServer3D, World2D, World3D};
+use godot::classes::{NavigationServer2D, NavigationServer3D};
 use godot::prelude::*;
 
-use crate::scene::{Dim2, Dim3, Dimension, World, live};
+use crate::nav;
+use crate::scene::{Dim2, Dim3, Dimension, World};
 
 pub struct ServerObstacle {
     pub position: Vec3,
@@ -16,12 +17,10 @@ pub struct ServerObstacle {
 }
 
 pub fn obstacles_in<D: Dimension>(world: World) -> Vec<Rid> {
-    let list = match D::IS_3D {
-        true => live::<World3D>(world.0)
-            .map(|it| NavigationServer3D::singleton().map_get_obstacles(it.get_navigation_map())),
-        false => live::<World2D>(world.0)
-            .map(|it| NavigationServer2D::singleton().map_get_obstacles(it.get_navigation_map())),
-    };
+    let list = nav::navigation_map_of::<D>(world).map(|map| match D::IS_3D {
+        true => NavigationServer3D::singleton().map_get_obstacles(map),
+        false => NavigationServer2D::singleton().map_get_obstacles(map),
+    });
     list.map_or_else(Vec::new, |list| list.iter_shared().collect())
 }
 

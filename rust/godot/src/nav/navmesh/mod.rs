@@ -104,11 +104,13 @@ impl<D: Dimension> Navmesh<D> {
     }
 }
 
-fn map_of<D: Dimension>(world: World) -> Option<Rid> {
-    Some(match D::IS_3D {
+/// `None` in an engine that was built without navigation, which has no server to ask either.
+pub fn map_of<D: Dimension>(world: World) -> Option<Rid> {
+    let map = match D::IS_3D {
         true => live::<World3D>(world.0)?.get_navigation_map(),
         false => live::<World2D>(world.0)?.get_navigation_map(),
-    })
+    };
+    map.is_valid().then_some(map)
 }
 
 /// A navigation map as one mover may use it.

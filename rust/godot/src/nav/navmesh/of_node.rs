@@ -12,8 +12,8 @@ use crate::scene::{Dimension, World};
 
 /// The mesh of a navigation region, a tile map or a GridMap. `None` when it has no polygons.
 pub fn mesh_of_node<D: Dimension>(node: &Gd<Node>) -> Option<Rc<Mesh>> {
-    let (server, id) = (Server::of::<D>(), node.instance_id());
     let (map, mut resources) = (map_of::<D>(World::of::<D>(node)?)?, Resources::default());
+    let (server, id) = (Server::of::<D>(), node.instance_id());
     let mut owner = Owner::find(id, &mut resources)?;
     let mut parts = Vec::from_iter(owner.own_region(&mut resources));
     if parts.is_empty() {
