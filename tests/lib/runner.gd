@@ -10,6 +10,10 @@ var _folder := ""
 var _log := ErrorLog.new()
 var _passed := 0
 var _failed := 0
+## Tests are passed over until this one has been.
+var _after := Files.argument("after")
+## What the latest test lacked.
+var _lacked := ""
 
 
 func _init(tree: SceneTree, folder: String):
@@ -30,10 +34,14 @@ func run() -> bool:
 
 func _run_file(path: String):
 	var filter := Files.argument("filter")
+	var without := Files.argument("without")
 	var label := path.trim_prefix(_folder + "/")
 	for method in _tests_in(path):
 		var title := "%s::%s" % [label, method]
-		if filter and not title.contains(filter):
+		if _after:
+			_after = "" if title == _after else _after
+			continue
+		if filter and not title.contains(filter) or without and title.contains(without):
 			continue
 		print("RUN ", title)
 		var script: GDScript = load(path)
@@ -67,7 +75,8 @@ func _run_test(script: GDScript, method: String) -> Array:
 	_tree.root.add_child(test)
 	var done := [false]
 	var body := func():
-		await test.call(method)
+		if not test.lacked:
+			await test.call(method)
 		done[0] = true
 	body.call()
 	var first_tick := Engine.get_physics_frames()
@@ -76,7 +85,8 @@ func _run_test(script: GDScript, method: String) -> Array:
 	var failures: Array = test.failures.duplicate()
 	if not done[0]:
 		failures.append("it did not end within %d ticks" % test.tick_limit)
-	if test.checks == 0:
+	_lacked = test.lacked
+	if test.checks == 0 and not _lacked:
 		failures.append("it checked nothing")
 	_tree.paused = false
 	Engine.time_scale = 1.0
@@ -94,6 +104,10 @@ func finish(title: String, failures: Array):
 		print("  - ", failure)
 	if failures:
 		_failed += 1
+		print("FAIL ", title)
+	elif _lacked:
+		print("SKIP %s (it needs the feature %s)" % [title, _lacked])
 	else:
 		_passed += 1
-	print("FAIL " if failures else "PASS ", title)
+		print("PASS ", title)
+	_lacked = ""

@@ -10,6 +10,8 @@ var tick_limit := 60 * 120
 var error_log: Logger
 var failures: Array[String] = []
 var checks := 0
+## What this platform lacks for the test, if it gave up for that reason.
+var lacked := ""
 
 
 ## Runs after each test, whether it passed or not. It may await.
@@ -21,6 +23,14 @@ func clean_up():
 func add(node, parent = null):
 	(parent if parent else self).add_child(node)
 	return node
+
+
+## Whether this platform lacks the feature tag. The test then returns, and is reported as skipped.
+## In [code]_init[/code], it skips every test of the file.
+func lacks(feature: String) -> bool:
+	if not OS.has_feature(feature):
+		lacked = feature
+	return lacked != ""
 
 
 ## Waits until [param count] whole physics ticks have run.

@@ -104,6 +104,8 @@ func test_typed_variants_reach_the_values():
 
 
 func test_another_thread_is_refused_and_changes_nothing():
+	if lacks("threads"):
+		return
 	var fsm := build(["A", "B"])
 	var transition := link(fsm, "A", "B", {event = "go"})
 	spawn(fsm).set_value("n", 1)
@@ -119,6 +121,8 @@ func test_another_thread_is_refused_and_changes_nothing():
 
 
 func test_a_machine_may_be_prepared_on_another_thread():
+	if lacks("threads"):
+		return
 	var prepare := func():
 		var made := build(["A", "B"])
 		link(made, "A", "B", {condition = "n == 1"})

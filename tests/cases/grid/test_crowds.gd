@@ -74,6 +74,19 @@ func test_requests_answer_on_the_main_thread_for_the_grid_as_it_was():
 		check_equal(answers[i], [expected[i], true])
 
 
+func test_many_long_requests_are_all_answered_and_on_the_web_in_slices():
+	_grid.region = Rect2i(0, 0, 700, 700)
+	_grid.algorithm = WitsGridPathfinder.ALGORITHM_BFS
+	_grid.update()
+	var frames := []
+	var note := func(_path): frames.append(Engine.get_process_frames())
+	for i in 20:
+		_grid.request_path(Vector2i.ZERO, Vector2i(699, 699)).completed.connect(note)
+	await _wait(func(): return frames.size() == 20)
+	if OS.has_feature("web"):
+		check(frames[-1] - frames[0] >= 5, "answered in the frames %s" % [frames])
+
+
 func test_a_freed_asker_and_a_cancelled_request_hear_nothing():
 	var answers := []
 	var askers := [add(Asker.new()), add(Asker.new())]
@@ -102,6 +115,8 @@ func test_a_handler_may_ask_again_while_the_game_is_paused():
 
 
 func test_a_grid_can_be_searched_and_asked_from_another_thread():
+	if lacks("threads"):
+		return
 	var thread := Thread.new()
 	thread.start(func(): return [_plain(false), _grid.request_path(_starts[0], _goals[0])])
 	var results: Array = thread.wait_to_finish()
@@ -118,6 +133,8 @@ func test_batches_and_requests_use_overridden_costs():
 
 
 func test_quitting_with_requests_in_flight_is_quick_and_clean():
+	if lacks("pc"):
+		return
 	var folder := DirAccess.create_temp("wits_quit")
 	var path := folder.get_current_dir().path_join("quitter.gd")
 	FileAccess.open(path, FileAccess.WRITE).store_string(QUITTER)

@@ -9,6 +9,10 @@ class Scripted:
 		return 2.0
 
 
+func _init():
+	lacks("threads")
+
+
 func test_threads_edit_and_search_one_grid_and_its_flow_field():
 	for grid in [WitsGridPathfinder.new(), Scripted.new()]:
 		grid.region = Rect2i(0, 0, 16, 16)

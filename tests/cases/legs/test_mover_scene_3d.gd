@@ -101,6 +101,8 @@ func test_a_disabled_grid_is_walked_on_only_when_it_is_named():
 
 
 func test_an_order_from_another_thread_leaves_a_target_in_the_tree_unread():
+	if lacks("threads"):
+		return
 	var target := add_marker(2, 0)
 	var body := make("Node")
 	var mover := make("WitsMover")

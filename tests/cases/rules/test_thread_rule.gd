@@ -15,6 +15,10 @@ class Worker:
 		work.call()
 
 
+func _init():
+	lacks("threads")
+
+
 func test_a_node_in_the_tree_refuses_calls_and_setters():
 	for title in node_classes():
 		for method in Classes.methods(title):

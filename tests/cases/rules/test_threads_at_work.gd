@@ -101,6 +101,10 @@ class Shared:
 		return right
 
 
+func _init():
+	lacks("threads")
+
+
 func test_threads_get_right_answers_while_the_main_thread_changes_things():
 	for s in stages():
 		var shared := await _share(s)

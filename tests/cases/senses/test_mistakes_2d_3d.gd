@@ -126,6 +126,8 @@ func test_a_saved_scene_keeps_its_links():
 
 
 func test_another_thread_gets_one_error_and_changes_nothing():
+	if lacks("threads"):
+		return
 	for s in stages():
 		var player = s.target(3)
 		var sensor = s.sensor()

@@ -1,14 +1,19 @@
 //! `WitsPathRequest`, and handing finished searches to the main thread.
 
 use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
 
 use godot::init::is_editor_hint;
+use wits_core::base::pool;
 use wits_core::nav::grid::Request;
 
 use super::layout::Layout;
 use super::path::GridPath;
 use crate::engine;
 use crate::scene::{self, Base, Class, Declaration, Link, Shared};
+
+/// Without workers, no further search begins in a frame whose searches have taken this long.
+const SLICE: Duration = Duration::from_millis(3);
 
 /// Keeps each request alive until it is answered, so that `await` needs no variable.
 #[derive(Default)]
@@ -81,6 +86,7 @@ impl PathRequest {
         scene::wake();
         // Nothing ticks in the editor, so a tool script's request is waited for here.
         if is_editor_hint() && engine::is_main_thread() {
+            self.search.borrow().iter().for_each(Request::run_here);
             while self.poll() {
                 engine::unlocked(std::thread::yield_now);
             }
@@ -117,6 +123,15 @@ impl PathRequest {
 pub fn deliver_requests() {
     let waiting = engine::global::<Waiting>();
     let mut requests = waiting.requests.take();
+    if !requests.is_empty() && !pool::has_workers() {
+        let start = Instant::now();
+        for request in &requests {
+            request.search.borrow().iter().for_each(Request::run_here);
+            if start.elapsed() > SLICE {
+                break;
+            }
+        }
+    }
     requests.retain(|request| request.poll());
     // The handlers and other threads may have made new requests.
     waiting.requests.borrow_mut().splice(0..0, requests);
