@@ -1,4 +1,4 @@
-# Builds the library for each desktop platform and joins them into one zip.
+# Builds the library for every platform and joins them into one zip.
 name: Release
 
 on:
@@ -10,59 +10,38 @@ permissions:
   contents: read
 
 jobs:
-  linux:
-    runs-on: ubuntu-latest
-    # glibc 2.28: a library runs only where glibc is as new as the one that it was built against.
-    container: almalinux:8
-    steps:
-      - run: dnf install -y gcc git
-      - uses: actions/checkout@v4
-      - uses: dtolnay/rust-toolchain@stable
-      - run: cargo xtask build
-      - uses: actions/upload-artifact@v4
-        with:
-          name: library-linux
-          path: addons/wits/bin/
-          if-no-files-found: error
-
-  windows:
-    runs-on: windows-latest
-    env:
-      # Players then need no Visual C++ runtime.
-      RUSTFLAGS: -C target-feature=+crt-static
+  build:
+    strategy:
+      matrix:
+        include:
+          - { platform: windows, os: ubuntu-latest }
+          - { platform: linux, os: ubuntu-latest }
+          - { platform: linux-arm64, os: ubuntu-latest }
+          - { platform: macos, os: ubuntu-latest }
+          - { platform: web, os: ubuntu-latest }
+          - { platform: web-threads, os: ubuntu-latest }
+          - { platform: android, os: ubuntu-latest }
+          - { platform: ios, os: macos-latest }
+    runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@stable
-      - run: cargo xtask build
+      # xtask installs the other tools itself, but it is not root here.
+      - if: matrix.platform == 'windows'
+        run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64-posix
+      - if: startsWith(matrix.platform, 'web')
+        uses: mamba-org/setup-micromamba@v2
+      - if: matrix.platform == 'android'
+        run: echo "ANDROID_NDK_HOME=$ANDROID_NDK_LATEST_HOME" >>"$GITHUB_ENV"
+      - run: cargo xtask build ${{ matrix.platform }}
       - uses: actions/upload-artifact@v4
         with:
-          name: library-windows
-          path: addons/wits/bin/
-          if-no-files-found: error
-
-  macos:
-    runs-on: macos-latest
-    steps:
-      - uses: actions/checkout@v4
-      - uses: dtolnay/rust-toolchain@stable
-        with:
-          targets: aarch64-apple-darwin, x86_64-apple-darwin
-      - name: Build a universal library
-        run: |
-          cargo build --release --package wits-godot \
-            --target aarch64-apple-darwin --target x86_64-apple-darwin
-          mkdir -p addons/wits/bin
-          lipo -create -output addons/wits/bin/libwits.macos.dylib \
-            target/*-apple-darwin/release/libwits.dylib
-          codesign --force --sign - addons/wits/bin/libwits.macos.dylib
-      - uses: actions/upload-artifact@v4
-        with:
-          name: library-macos
-          path: addons/wits/bin/
+          name: library-${{ matrix.platform }}
+          path: dist/bin/
           if-no-files-found: error
 
   package:
-    needs: [linux, windows, macos]
+    needs: build
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
@@ -70,7 +49,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           pattern: library-*
-          path: addons/wits/bin/
+          path: dist/bin/
           merge-multiple: true
       - run: cargo xtask package --no-build
       - uses: actions/upload-artifact@v4

@@ -2,6 +2,7 @@
 
 use std::env::consts::{ARCH, DLL_EXTENSION, DLL_PREFIX, OS};
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -24,8 +25,7 @@ pub fn folder() -> PathBuf {
 
 pub fn build(optimise: Optimise) -> Result<()> {
     let mut cargo = process::cargo();
-    cargo.args(["build", "--release", "--package", "wits-godot"]);
-    cargo.arg("--message-format=json-render-diagnostics");
+    cargo.args(["build", "--release"]);
     if optimise == Optimise::Lightly {
         for (package, level) in [("wits-core", 1), ("wits-godot", 0)] {
             let profile = format!("--config=profile.release.package.{package}");
@@ -33,14 +33,13 @@ pub fn build(optimise: Optimise) -> Result<()> {
             cargo.arg(format!("{profile}.incremental=true"));
         }
     }
-    let built = built_library(&process::output(&mut cargo)?);
-    let built = built.context("cargo built no library")?;
+    let built = compile(&mut cargo, DLL_EXTENSION)?;
     let library = folder().join("bin").join(library_name());
     files::write(&library, files::read(&built)?)
 }
 
 /// This machine's library, as `wits.gdextension` names it.
-fn library_name() -> String {
+pub fn library_name() -> String {
     let platform = match (OS, ARCH) {
         ("macos", _) => OS.to_owned(),
         (_, "aarch64") => format!("{OS}.arm64"),
@@ -49,13 +48,19 @@ fn library_name() -> String {
     format!("{DLL_PREFIX}wits.{platform}.{DLL_EXTENSION}")
 }
 
-/// Cargo says where the library went, which depends on the user's settings.
-fn built_library(messages: &str) -> Option<PathBuf> {
+/// Has `cargo` build the library. It says where that went, which depends on the user's settings.
+pub fn compile(cargo: &mut Command, extension: &str) -> Result<PathBuf> {
+    cargo.args([
+        "--package=wits-godot",
+        "--message-format=json-render-diagnostics",
+    ]);
+    let messages = process::output(cargo)?;
     let messages = messages.lines().flat_map(serde_json::from_str::<Value>);
     messages
         .filter(|message| message["target"]["name"] == "wits")
         .filter_map(|message| message["filenames"].as_array().cloned())
         .flatten()
         .filter_map(|name| name.as_str().map(PathBuf::from))
-        .find(|path| files::has_extension(path, &[DLL_EXTENSION]))
+        .find(|path| files::has_extension(path, &[extension]))
+        .context("cargo built no library")
 }

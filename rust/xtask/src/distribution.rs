@@ -15,17 +15,32 @@ const EXTENSION: &str = "wits.gdextension";
 pub struct Contents(BTreeMap<String, Vec<u8>>);
 
 impl Contents {
-    /// The addon as it is built now, with its licences.
+    /// The addon with this machine's library, and its licences.
     pub fn gather() -> Result<Self> {
+        Self::with_libraries(&addon::folder().join("bin"))
+    }
+
+    /// The addon with the libraries in `folder`, and its licences.
+    pub fn with_libraries(folder: &Path) -> Result<Self> {
         let mut contents = BTreeMap::new();
         for file in files::list(&addon::folder())? {
-            let name = file.to_string_lossy().replace('\\', "/");
-            contents.insert(name, files::read(&addon::folder().join(file))?);
+            if !file.starts_with("bin") {
+                let name = file.to_string_lossy().replace('\\', "/");
+                contents.insert(name, files::read(&addon::folder().join(file))?);
+            }
         }
+        let libraries = files::list(folder)?;
         ensure!(
-            contents.keys().any(|name| name.starts_with("bin/")),
-            "addons/wits/bin holds no library. Run `cargo xtask build`"
+            !libraries.is_empty(),
+            "{} holds no library. Leave out --no-build",
+            folder.display()
         );
+        for file in libraries {
+            contents.insert(
+                format!("bin/{}", file.display()),
+                files::read(&folder.join(file))?,
+            );
+        }
         contents.insert(
             "LICENSE".into(),
             files::read(&files::root().join("LICENSE"))?,

@@ -37,7 +37,7 @@ const PASSES: [Pass; 5] = [
     Pass {
         title: "on Godot Physics",
         physics: Physics::Godot,
-        files: &["test_*_3d.gd"],
+        files: &["test_*_3d.gd", "test_autoplay.gd"],
         ..EVERY_TEST
     },
     Pass {
@@ -67,7 +67,7 @@ const PASSES: [Pass; 5] = [
 ];
 
 pub fn run(godot: &Godot, filter: Option<&str>) -> Result<()> {
-    let (mut passed, mut failed) = (0, 0);
+    let mut total = Tally::default();
     for pass in PASSES {
         println!("In-engine tests {}", pass.title);
         let project = project::tests(godot, pass.physics, pass.thread)?;
@@ -80,21 +80,24 @@ pub fn run(godot: &Godot, filter: Option<&str>) -> Result<()> {
             command.args(["--script", "run_tests.gd"]);
             command.args(["--", &format!("--files={files}")]);
             command.args(filter.map(|filter| format!("--filter={filter}")));
-            let tally = Tally::of(command, TIME_LIMIT);
-            passed += tally.passed;
-            failed += tally.failed;
+            total.add(&Tally::of(command, TIME_LIMIT));
         }
     }
-    println!("{passed} passed, {failed} failed");
-    ensure!(failed == 0, "in-engine tests failed");
-    ensure!(passed > 0, "no in-engine test matches the filter");
-    Ok(())
+    ensure!(
+        total.skipped == 0,
+        "a test was skipped, and this engine has all that the tests need"
+    );
+    total.conclude()
 }
 
 #[derive(Default)]
 pub struct Tally {
     pub passed: u32,
     pub failed: u32,
+    /// The tests that need something which this platform lacks.
+    skipped: u32,
+    /// The test during which the engine ended.
+    pub lost: Option<String>,
     /// The running test's output. It holds expected errors, so only a failure shows it.
     running: Option<Vec<String>>,
     ended: bool,
@@ -103,14 +106,39 @@ pub struct Tally {
 impl Tally {
     /// Runs a test runner, and shows its results as they come.
     pub fn of(command: Command, limit: Duration) -> Self {
+        Self::reading(|on_line| {
+            let status = process::watch(command, limit, on_line)?;
+            ensure!(status.success(), "Godot ended with {status}");
+            Ok(())
+        })
+    }
+
+    /// Judges the lines that `run` hands over. It fails when the engine ends badly.
+    pub fn reading(run: impl FnOnce(&mut dyn FnMut(&str)) -> Result<()>) -> Self {
         let mut tally = Self::default();
-        let status = process::watch(command, limit, |line| tally.read(line));
-        let ending = status.map_or_else(
-            |error| Some(format!("{error:#}")),
-            |status| (!status.success()).then(|| format!("Godot ended with {status}")),
-        );
-        tally.finish(ending);
+        let ending = run(&mut |line| tally.read(line));
+        tally.finish(ending.err().map(|error| format!("{error:#}")));
         tally
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.passed += other.passed;
+        self.failed += other.failed;
+        self.skipped += other.skipped;
+    }
+
+    /// Prints the sums, and fails unless there were tests and all of them passed.
+    pub fn conclude(&self) -> Result<()> {
+        let Self {
+            passed,
+            failed,
+            skipped,
+            ..
+        } = *self;
+        println!("{passed} passed, {failed} failed, {skipped} skipped");
+        ensure!(failed == 0, "in-engine tests failed");
+        ensure!(passed > 0, "no in-engine test matches the filter");
+        Ok(())
     }
 
     fn read(&mut self, line: &str) {
@@ -119,6 +147,10 @@ impl Tally {
         } else if line.starts_with("PASS ") {
             self.running = None;
             self.passed += 1;
+            println!("{line}");
+        } else if line.starts_with("SKIP ") {
+            self.running = None;
+            self.skipped += 1;
             println!("{line}");
         } else if line.starts_with("FAIL ") {
             self.fail(line);
@@ -137,6 +169,8 @@ impl Tally {
     /// `bad_ending` says how the engine went, unless it went well.
     fn finish(&mut self, bad_ending: Option<String>) {
         if !self.ended || (bad_ending.is_some() && self.failed == 0) {
+            let first_line = self.running.as_ref().and_then(|output| output.first());
+            self.lost = first_line.map(|line| line.trim_start_matches("RUN ").to_owned());
             let how = bad_ending.unwrap_or("the run stopped early".into());
             self.fail(&format!("FAIL {how}"));
         }
@@ -182,6 +216,16 @@ mod tests {
     #[test]
     fn a_crash_at_exit_fails_the_run() {
         assert_eq!(judge(GOOD, Some("signal 11")), (1, 1));
+    }
+
+    #[test]
+    fn the_test_that_ended_the_engine_is_known() {
+        let tally = Tally::reading(|on_line| {
+            ["RUN a", "SKIP a", "RUN b::c", "panicked"].map(on_line);
+            anyhow::bail!("the game crashed")
+        });
+        assert_eq!((tally.passed, tally.skipped, tally.failed), (0, 1, 1));
+        assert_eq!(tally.lost.as_deref(), Some("b::c"));
     }
 
     #[test]

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::godot::{self, Godot};
-use crate::{files, process, project};
+use crate::{files, process, project, tools};
 
 const GDTOOLKIT: &str = "4.5.0";
 
@@ -20,7 +20,8 @@ const COPIES: [&str; 4] = [
 
 pub fn run() -> Result<()> {
     process::run(process::cargo().args(["fmt", "--all", "--check"]))?;
-    let python = gdtoolkit_python()?;
+    let package = format!("gdtoolkit=={GDTOOLKIT}");
+    let python = tools::from_pypi(&format!("gdtoolkit-{GDTOOLKIT}"), &[&package])?.join("python");
     let scripts = scripts()?;
     for tool in [
         &["gdtoolkit.formatter", "--check"][..],
@@ -58,31 +59,4 @@ fn scripts() -> Result<Vec<PathBuf>> {
         files::has_extension(path, &["gd"]) && !COPIES.iter().any(|copy| path.starts_with(copy))
     });
     Ok(scripts)
-}
-
-/// The Python of a private environment that holds gdtoolkit.
-fn gdtoolkit_python() -> Result<PathBuf> {
-    let environment = files::cache()?.join(format!("gdtoolkit-{GDTOOLKIT}"));
-    let python = environment.join(if cfg!(windows) {
-        "Scripts/python.exe"
-    } else {
-        "bin/python"
-    });
-    let done = environment.join("installed");
-    if !done.exists() || !python.exists() {
-        println!("Installing gdtoolkit into {}", environment.display());
-        let mut systems = ["py", "python3", "python"].into_iter();
-        let system = systems.find_map(|name| which::which(name).ok());
-        let system = system.context("the GDScript linters need Python 3. Install it")?;
-        process::run(
-            Command::new(system)
-                .args(["-m", "venv", "--clear"])
-                .arg(&environment),
-        )
-        .context("cannot make a Python environment. On Debian, install python3-venv")?;
-        let package = format!("gdtoolkit=={GDTOOLKIT}");
-        process::run(Command::new(&python).args(["-m", "pip", "install", "--quiet", &package]))?;
-        files::write(&done, "")?;
-    }
-    Ok(python)
 }

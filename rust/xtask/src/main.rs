@@ -6,12 +6,15 @@ mod distribution;
 mod editor_tests;
 mod engine_tests;
 mod files;
+mod foreign;
 mod godot;
 mod lint;
 mod notices;
+mod platforms;
 mod process;
 mod project;
 mod shipping;
+mod tools;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -21,7 +24,9 @@ use clap::{Parser, ValueEnum};
 
 use crate::addon::Optimise;
 use crate::distribution::Contents;
+use crate::foreign::ForeignEngine;
 use crate::godot::Godot;
+use crate::platforms::Platform;
 
 /// Builds, runs, tests and packages Wits.
 #[derive(Parser)]
@@ -39,16 +44,24 @@ enum Task {
         #[arg(last = true)]
         godot_args: Vec<String>,
     },
-    /// Builds an optimised library into addons/wits/bin
-    Build,
+    /// Builds this machine's optimised library into addons/wits/bin
+    Build {
+        /// Builds the zip's libraries for these platforms instead, into dist/bin
+        platforms: Vec<Platform>,
+    },
+    /// Compiles the code for other platforms, without linking it
+    Check {
+        #[arg(required = true)]
+        platforms: Vec<Platform>,
+    },
     /// Builds the addon and copies it into a Godot project
     Install {
         /// The folder that holds project.godot
         project: PathBuf,
     },
-    /// Makes dist/wits-VERSION.zip
+    /// Makes dist/wits-VERSION.zip, with every platform that this machine can build
     Package {
-        /// Packs the libraries that are in addons/wits/bin, without building this machine's
+        /// Packs the libraries that are in dist/bin, or else in addons/wits/bin, and builds none
         #[arg(long)]
         no_build: bool,
     },
@@ -61,6 +74,9 @@ enum Task {
         /// Optimises the library only lightly, so that it builds in seconds
         #[arg(long)]
         quick: bool,
+        /// Tests the libraries that are built already
+        #[arg(long)]
+        no_build: bool,
     },
     /// Runs every benchmark beside its baseline
     Bench {
@@ -88,6 +104,12 @@ enum Stage {
     Engine,
     /// Installing from a clone of the last commit. It builds from nothing, so it runs only by name
     FreshClone,
+    /// The in-engine tests under Wine, on the engine that WITS_GODOT_WINDOWS names. Only by name
+    Windows,
+    /// The in-engine tests in Chromium, on the template that WITS_GODOT_WEB names. Only by name
+    Web,
+    /// The same with threads, on the template that WITS_GODOT_WEB_THREADS names. Only by name
+    WebThreads,
 }
 
 fn main() -> ExitCode {
@@ -104,7 +126,9 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Play { godot_args } => open_sample(&[], &godot_args),
         Task::Editor { godot_args } => open_sample(&["--editor"], &godot_args),
-        Task::Build => addon::build(Optimise::Fully),
+        Task::Build { platforms } if platforms.is_empty() => addon::build(Optimise::Fully),
+        Task::Build { platforms } => platforms.into_iter().try_for_each(Platform::build),
+        Task::Check { platforms } => platforms.into_iter().try_for_each(Platform::check),
         Task::Install { project } => {
             distribution::check_project(&project)?;
             addon::build(Optimise::Fully)?;
@@ -112,21 +136,42 @@ fn run(task: Task) -> Result<()> {
             println!("Installed into {}", folder.display());
             Ok(())
         }
-        Task::Package { no_build } => {
-            if !no_build {
-                addon::build(Optimise::Fully)?;
-            }
-            let zip = Contents::gather()?.package(&files::root().join("dist"))?;
-            println!("Wrote {}", zip.display());
-            Ok(())
-        }
+        Task::Package { no_build } => package(no_build),
         Task::Test {
             stage,
             filter,
             quick,
-        } => test(stage, filter.as_deref(), quick),
+            no_build,
+        } => {
+            let optimise = if quick {
+                Optimise::Lightly
+            } else {
+                Optimise::Fully
+            };
+            test(stage, filter.as_deref(), (!no_build).then_some(optimise))
+        }
         Task::Bench { maps, filter } => bench::run(maps.as_deref(), filter.as_deref()),
     }
+}
+
+fn package(no_build: bool) -> Result<()> {
+    let notes = if no_build {
+        Vec::new()
+    } else {
+        platforms::build_all()?
+    };
+    let mut libraries = platforms::folder();
+    if files::list(&libraries)?.is_empty() {
+        libraries = addon::folder().join("bin");
+    }
+    let zip = Contents::with_libraries(&libraries)?.package(&files::root().join("dist"))?;
+    println!("Wrote {}, with:", zip.display());
+    for library in files::list(&libraries)? {
+        let megabytes = libraries.join(&library).metadata()?.len() as f64 / 1e6;
+        println!("{megabytes:7.1} MB  {}", library.display());
+    }
+    notes.iter().for_each(|note| println!("{note}"));
+    Ok(())
 }
 
 fn open_sample(mode: &[&str], godot_args: &[String]) -> Result<()> {
@@ -137,7 +182,7 @@ fn open_sample(mode: &[&str], godot_args: &[String]) -> Result<()> {
     process::run(godot.command(&sample).args(mode).args(godot_args))
 }
 
-fn test(only: Option<Stage>, filter: Option<&str>, quick: bool) -> Result<()> {
+fn test(only: Option<Stage>, filter: Option<&str>, build: Option<Optimise>) -> Result<()> {
     let wanted = |stage| only.is_none_or(|only| only == stage);
     if wanted(Stage::Lint) {
         lint::run()?;
@@ -152,11 +197,20 @@ fn test(only: Option<Stage>, filter: Option<&str>, quick: bool) -> Result<()> {
     if only == Some(Stage::FreshClone) {
         return shipping::run_from_fresh_clone(&godot);
     }
-    addon::build(if quick {
-        Optimise::Lightly
-    } else {
-        Optimise::Fully
-    })?;
+    let platform = match only {
+        Some(Stage::Windows) => Some(Platform::Windows),
+        Some(Stage::Web) => Some(Platform::Web),
+        Some(Stage::WebThreads) => Some(Platform::WebThreads),
+        _ => None,
+    };
+    let foreign = platform.map(ForeignEngine::find).transpose()?;
+    if let Some(optimise) = build {
+        addon::build(optimise)?;
+        platform.map(Platform::build).transpose()?;
+    }
+    if let Some(foreign) = foreign {
+        return foreign.run(&godot, filter);
+    }
     if wanted(Stage::Types) {
         lint::check_types(&godot)?;
     }

@@ -1,5 +1,6 @@
 //! Running other programs.
 
+use std::borrow::Borrow;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -12,6 +13,11 @@ pub fn cargo() -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     command.current_dir(crate::files::root());
     command
+}
+
+/// Gives rustc these flags in place of the user's own. A flag may hold spaces.
+pub fn set_rust_flags(cargo: &mut Command, flags: &[impl Borrow<str>]) {
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
 }
 
 /// Runs `command` on this terminal.

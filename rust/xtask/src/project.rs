@@ -34,12 +34,27 @@ pub fn sample(godot: &Godot) -> Result<PathBuf> {
 /// The test project, with current copies of the addon and the sample.
 pub fn tests(godot: &Godot, physics: Physics, thread: PhysicsThread) -> Result<PathBuf> {
     let project = files::root().join("tests");
-    let sample = files::root().join(SAMPLE);
+    copy_into_tests(&project)?;
+    choose_physics(&project, physics, thread)?;
+    import(godot, &project)?;
+    Ok(project)
+}
+
+/// Gives a test project current copies of the addon and the sample.
+pub fn copy_into_tests(project: &Path) -> Result<()> {
     files::mirror(&addon::folder(), &project.join(addon::FOLDER))?;
     for folder in ["game", "lessons"] {
-        files::mirror(&sample.join(folder), &project.join(folder))?;
+        files::mirror(
+            &files::root().join(SAMPLE).join(folder),
+            &project.join(folder),
+        )?;
     }
-    let settings = files::read_text(&sample.join("project.godot"))?;
+    Ok(())
+}
+
+/// Gives a test project these physics, and the sample's input map and window.
+pub fn choose_physics(project: &Path, physics: Physics, thread: PhysicsThread) -> Result<()> {
+    let settings = files::read_text(&files::root().join(SAMPLE).join("project.godot"))?;
     let mut overrides = String::new();
     for section in settings.split("\n[") {
         if ["input]", "display]"]
@@ -57,9 +72,7 @@ pub fn tests(godot: &Godot, physics: Physics, thread: PhysicsThread) -> Result<P
     if thread == PhysicsThread::Separate {
         overrides += "2d/run_on_separate_thread=true\n3d/run_on_separate_thread=true\n";
     }
-    files::write(&project.join("override.cfg"), overrides)?;
-    import(godot, &project)?;
-    Ok(project)
+    files::write(&project.join("override.cfg"), overrides)
 }
 
 /// Has the editor import the assets and list the `class_name` scripts, if either has changed.

@@ -4,6 +4,7 @@ use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs::File;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
@@ -30,6 +31,10 @@ pub fn run(godot: &Godot) -> Result<()> {
     );
     try_small_game(godot, &game)?;
     println!("PASS the zip runs in a small game, and in its export");
+    if OS == "linux" {
+        try_double_precision(&game.with_extension("export").join("game"))?;
+        println!("PASS an engine that says it has double precision is refused");
+    }
 
     let sample = scratch.path().join("sample");
     files::mirror(&project::sample(godot)?, &sample)?;
@@ -62,6 +67,30 @@ pub fn run_from_fresh_clone(godot: &Godot) -> Result<()> {
     process::run(cargo.args(["xtask", "install", "../game"]))?;
     try_small_game(godot, &game)?;
     println!("PASS an install from a fresh clone runs in a small game, and in its export");
+    Ok(())
+}
+
+/// Only the name in the exported `program` is changed, since Wits goes by that.
+fn try_double_precision(program: &Path) -> Result<()> {
+    let mut bytes = files::read(program)?;
+    for start in 0..bytes.len() {
+        if bytes[start..].starts_with(b".stable.") {
+            bytes[start..][..8].copy_from_slice(b".double.");
+        }
+    }
+    std::fs::write(program, bytes)?;
+    let mut command = Command::new(program);
+    command.args(HEADLESS).args(["--quit-after", "2"]);
+    let mut output = String::new();
+    process::watch(command, Duration::from_secs(60), |line| {
+        output += &format!("{line}\n")
+    })?;
+    let is_refused = output.matches("precision=double").count() == 1;
+    let is_calm = !output.contains("panic") && !output.contains("Program crashed");
+    ensure!(
+        is_refused && is_calm,
+        "double precision is not refused with one message:\n{output}"
+    );
     Ok(())
 }
 

@@ -1,0 +1,148 @@
+//! The libraries that the zip holds, built into `dist/bin`.
+
+mod inspect;
+mod standard_library;
+mod toolchain;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
+use crate::addon::{self, Optimise};
+use crate::{files, process};
+pub use toolchain::mingw;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Platform {
+    Windows,
+    Linux,
+    LinuxArm64,
+    Macos,
+    Web,
+    WebThreads,
+    Android,
+    Ios,
+}
+
+impl Platform {
+    /// As it is written on the command line.
+    pub fn name(self) -> String {
+        let value = self.to_possible_value().unwrap_or_default();
+        value.get_name().to_owned()
+    }
+
+    /// The library's file, as `wits.gdextension` names it.
+    pub fn library(self) -> &'static str {
+        match self {
+            Self::Windows => "wits.windows.x86_64.dll",
+            Self::Linux => "libwits.linux.x86_64.so",
+            Self::LinuxArm64 => "libwits.linux.arm64.so",
+            Self::Macos => "libwits.macos.dylib",
+            Self::Web => "wits.web.nothreads.wasm",
+            Self::WebThreads => "wits.web.threads.wasm",
+            Self::Android => "libwits.android.arm64.so",
+            Self::Ios => "libwits.ios.arm64.dylib",
+        }
+    }
+
+    fn targets(self) -> &'static [&'static str] {
+        match self {
+            Self::Windows => &["x86_64-pc-windows-gnu"],
+            Self::Linux => &["x86_64-unknown-linux-gnu"],
+            Self::LinuxArm64 => &["aarch64-unknown-linux-gnu"],
+            Self::Macos => &["aarch64-apple-darwin", "x86_64-apple-darwin"],
+            Self::Web | Self::WebThreads => &["wasm32-unknown-emscripten"],
+            Self::Android => &["aarch64-linux-android"],
+            Self::Ios => &["aarch64-apple-ios"],
+        }
+    }
+
+    fn features(self) -> &'static [&'static str] {
+        match self {
+            Self::Web => &["--no-default-features", "--features=web"],
+            Self::WebThreads => &["--no-default-features", "--features=web-threads"],
+            _ => &[],
+        }
+    }
+
+    pub fn build(self) -> Result<()> {
+        let cargo = toolchain::command(self);
+        self.build_with(cargo.with_context(|| format!("cannot build for {}", self.name()))?)
+    }
+
+    fn build_with(self, mut cargo: Command) -> Result<()> {
+        let extension = self.library().rsplit('.').next().unwrap_or_default();
+        let mut built = addon::compile(&mut cargo, extension)?;
+        if self == Self::Macos {
+            // cargo reports each half, and cargo-zigbuild then joins them.
+            let target_folder = built.ancestors().nth(3).unwrap_or(&built);
+            built = target_folder.join("universal2-apple-darwin/dist/libwits.dylib");
+        }
+        let bytes = files::read(&built)?;
+        inspect::check(&bytes).with_context(|| format!("{} is unfit", built.display()))?;
+        files::write(&folder().join(self.library()), bytes)
+    }
+
+    /// Compiles the library without linking it, which needs none of the platform's own tools.
+    pub fn check(self) -> Result<()> {
+        let targets = &self.targets()[..1];
+        let mut cargo = process::cargo();
+        process::set_rust_flags(&mut cargo, &standard_library::install(targets)?);
+        cargo.args(["check", "--package=wits-godot", "--target", targets[0]]);
+        if matches!(self, Self::Windows | Self::Macos) {
+            // People run the commands there, too.
+            cargo.arg("--package=xtask");
+        }
+        process::run(cargo.args(self.features()))
+    }
+}
+
+pub fn folder() -> PathBuf {
+    files::root().join("dist/bin")
+}
+
+/// Builds each platform for which this machine has or can get the tools, and says why not for the rest.
+pub fn build_all() -> Result<Vec<String>> {
+    // A library of an earlier run must not stand in for one that is left out now.
+    for old in files::list(&folder())? {
+        std::fs::remove_file(folder().join(old))?;
+    }
+    let mut left_out = Vec::new();
+    for &platform in Platform::value_variants() {
+        println!("Building for {}", platform.name());
+        match toolchain::command(platform) {
+            Ok(cargo) => platform.build_with(cargo)?,
+            Err(why) => left_out.push((platform, why)),
+        }
+    }
+    let own = addon::library_name();
+    if !folder().join(&own).exists() {
+        addon::build(Optimise::Fully)?;
+        let built = files::read(&addon::folder().join("bin").join(&own))?;
+        files::write(&folder().join(&own), built)?;
+    }
+    let note = |(platform, why): (Platform, _)| match platform.library() == own {
+        true => format!("{own} is this machine's own build: {why:#}"),
+        false => format!("Left out {}: {why:#}", platform.name()),
+    };
+    Ok(left_out.into_iter().map(note).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manifest_lists_the_library_of_every_platform_and_of_this_machine() {
+        let manifest = files::read_text(&addon::folder().join("wits.gdextension")).unwrap();
+        let libraries = Platform::value_variants().iter().map(|it| it.library());
+        for library in libraries.chain([addon::library_name().as_str()]) {
+            assert!(
+                manifest.contains(&format!("\"bin/{library}\"")),
+                "{library}"
+            );
+        }
+    }
+}
