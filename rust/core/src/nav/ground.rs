@@ -1,5 +1,6 @@
 //! Questions about the ground of one agent, be that a grid, a navigation mesh or both.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -94,15 +95,22 @@ impl AgentGround {
         matches!(self.kind, Kind::Side(_))
     }
 
+    pub fn side_view(&self) -> Option<&SideGround> {
+        match &self.kind {
+            Kind::Side(side) => Some(side),
+            _ => None,
+        }
+    }
+
     /// How far it must walk, or `None` when it cannot get there.
     pub fn walking_distance(&self, from: Vec3, to: Vec3) -> Option<f32> {
-        match self.kind_for(from, to) {
+        match &*self.kind_for(from, to) {
             Kind::Unbaked => None,
             Kind::Open => Some(from.distance(to)),
             Kind::Side(side) => side.walking_distance(from, to),
             Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
                 let [from, to] = [from, to].map(|point| map.placement().to_map(point));
-                has_floor(&map, to).then(|| map.walking_distance(from, to, self.radius))?
+                has_floor(map, to).then(|| map.walking_distance(from, to, self.radius))?
             }
             Kind::Mesh(mesh) => {
                 let way = mesh.whole_way(from, to)?;
@@ -113,7 +121,7 @@ impl AgentGround {
 
     /// The points of the way, on the floor, or `None` when it cannot get there.
     pub fn path(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
-        match self.kind_for(from, to) {
+        match &*self.kind_for(from, to) {
             Kind::Unbaked => None,
             Kind::Open => Some(vec![from, to]),
             Kind::Side(side) => side.path(from, to),
@@ -121,7 +129,7 @@ impl AgentGround {
                 let placement = map.placement();
                 let [from, to] = [from, to].map(|point| placement.to_map(point));
                 let route =
-                    has_floor(&map, to).then(|| map.route(from, to, self.radius, false))??;
+                    has_floor(map, to).then(|| map.route(from, to, self.radius, false))??;
                 let points = route.points.into_iter();
                 Some(points.map(|at| placement.to_world(map.lift(at))).collect())
             }
@@ -135,7 +143,7 @@ impl AgentGround {
 
     /// Like [`Self::path`], but where it cannot get there, the way ends as near as it can.
     pub fn path_toward(&self, from: Vec3, to: Vec3) -> Option<Vec<Vec3>> {
-        match self.kind_for(from, to) {
+        match &*self.kind_for(from, to) {
             Kind::Grid(map) | Kind::GridOrMesh(map, _) => {
                 let placement = map.placement();
                 let [from, to] = [from, to].map(|point| placement.to_map(point));
@@ -152,7 +160,8 @@ impl AgentGround {
         self.further_distances(from, places, limit, &mut KeptFlood::default())
     }
 
-    /// Like [`Self::walking_distances`], but on a grid it goes on with the flood of earlier calls.
+    /// Like [`Self::walking_distances`], but it goes on with the flood of earlier calls. A mesh keeps
+    /// its own.
     pub fn further_distances(
         &self,
         from: Vec3,
@@ -185,12 +194,13 @@ impl AgentGround {
                 }
                 lengths
             }
-            Kind::GridOrMesh(..) => self.distances_on_both(from, places, limit, kept),
+            Kind::GridOrMesh(map, _) => self.distances_on_both(map, from, places, limit, kept),
         }
     }
 
     fn distances_on_both(
         &self,
+        map: &Arc<NavMap>,
         from: Vec3,
         places: &[Vec3],
         limit: f32,
@@ -198,7 +208,10 @@ impl AgentGround {
     ) -> Vec<Option<f32>> {
         let mut groups: [Option<(Kind, Vec<usize>)>; 2] = [None, None];
         for (index, to) in places.iter().enumerate() {
-            let kind = self.kind_for(from, *to);
+            let kind = match self.kind_for(from, *to) {
+                Cow::Owned(mesh) => mesh,
+                Cow::Borrowed(_) => Kind::Grid(Arc::clone(map)),
+            };
             let group = &mut groups[usize::from(matches!(kind, Kind::Mesh(_)))];
             group.get_or_insert((kind, Vec::new())).1.push(index);
         }
@@ -213,7 +226,7 @@ impl AgentGround {
 
     /// The nearest place on the floor where it fits, whether or not it can get there.
     pub fn nearest_standable(&self, point: Vec3) -> Option<Vec3> {
-        match self.kind_for(point, point) {
+        match &*self.kind_for(point, point) {
             Kind::Unbaked => None,
             Kind::Open => Some(point),
             Kind::Side(side) => side.nearest_standable(point),
@@ -232,7 +245,7 @@ impl AgentGround {
 
     /// Whether it can walk from one point to the other in a straight line.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        match self.kind_for(from, to) {
+        match &*self.kind_for(from, to) {
             Kind::Unbaked => false,
             Kind::Open => true,
             Kind::Side(side) => side.is_clear(from, to),
@@ -248,12 +261,14 @@ impl AgentGround {
         }
     }
 
-    fn kind_for(&self, from: Vec3, to: Vec3) -> Kind {
-        match &self.kind {
-            Kind::GridOrMesh(map, mesh) => needs_mesh(map, &**mesh, [from, to], self.radius, false)
-                .map_or_else(|| Kind::Grid(Arc::clone(map)), Kind::Mesh),
-            kind => kind.clone(),
-        }
+    /// Where that is the grid, it may also be [`Kind::GridOrMesh`].
+    #[inline]
+    fn kind_for(&self, from: Vec3, to: Vec3) -> Cow<'_, Kind> {
+        let mesh = match &self.kind {
+            Kind::GridOrMesh(map, mesh) => needs_mesh(map, &**mesh, [from, to], self.radius, false),
+            _ => None,
+        };
+        mesh.map_or(Cow::Borrowed(&self.kind), |it| Cow::Owned(Kind::Mesh(it)))
     }
 }
 
@@ -278,13 +293,9 @@ pub fn needs_mesh(
         (point.y - map.style().height).abs() > FLOOR_THICKNESS || !map.contains(point)
     };
     let [from, to] = ends.map(|point| placement.to_map(point));
-    let is_joined = || {
-        from == to
-            || map
-                .walkable_area(radius)
-                .joins(from.xz(), map.onto_floor(to.xz()))
-    };
-    if !ends.into_iter().any(is_off_floor) && is_joined() {
+    let is_joined =
+        || from == to || (map.walkable_area(radius)).joins(from.xz(), map.onto_floor(to.xz()));
+    if !is_off_floor(ends[0]) && (from == to || (!is_off_floor(ends[1]) && is_joined())) {
         return None;
     }
     let mesh = mesh()?;

@@ -1,6 +1,7 @@
 //! Paths on navigation meshes.
 
 mod jumps;
+mod nearest;
 mod reference;
 mod regions;
 

@@ -139,6 +139,10 @@ fn compare(cut: fn(&Level, &mut fastrand::Rng) -> Vec<Region>) {
         );
         let (walls, limit) = (Vec::from_iter(level.cells(false)), 9.3);
         let all_at_once = mesh.distances(points[0], &points, limit * scale);
+        // Another limit makes another flood, which has to go on from place to place.
+        let one_by_one =
+            |point: &Vec3| mesh.distances(points[0], &[*point], limit * scale * 1.0001)[0];
+        let one_by_one = Vec::from_iter(points.iter().map(one_by_one));
         for (index, expected) in level.distances(&places).into_iter().enumerate().skip(1) {
             let expected = if places[0] == places[index] {
                 0.0
@@ -160,6 +164,10 @@ fn compare(cut: fn(&Level, &mut fastrand::Rng) -> Vec<Region>) {
                 agrees(all_at_once[index], limit - 0.01),
                 "{trip}, not {:?}",
                 all_at_once[index]
+            );
+            assert!(
+                agrees(one_by_one[index], limit - 0.01),
+                "{trip}, not {one_by_one:?}"
             );
             let back = |point: Vec3| pose.inverse().transform_point3(point).as_dvec3();
             for leg in way.points.windows(2).filter(|leg| leg[0] != leg[1]) {

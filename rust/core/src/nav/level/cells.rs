@@ -243,6 +243,18 @@ impl Cells {
         self.is_floor_at(from) && self.is_floor_at(to) && !self.meets(from, to, radius, Kind::Pit)
     }
 
+    /// Whether a body of `radius` can stand at `point`.
+    pub fn fits_at(&self, point: Vec2, radius: f32) -> bool {
+        let (local, reach) = (
+            self.lattice.to_local(point),
+            self.lattice.reach(radius) + 0.01,
+        );
+        let (first, last) = (floor(local - reach) + 1, floor(local + reach));
+        let is_open = |y| !self.any_in_row(y, first.x, last.x + 1, |kind| kind != Kind::Floor);
+        // Most points have nothing but floor near them, which takes no geometry to tell.
+        (first.y..=last.y).all(is_open) || self.fits_along(point, point, radius)
+    }
+
     /// Whether there is floor all the way. `from` may lie on the very edge of a wall.
     pub fn has_floor_along(&self, from: Vec2, to: Vec2) -> bool {
         let center = self.lattice.center(self.lattice.cell_at(from));

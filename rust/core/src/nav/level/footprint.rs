@@ -11,8 +11,10 @@ use super::lattice::{Block, Lattice};
 const GROUP: i32 = 16;
 
 /// The nodes that a wall in cell (0, 0) takes from a body. Bodies of about one size have the same.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(super) struct Footprint {
+    /// The radius that it was first made for.
+    radius: f32,
     /// From a cell's centre to its node, in cells.
     shift: Vec2,
     nodes: Vec<IVec2>,
@@ -21,9 +23,9 @@ pub(super) struct Footprint {
 }
 
 impl Footprint {
-    pub fn of(lattice: &Lattice, radius: f32, breaks_walls: bool) -> Self {
+    pub fn of(lattice: &Lattice, whole_radius: f32, breaks_walls: bool) -> Self {
         // A body that is exactly as wide as a gap fits through it.
-        let radius = radius * 0.99;
+        let radius = whole_radius * 0.99;
         let even = |width: f32| if width.ceil() % 2.0 == 0.0 { 0.5 } else { 0.0 };
         let shift = match lattice.is_hex() {
             true => Vec2::ZERO,
@@ -38,10 +40,20 @@ impl Footprint {
         let near = shifted.block_near(Vec2::ZERO, radius).cells();
         let nodes = near.filter(too_near).collect();
         Self {
+            radius: whole_radius,
             shift,
             nodes,
             breaks_walls,
         }
+    }
+
+    pub fn is_of(&self, radius: f32, breaks_walls: bool) -> bool {
+        (self.radius, self.breaks_walls) == (radius, breaks_walls)
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.shift, &self.nodes, self.breaks_walls)
+            == (other.shift, &other.nodes, other.breaks_walls)
     }
 
     /// Whether the nodes are just `cells`.

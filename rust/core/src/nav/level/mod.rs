@@ -237,7 +237,7 @@ impl NavMap {
     /// The nearest place within 64 cells where a body of `radius` can stand.
     pub fn nearest_walkable(&self, point: Vec3, radius: f32) -> Option<Vec3> {
         let radius = self.fit(radius);
-        if self.cells.fits_along(point.xz(), point.xz(), radius * 0.95) {
+        if self.cells.fits_at(point.xz(), radius * 0.95) {
             return Some(self.lift(point.xz()));
         }
         let walkable_area = self.unbroken_area(radius);
@@ -268,11 +268,15 @@ impl NavMap {
     }
 
     fn area(&self, radius: f32, breaks_walls: bool) -> Arc<WalkableArea> {
-        let footprint = Footprint::of(self.cells.lattice(), self.fit(radius), breaks_walls);
-        let mut walkable_areas = self.lock_walkable_areas();
+        let (radius, mut walkable_areas) = (self.fit(radius), self.lock_walkable_areas());
+        let was_made_for_it = |it: &&Arc<WalkableArea>| it.footprint().is_of(radius, breaks_walls);
+        if let Some(walkable_area) = walkable_areas.iter().find(was_made_for_it) {
+            return Arc::clone(walkable_area);
+        }
+        let footprint = Footprint::of(self.cells.lattice(), radius, breaks_walls);
         if let Some(walkable_area) = walkable_areas
             .iter()
-            .find(|walkable_area| *walkable_area.footprint() == footprint)
+            .find(|walkable_area| walkable_area.footprint().is_like(&footprint))
         {
             return Arc::clone(walkable_area);
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use glam::Vec3;
 
 use super::hops::{Hop, HopKind, Hops};
-use super::search::Scratch;
+use super::search::{Floods, Scratch};
 use super::surface::Surface;
 use super::{BorderPoint, Joining, MeshLink, Region, Source, build, jumps};
 use crate::nav::jumper::Jumper;
@@ -40,6 +40,7 @@ pub struct Mesh {
     /// The links that cost less than a walk of their length might.
     pub(super) shortcuts: Vec<Hop>,
     pub(super) scratch: Cell<Scratch>,
+    pub(super) floods: RefCell<Floods>,
 }
 
 impl MeshMap {
@@ -121,6 +122,7 @@ impl Mesh {
             links: Hops::new(&floor.surface, hops),
             floor,
             scratch: Cell::default(),
+            floods: RefCell::default(),
         }
     }
 

@@ -16,6 +16,7 @@ mod paths;
 mod queries;
 mod search;
 mod source;
+mod squares;
 mod surface;
 mod tree;
 mod way;

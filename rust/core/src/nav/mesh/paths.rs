@@ -195,18 +195,20 @@ impl MeshQueries for Mesh {
         }
         goals.sort_by_key(|(_, goal)| goal.polygon);
         let (indices, goals): (Vec<_>, Vec<_>) = goals.into_iter().unzip();
-        let mut scratch = self.scratch.take();
-        let mut search = Search::run(terms, &mut scratch, start, &goals);
-        if search.has_given_up {
-            terms.is_careful = true;
-            search = Search::run(terms, &mut scratch, start, &goals);
+        let mut floods = self.floods.borrow_mut();
+        let (flood, is_known) = floods.from(start, terms.highest_cost);
+        // One walk often settles a query, and a search that aims at its goal covers less ground.
+        if let ([goal], false) = (&goals[..], is_known) {
+            let way = self.search(terms, start, *goal, &mut false).ok();
+            lengths[indices[0]] = way.map(|way| length_of(&way)).filter(|it| *it <= limit);
+            return lengths;
         }
-        for (goal, index) in indices.into_iter().enumerate() {
-            let way =
-                (search.stops_to(goal)).map(|stops| surface.points_of(stops, terms.is_careful));
-            lengths[index] = way.map(|way| length_of(&way)).filter(|it| *it <= limit);
-        }
-        self.scratch.set(scratch);
+        flood.reach(terms, &goals, |search, is_rough| {
+            for (goal, index) in indices.into_iter().enumerate() {
+                let way = (search.stops_to(goal)).map(|stops| surface.points_of(stops, is_rough));
+                lengths[index] = way.map(|way| length_of(&way)).filter(|it| *it <= limit);
+            }
+        });
         lengths
     }
 }

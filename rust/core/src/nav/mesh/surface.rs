@@ -8,7 +8,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Costs;
 use super::hops::Hops;
-use super::tree::Tree;
+use super::squares::Squares;
+use super::tree::{Bounds, Tree};
 
 pub(super) const NONE: u32 = u32::MAX;
 
@@ -35,6 +36,21 @@ impl<T> Lists<T> {
         (items.iter()).for_each(|item| starts[item.0 as usize + 1] += 1);
         (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
         let all = items.into_iter().map(|item| item.1).collect();
+        Self { all, starts }
+    }
+
+    /// Like [`Self::new`], but it needs no sort.
+    pub fn of_copies(count: usize, items: &[(u32, T)]) -> Self
+    where
+        T: Copy + Default,
+    {
+        let (mut starts, mut all) = (vec![0; count + 1], vec![T::default(); items.len()]);
+        (items.iter()).for_each(|item| starts[item.0 as usize] += 1);
+        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        for &(list, item) in items.iter().rev() {
+            starts[list as usize] -= 1;
+            all[starts[list as usize] as usize] = item;
+        }
         Self { all, starts }
     }
 
@@ -105,6 +121,9 @@ pub(super) struct Surface {
     pub corners_of_polygon: Lists<(u32, Vec2)>,
     pub polygons_of_corner: Lists<u32>,
     pub tree: Tree,
+    /// The box around each polygon.
+    pub boxes: Vec<Bounds>,
+    pub squares: Squares,
     pub islands: usize,
     /// Rounding moves no point of it by more than this.
     pub tolerance: f32,
@@ -133,16 +152,25 @@ impl Surface {
 
     /// The point of the polygon that is over or under `point`, if there is one.
     pub fn inside(&self, polygon: u32, point: Vec2) -> Option<Vec3> {
-        let is_left = |(edge, end): (Edge, Vec3)| {
-            (end - edge.start).xz().perp_dot(point - edge.start.xz()) >= 0.0
-        };
-        (self.outline(polygon).all(is_left)).then(|| self.on_plane(polygon, point))?
+        let edges = self.edges.of(polygon);
+        let (mut start, mut is_inside) = (edges.last()?.start.xz(), true);
+        // The processor cannot foresee which edge fails, so it is quicker to test them all.
+        for end in edges.iter().map(|edge| edge.start.xz()) {
+            is_inside &= (end - start).perp_dot(point - start) >= 0.0;
+            start = end;
+        }
+        is_inside.then(|| self.on_plane(polygon, point))?
     }
 
     pub fn nearest_in(&self, polygon: u32, point: Vec3, scale: Vec3) -> Vec3 {
         self.inside(polygon, point.xz()).unwrap_or_else(|| {
             let mut best = (f32::INFINITY, point);
+            let is_flat = self.polygon(polygon).slope == Some(Vec2::ZERO);
             for (edge, end) in self.outline(polygon) {
+                // On a flat polygon, the nearest point is on an edge that faces the point.
+                if is_flat && (end - edge.start).xz().perp_dot((point - edge.start).xz()) >= 0.0 {
+                    continue;
+                }
                 let share = share_along(edge.start * scale, end * scale, point * scale);
                 let near = edge.start + (end - edge.start) * share;
                 let distance = ((near - point) * scale).length_squared();
@@ -155,7 +183,28 @@ impl Surface {
     }
 
     pub fn nearest(&self, point: Vec3) -> Option<Place> {
-        self.nearest_where(point, PREFER_BELOW, |_| true)
+        let (near, mut best) = (
+            self.squares.near(point.xz()),
+            Nearest::to(point, PREFER_BELOW),
+        );
+        for &polygon in near {
+            if self.boxes[polygon as usize].covers(point.into())
+                && let Some(under) = self.inside(polygon, point.xz())
+                && (best.offer(under, polygon) == 0.0 || self.is_level)
+            {
+                return best.place;
+            }
+        }
+        for &polygon in near {
+            let bounds = &self.boxes[polygon as usize];
+            if bounds.squared_distance(point.into(), PREFER_BELOW.into()) < best.least {
+                best.offer(self.nearest_in(polygon, point, PREFER_BELOW), polygon);
+            }
+        }
+        match best.least < self.squares.margin * self.squares.margin {
+            true => best.place,
+            false => self.search_tree(best, |_| true),
+        }
     }
 
     pub fn nearest_where(
@@ -164,19 +213,27 @@ impl Surface {
         scale: Vec3,
         is_allowed: impl Fn(&Polygon) -> bool,
     ) -> Option<Place> {
-        let (mut least, mut best) = (f32::INFINITY, None);
-        self.tree.nearest(point, scale, |polygon| {
-            if is_allowed(self.polygon(polygon)) {
-                let near = self.nearest_in(polygon, point, scale);
-                let distance = ((near - point) * scale).length_squared();
-                if distance < least {
-                    let point = near;
-                    (least, best) = (distance, Some(Place { point, polygon }));
-                }
+        self.search_tree(Nearest::to(point, scale), is_allowed)
+    }
+
+    fn search_tree(
+        &self,
+        mut best: Nearest,
+        is_allowed: impl Fn(&Polygon) -> bool,
+    ) -> Option<Place> {
+        let Nearest {
+            point,
+            scale,
+            least,
+            ..
+        } = best;
+        self.tree.nearest(point, scale, least, |polygon| {
+            match is_allowed(self.polygon(polygon)) {
+                true => best.offer(self.nearest_in(polygon, point, scale), polygon),
+                false => best.least,
             }
-            least
         });
-        best
+        best.place
     }
 
     /// The polygon of `place`, and those behind the portals that pass within `distance` of it.
@@ -192,6 +249,36 @@ impl Surface {
             next += 1;
         }
         found
+    }
+}
+
+/// The nearest place to a point so far.
+struct Nearest {
+    point: Vec3,
+    scale: Vec3,
+    /// The square of its distance, with each axis multiplied by `scale`.
+    least: f32,
+    place: Option<Place>,
+}
+
+impl Nearest {
+    fn to(point: Vec3, scale: Vec3) -> Self {
+        Self {
+            point,
+            scale,
+            least: f32::INFINITY,
+            place: None,
+        }
+    }
+
+    /// Returns the new [`Self::least`].
+    #[inline]
+    fn offer(&mut self, point: Vec3, polygon: u32) -> f32 {
+        let distance = ((point - self.point) * self.scale).length_squared();
+        if distance < self.least {
+            (self.least, self.place) = (distance, Some(Place { point, polygon }));
+        }
+        self.least
     }
 }
 

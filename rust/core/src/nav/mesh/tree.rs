@@ -42,7 +42,14 @@ impl Bounds {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
-    fn squared_distance(&self, point: Vec3A, scale: Vec3A) -> f32 {
+    /// Whether `point` is over or under it.
+    #[inline]
+    pub fn covers(&self, point: Vec3A) -> bool {
+        (self.min.cmple(point) & point.cmple(self.max)).bitmask() & 0b101 == 0b101
+    }
+
+    #[inline]
+    pub fn squared_distance(&self, point: Vec3A, scale: Vec3A) -> f32 {
         ((self.min - point).max(point - self.max).max(Vec3A::ZERO) * scale).length_squared()
     }
 }
@@ -107,10 +114,16 @@ impl Tree {
         }
     }
 
-    /// Visits every item that may be the nearest. `visit` returns the least squared distance so
-    /// far, with each axis multiplied by `scale`.
-    pub fn nearest(&self, point: Vec3, scale: Vec3, mut visit: impl FnMut(u32) -> f32) {
-        let (point, scale, mut least) = (point.into(), scale.into(), f32::INFINITY);
+    /// Visits every item that may be nearer than `least`. That is the least squared distance so
+    /// far, with each axis multiplied by `scale`, and `visit` returns the new one.
+    pub fn nearest(
+        &self,
+        point: Vec3,
+        scale: Vec3,
+        mut least: f32,
+        mut visit: impl FnMut(u32) -> f32,
+    ) {
+        let (point, scale) = (point.into(), scale.into());
         let mut stack: SmallVec<[(f32, u32); 32]> = smallvec![(0.0, 0)];
         while let Some((distance, index)) = stack.pop() {
             let Some(node) = self.nodes.get(index as usize).filter(|_| distance < least) else {

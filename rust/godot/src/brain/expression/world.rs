@@ -44,13 +44,13 @@ impl Place {
     }
 
     pub fn of_node(id: InstanceId) -> Result<Option<Self>> {
-        let Some(node) = engine::node(id).filter(|node| engine::status(node).is_some()) else {
+        if engine::node(id).is_none_or(|node| engine::status(&node).is_none()) {
             return Ok(None);
-        };
-        let (position, is_3d) = match node.try_cast::<Node3D>().map_err(Gd::try_cast::<Node2D>) {
-            Ok(node) => (Dim3::position(&node), true),
-            Err(Ok(node)) => (Dim2::position(&node), false),
-            Err(Err(_)) => {
+        }
+        let (position, is_3d) = match (Dim3::node(id), Dim2::node(id)) {
+            (Some(node), _) => (Dim3::position(&node), true),
+            (_, Some(node)) => (Dim2::position(&node), false),
+            (None, None) => {
                 let node = scene::report::describe(id);
                 return Err(format!(
                     "{node} has no position. Use a Node2D or a Node3D, and for the agent set \

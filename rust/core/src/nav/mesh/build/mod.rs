@@ -9,6 +9,7 @@ use glam::{Vec3, Vec3Swizzles};
 use petgraph::unionfind::UnionFind;
 
 use super::hops::{Hop, HopKind, Hops};
+use super::squares::Squares;
 use super::surface::{Edge, Lists, NONE, Place, Polygon, Portal, Surface};
 use super::tree::{Bounds, Tree};
 use super::{Joining, Region};
@@ -50,6 +51,7 @@ pub(super) fn surface(regions: &[&Region], joining: &Joining) -> Surface {
     let gates = gated.iter().flat_map(|it| gates_in(it, gate_spacing));
     surface.gates = Hops::new(&surface, gates.collect());
     corners::find(&mut surface, &faces, &open);
+    surface.squares = Squares::of(&surface).unwrap_or_default();
     surface
 }
 
@@ -81,7 +83,8 @@ fn polygons_of(faces: &Faces, regions: &[&Region], openings: &mut Vec<Opening>) 
     Surface {
         edges: Lists::new(polygons.len(), edges),
         polygons,
-        tree: Tree::new(boxes),
+        tree: Tree::new(boxes.iter().copied()),
+        boxes,
         tolerance: faces.tolerance,
         is_level: faces.vertices.windows(2).all(is_level),
         ..Surface::default()

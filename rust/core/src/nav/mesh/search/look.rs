@@ -44,6 +44,9 @@ impl Search<'_> {
 
     pub(super) fn look(&mut self, look: Look) {
         let Look { polygon, cone, .. } = look;
+        if self.is_flood {
+            self.scratch.sights.add(look);
+        }
         let (surface, root) = (self.terms.surface, self.scratch.roots[look.root as usize]);
         let (eye, travel) = (root.place.point, surface.polygon(polygon).costs.travel);
         let sees = |point: Vec3| cone.holds((point - eye).xz(), surface.tolerance);

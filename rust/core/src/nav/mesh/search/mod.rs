@@ -4,6 +4,7 @@
 //! the search follows cones of sight through the portals, the most promising first. Within one
 //! zone that gives the shortest way exactly, as in the Polyanya algorithm.
 
+mod flood;
 mod look;
 
 use std::cmp::Reverse;
@@ -15,6 +16,8 @@ use super::hops::{Hop, Hops};
 use super::surface::{NONE, Place, Surface};
 use super::way::Stop;
 use crate::nav::jumper::LinkCheck;
+pub(super) use flood::Floods;
+use flood::Sights;
 
 /// Polygons that fold over each other can lead a cone round and round, so a search that takes more
 /// looks than this gives up.
@@ -61,6 +64,7 @@ pub(super) struct Scratch {
     ready: Vec<Look>,
     /// The least cost so far of each corner, hop and portal. It is infinite between searches.
     labels: Vec<f32>,
+    sights: Sights,
 }
 
 /// What a search may use.
@@ -95,6 +99,8 @@ pub(super) struct Search<'a> {
     looks_taken: usize,
     /// The first label of each kind of hop, and of the portals.
     first_labels: [usize; 4],
+    /// It keeps what later goals will need.
+    is_flood: bool,
     pub has_given_up: bool,
     pub has_refused_link: bool,
     pub lacks_an_answer: bool,
@@ -107,12 +113,18 @@ impl<'a> Search<'a> {
         from: Place,
         goals: &'a [Place],
     ) -> Self {
+        let mut search = Self::new(terms, scratch, goals);
+        search.begin(from);
+        search.work();
+        search
+    }
+
+    fn new(terms: Terms<'a>, scratch: &'a mut Scratch, goals: &'a [Place]) -> Self {
         let mut first_labels = [terms.surface.corners.len(); 4];
         for (kind, hops) in terms.hops.iter().enumerate() {
             first_labels[kind + 1] = first_labels[kind] + hops.by_polygon.all.len();
         }
-        scratch.reset(first_labels[3] + terms.surface.portals.all.len());
-        let mut search = Self {
+        Self {
             terms,
             estimate: Estimate::new(&terms, goals),
             scratch,
@@ -123,11 +135,16 @@ impl<'a> Search<'a> {
             least: 0.0,
             looks_taken: 0,
             first_labels,
+            is_flood: false,
             has_given_up: false,
             has_refused_link: false,
             lacks_an_answer: false,
-        };
-        search.scratch.roots.push(Root {
+        }
+    }
+
+    fn begin(&mut self, from: Place) {
+        (self.scratch).reset(self.first_labels[3] + self.terms.surface.portals.all.len());
+        self.scratch.roots.push(Root {
             place: from,
             cost: 0.0,
             score: 0.0,
@@ -135,9 +152,7 @@ impl<'a> Search<'a> {
             label: NONE,
             via: Via::Point,
         });
-        search.look_around(0);
-        search.work();
-        search
+        self.look_around(0);
     }
 
     /// The stops of the way to one of the goals, from the start on.
@@ -175,7 +190,10 @@ impl<'a> Search<'a> {
 
     fn work(&mut self) {
         let most_looks = (self.scratch.labels.len() * LOOKS_FOR_A_LABEL).min(MOST_LOOKS);
-        while let Some(look) = self.next_look().filter(|_| self.least < self.bound) {
+        while let Some(look) = self.next_look() {
+            if self.least >= self.bound {
+                return self.scratch.ready.push(look);
+            }
             self.looks_taken += 1;
             if self.looks_taken > most_looks && !self.terms.is_careful {
                 self.has_given_up = true;
@@ -236,7 +254,7 @@ impl<'a> Search<'a> {
     fn enqueue(&mut self, least: f32, look: Look) {
         if least * CHEAPER <= self.least {
             self.scratch.ready.push(look);
-        } else if least < self.bound {
+        } else if least < self.bound || (self.is_flood && least < self.terms.highest_cost) {
             let entry = u64::from(least.to_bits()) << 32 | self.scratch.looks.len() as u64;
             self.scratch.looks.push(look);
             self.scratch.queue.push(Reverse(entry));
