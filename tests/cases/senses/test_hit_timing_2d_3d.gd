@@ -160,7 +160,7 @@ func test_a_box_that_is_not_monitorable_hits_static_bodies_and_whole_crowds():
 		await ticks(2)
 		blast.active = true
 		await ticks()
-		check_equal(landed.size(), 150)
+		check_equal(landed.size(), 151)
 
 
 func test_one_of_a_resting_crowd_is_hit_in_the_tick_of_its_teleport():
@@ -213,17 +213,65 @@ func test_a_resting_hazard_keeps_hitting_a_newcomer_that_has_no_sensor():
 				check_equal(crate.hits.size(), 2, "%s, monitorable: %s" % [kind, is_monitorable])
 
 
-func test_a_dodge_that_switches_monitorable_off_protects_until_it_ends():
+func test_a_victims_area_is_hit_whether_it_is_monitorable_or_not():
+	for s in stages():
+		for is_monitorable in [true, false]:
+			var side := 20.0 * int(is_monitorable)
+			var victim = s.body(3, side, "Area")
+			victim.monitorable = is_monitorable
+			var hits := record_signal(s.sensor("Hit", {}, victim).hit_received)
+			s.body(0, side, "WitsHitBox").active = true
+			await ticks(20)
+			await get_tree().physics_frame
+			victim.position = s.at(0.5, side)
+			await get_tree().process_frame
+			check_equal(hits.size(), 1, "monitorable: %s" % is_monitorable)
+
+
+func test_a_dodge_that_leaves_the_layer_protects_until_it_ends():
 	for s in stages():
 		var dodger = s.body(0.5, 0, "Area")
-		dodger.monitorable = false
+		dodger.collision_layer = 0
 		var hits := record_signal(s.sensor("Hit", {}, dodger).hit_received)
 		s.body(0, 0, "WitsHitBox").active = true
-		await ticks(10)
+		await ticks(20)
 		check_equal(hits.size(), 0)
-		dodger.monitorable = true
+		dodger.collision_layer = 1
 		await ticks(3)
 		check_equal(hits.size(), 1)
+
+
+func test_a_slow_shot_hits_in_the_tick_of_the_touch_with_or_without_a_sensor():
+	for s in stages():
+		var shots := []
+		for row in 16:
+			var crate = add(Crate.new(), s.level)
+			var body = s.body(6.02, row * 10, "StaticBody", crate)
+			var hits = (
+				record_signal(s.sensor("Hit", {}, body).hit_received) if row % 2 else crate.hits
+			)
+			var shot = s.body(0, row * 10, "WitsHitBox")
+			shot.active = true
+			add(Flight.new(), shot).step = s.at(0.1 if row < 8 else 0.25)
+			shots.append([shot, hits])
+		for i in 60:
+			await ticks()
+			for pair in shots:
+				var flown: float = pair[0].position.dot(s.at(1)) / s.unit / s.unit
+				check_equal(pair[1].size(), int(flown > 5.02), "after %.2f:" % flown)
+
+
+func test_a_lone_box_that_has_drifted_sweeps_only_its_last_move():
+	for s in stages():
+		var aura = s.body(0, 0, "WitsHitBox")
+		aura.active = true
+		for i in 60:
+			aura.position += s.at(0.1)
+			await ticks()
+		var hits := [_victim(s, 3), _victim(s, 6, 2)]
+		aura.position += s.at(0, 4)
+		await ticks(2)
+		check_equal(_counts(hits), [0, 1])
 
 
 func _victim(s, ahead: float, side := 0.0) -> Array:

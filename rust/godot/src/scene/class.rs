@@ -100,7 +100,7 @@ impl Base {
 
     /// The global position of a Node2D or a Node3D. It is NaN outside the tree.
     pub fn position<D: Dimension>(&self) -> Vec3 {
-        let node = self.is_in_tree().then(|| super::live(self.id())).flatten();
+        let node = self.is_in_tree().then(|| D::node(self.id())).flatten();
         node.map_or(Vec3::NAN, |node| D::position(&node))
     }
 

@@ -39,6 +39,9 @@ pub trait Dimension: Copy + Default + 'static {
     fn to_core(vector: Self::Vector) -> Vec3;
     fn from_core(vector: Vec3) -> Self::Vector;
 
+    /// The node with this id, if it is of this dimension and was not freed.
+    fn node(id: InstanceId) -> Option<Gd<Self::Node>>;
+
     /// The global transform of a node inside the tree, in the core's axes. `None` once it is freed.
     fn transform(node: &Gd<Self::Node>) -> Option<Affine3A>;
 
@@ -108,8 +111,9 @@ impl World {
 /// The global position of a Node2D or a Node3D inside the tree, for classes that serve both.
 pub fn position_of(node: &Gd<Node>) -> Option<Vec3> {
     engine::status(node)?;
-    let in_3d = cast(node).map(|node| Dim3::position(&node));
-    in_3d.or_else(|| cast(node).map(|node| Dim2::position(&node)))
+    let id = node.instance_id_unchecked();
+    let in_3d = Dim3::node(id).map(|node| Dim3::position(&node));
+    in_3d.or_else(|| Dim2::node(id).map(|node| Dim2::position(&node)))
 }
 
 impl Dimension for Dim2 {
@@ -128,6 +132,11 @@ impl Dimension for Dim2 {
     #[inline]
     fn from_core(vector: Vec3) -> Vector2 {
         Vector2::new(vector.x, vector.z)
+    }
+
+    #[inline]
+    fn node(id: InstanceId) -> Option<Gd<Node2D>> {
+        engine::node_2d(id)
     }
 
     #[inline]
@@ -192,6 +201,11 @@ impl Dimension for Dim3 {
     #[inline]
     fn from_core(vector: Vec3) -> Vector3 {
         Vector3::new(vector.x, vector.y, vector.z)
+    }
+
+    #[inline]
+    fn node(id: InstanceId) -> Option<Gd<Node3D>> {
+        engine::node_3d(id)
     }
 
     #[inline]

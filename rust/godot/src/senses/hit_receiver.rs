@@ -74,7 +74,7 @@ fn sensor_under<D: Dimension>(node: &Gd<Node>) -> Option<Gd<Node>> {
     let (goes_deep, moves) = (is_collider(node), is_body(node) && !is_static(node));
     let mut parents = VecDeque::from([node.clone()]);
     while let Some(parent) = parents.pop_front() {
-        for child in parent.get_children().iter_shared() {
+        for child in engine::children(&parent) {
             if scene::instance::<HitSensor<D>>(child.instance_id_unchecked()).is_some() {
                 return Some(child);
             }

@@ -7,6 +7,7 @@ use godot::classes::{PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use godot::sys::{self, interface_fn};
 
+use super::areas::AreaBinds;
 use super::nodes::NodeBinds;
 
 /// Set it to 0 to use gdext's calls, as after a failed self-test.
@@ -88,7 +89,7 @@ unsafe impl Send for ClassTag {}
 unsafe impl Sync for ClassTag {}
 
 impl ClassTag {
-    fn find(class: &str) -> Option<Self> {
+    pub(super) fn find(class: &str) -> Option<Self> {
         let class = StringName::from(class);
         // SAFETY: the name outlives the call.
         let tag = unsafe { interface_fn!(classdb_get_class_tag)(class.string_sys()) };
@@ -106,6 +107,8 @@ impl ClassTag {
 
 pub struct Binds {
     pub node_class: ClassTag,
+    pub node_2d_class: ClassTag,
+    pub node_3d_class: ClassTag,
     pub is_queued_for_deletion: Bind,
     pub has_meta: Bind,
     pub get_viewport: Bind,
@@ -117,6 +120,7 @@ pub struct Binds {
     pub get_global_transform_3d: Bind,
     pub set_global_transform_3d: Bind,
     pub nodes: NodeBinds,
+    pub areas: [AreaBinds; 2],
     pub ray_2d: RayBinds,
     pub ray_3d: RayBinds,
     pub resize_array: sys::BuiltinMethodBind,
@@ -175,6 +179,8 @@ impl Binds {
         };
         Some(Self {
             node_class: ClassTag::find("Node")?,
+            node_2d_class: ClassTag::find("Node2D")?,
+            node_3d_class: ClassTag::find("Node3D")?,
             is_queued_for_deletion: bind("Object", "is_queued_for_deletion", 36_873_697)?,
             has_meta: bind("Object", "has_meta", 2_619_796_661)?,
             get_viewport: bind("Node", "get_viewport", 3_596_683_776)?,
@@ -186,6 +192,7 @@ impl Binds {
             get_global_transform_3d: bind("Node3D", "get_global_transform", 3_229_777_777)?,
             set_global_transform_3d: bind("Node3D", "set_global_transform", 2_952_846_383)?,
             nodes: NodeBinds::find()?,
+            areas: [AreaBinds::find(false)?, AreaBinds::find(true)?],
             ray_2d: RayBinds::find("2D", 743_155_724, 1_590_275_562)?,
             ray_3d: RayBinds::find("3D", 3_460_891_852, 3_957_970_750)?,
             resize_array,

@@ -4,6 +4,7 @@
 //! message, which costs more than most of these calls. Each function here looks its object up by id,
 //! does nothing once that is freed, and falls back to gdext when the self-test has failed.
 
+mod areas;
 mod binds;
 mod nodes;
 
@@ -14,8 +15,9 @@ use godot::classes::{
 use godot::prelude::*;
 use godot::sys::{self, GDExtensionObjectPtr, GodotFfi, interface_fn};
 
+pub use areas::area_fingerprint;
 pub use binds::start_direct_calls;
-use binds::{Binds, RayBinds};
+use binds::{Binds, ClassTag, RayBinds};
 pub use nodes::{children, connect, has_script, name};
 
 #[inline]
@@ -51,12 +53,35 @@ pub fn object(id: InstanceId) -> Option<Gd<Object>> {
 /// Like [`object`], for a node.
 #[inline]
 pub fn node(id: InstanceId) -> Option<Gd<Node>> {
+    // SAFETY: the tag is that of the class.
+    unsafe { node_of_class(id, |binds| binds.node_class) }
+}
+
+#[inline]
+pub fn node_2d(id: InstanceId) -> Option<Gd<Node2D>> {
+    // SAFETY: the tag is that of the class.
+    unsafe { node_of_class(id, |binds| binds.node_2d_class) }
+}
+
+#[inline]
+pub fn node_3d(id: InstanceId) -> Option<Gd<Node3D>> {
+    // SAFETY: the tag is that of the class.
+    unsafe { node_of_class(id, |binds| binds.node_3d_class) }
+}
+
+/// # Safety
+/// `tag` gives the tag of `T`.
+#[inline]
+unsafe fn node_of_class<T: Inherits<Node>>(
+    id: InstanceId,
+    tag: impl FnOnce(&Binds) -> ClassTag,
+) -> Option<Gd<T>> {
     let Some(binds) = binds::get() else {
         return Gd::try_from_instance_id(id).ok();
     };
     let object = find(id)?;
     // SAFETY: it lives, and a node has no reference count.
-    unsafe { binds.node_class.fits(object).then(|| wrap(object))? }
+    unsafe { tag(binds).fits(object).then(|| wrap(object))? }
 }
 
 /// # Safety

@@ -99,6 +99,8 @@ impl<D: Dimension> Class for HitBox<D> {
              `register_hit`, or `null` if the hit freed it.",
         );
         class.signal::<(Link<Node>,)>("hit_landed(receiver)");
+
+        class.method("_notice(collider)", Self::notice);
     }
 
     fn on_changed(&self, name: &str) {

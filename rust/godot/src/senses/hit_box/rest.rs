@@ -1,105 +1,118 @@
-//! Spares a hit box its physics queries while neither it nor anybody near it moves.
+//! Spares a hit box its physics queries while nobody is near it, or nothing near it moves.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
 
 use glam::{Affine3A, Vec3};
-use godot::classes::{Area2D, Area3D};
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
-use wits_core::senses::corners;
+use wits_core::senses::{Bounds, bounds_around, corners};
 
 use crate::scene::physics_ticks;
 use crate::senses::shapes::Shape;
 
-/// After this many ticks without a change, an area's own overlaps have caught up.
+/// After this many ticks without a change, the physics world has caught up.
 const TICKS_TO_REST: u8 = 3;
-/// A resting box still looks once in this many ticks, since the engine's overlaps can miss a static
-/// body.
-const TICKS_BETWEEN_LOOKS: u64 = 8;
+/// A box surveys its surroundings once in this many ticks.
+const TICKS_BETWEEN_SURVEYS: u64 = 8;
+
+/// What a hit box hits with.
+#[derive(PartialEq)]
+pub struct Blade {
+    pub mask: u32,
+    pub shapes: Vec<Shape>,
+    /// From its origin to its furthest corner, before its own scale. It is infinite for an endless
+    /// shape.
+    reach: f32,
+}
+
+impl Blade {
+    pub fn new(mask: u32, shapes: Vec<Shape>) -> Self {
+        let reaches = shapes.iter().map(|shape| {
+            let distance = |at| shape.pose.transform_point3(at).length();
+            (shape.bounds).map_or(f32::INFINITY, |it| {
+                corners(it).map(distance).fold(0.0, f32::max)
+            })
+        });
+        let reach = reaches.fold(0.0, f32::max);
+        Self {
+            mask,
+            shapes,
+            reach,
+        }
+    }
+
+    pub fn reach_at(&self, pose: Affine3A) -> f32 {
+        let scales = [pose.x_axis, pose.y_axis, pose.z_axis].map(|axis| axis.length_squared());
+        self.reach * Vec3::from(scales).max_element().sqrt()
+    }
+
+    /// No point of it moves farther than this between the poses.
+    pub fn travel(&self, from: Affine3A, to: Affine3A) -> f32 {
+        let turn = to.matrix3 - from.matrix3;
+        let turn = [turn.x_axis, turn.y_axis, turn.z_axis].map(|axis| axis.length_squared());
+        from.translation.distance(to.translation) + self.reach * turn.iter().sum::<f32>().sqrt()
+    }
+
+    pub fn bounds_at(&self, pose: Affine3A) -> Option<Bounds> {
+        let boxes = (self.shapes.iter()).filter_map(|it| Some((pose * it.pose, it.bounds?)));
+        bounds_around(
+            boxes.flat_map(|(pose, it)| corners(it).map(move |at| pose.transform_point3(at))),
+        )
+    }
+}
+
+/// Whom a box could hit in a wide space around it. That finds those who have no hit sensor.
+pub struct Survey {
+    pub pose: Affine3A,
+    /// How far the box may travel from that pose.
+    pub range: f32,
+    pub victims: Vec<InstanceId>,
+}
 
 /// What a hit box was like on the last tick.
 #[derive(Default)]
 pub struct Rest {
-    pose: Affine3A,
-    mask: u32,
-    shapes: Vec<Shape>,
-    /// From its origin to its furthest corner, once that was needed.
-    reach: Option<f32>,
-    /// The sum of the [`mark`] of each hit sensor near it.
-    neighbours: u64,
+    pub fingerprint: Option<u64>,
+    pub blade: Option<Rc<Blade>>,
+    pub pose: Affine3A,
+    pub survey: Option<Survey>,
+    /// Whether the area's own signals wake it.
+    pub is_listening: bool,
+    /// The sum of the [`mark`] of all that is near it.
+    marks: u64,
     ticks: u8,
 }
 
 impl Rest {
-    /// Call it once in each tick. `neighbours` sums the marks within a reach of a point.
-    pub fn is_resting(
-        &mut self,
-        (mask, pose, shapes): (u32, Affine3A, &[Shape]),
-        neighbours: impl FnOnce(Vec3, f32) -> u64,
-    ) -> bool {
-        if (self.mask, self.pose, &self.shapes[..]) != (mask, pose, shapes) {
-            (self.mask, self.pose, self.reach, self.ticks) = (mask, pose, None, 0);
-            shapes.clone_into(&mut self.shapes);
-            return false;
-        }
-        let reach = *self.reach.get_or_insert_with(|| reach_of(pose, shapes));
-        if !reach.is_finite() || !pose.translation.is_finite() {
-            return false;
-        }
-        let now = neighbours(pose.translation.into(), reach);
-        self.ticks = match std::mem::replace(&mut self.neighbours, now) == now {
+    /// Call it once in each tick, with the sum of the marks of all that is near, and of the box.
+    pub fn is_still(&mut self, marks: u64) -> bool {
+        self.ticks = match std::mem::replace(&mut self.marks, marks) == marks {
             true => self.ticks.saturating_add(1),
             false => 0,
         };
         self.ticks >= TICKS_TO_REST
     }
 
+    /// It asks the physics world on each tick, until its next survey.
     pub fn wake(&mut self) {
-        self.ticks = 0;
+        (self.ticks, self.survey) = (0, None);
     }
 }
 
 /// Boxes take different ticks, by their `number`.
-pub fn is_time_to_look(number: u32) -> bool {
-    (physics_ticks() + u64::from(number)).is_multiple_of(TICKS_BETWEEN_LOOKS)
+pub fn is_time_to_survey(number: u32) -> bool {
+    (physics_ticks() + u64::from(number)).is_multiple_of(TICKS_BETWEEN_SURVEYS)
 }
 
-fn reach_of(pose: Affine3A, shapes: &[Shape]) -> f32 {
-    let reaches = shapes.iter().map(|shape| {
-        let distance = |at| {
-            pose.transform_vector3(shape.pose.transform_point3(at))
-                .length()
-        };
-        (shape.bounds).map_or(f32::INFINITY, |it| {
-            corners(it).map(distance).fold(0.0, f32::max)
-        })
-    });
-    reaches.fold(0.0, f32::max)
+/// How far a box that moves by `step` in a tick may get before its next survey.
+pub fn range_of(step: f32) -> f32 {
+    step * (TICKS_BETWEEN_SURVEYS + 2) as f32
 }
 
-/// A number that changes when the sensor moves.
-pub fn mark(sensor: InstanceId, position: Vec3) -> u64 {
-    let place = FxBuildHasher.hash_one((sensor, position.to_array().map(f32::to_bits)));
+/// A number that changes when the node moves.
+pub fn mark<const N: usize>(node: impl Hash, place: [f32; N]) -> u64 {
+    let place = FxBuildHasher.hash_one((node, place.map(f32::to_bits)));
     // The hash is nearly linear, so two opposite moves could cancel out in a sum.
     place.wrapping_mul(place >> 32 | 1)
-}
-
-/// Whether the area's own overlaps may hold a collider that `is_wanted`. They tell of those who have
-/// no hit sensor near, and of changes other than a move.
-pub fn may_overlap(area: Gd<Node>, mut is_wanted: impl FnMut(InstanceId) -> bool) -> bool {
-    macro_rules! ask {
-        ($area:ident) => {
-            $area.has_overlapping_bodies()
-                && ($area.get_overlapping_bodies().iter_shared())
-                    .any(|it| is_wanted(it.instance_id_unchecked()))
-                || $area.has_overlapping_areas()
-                    && ($area.get_overlapping_areas().iter_shared())
-                        .any(|it| is_wanted(it.instance_id_unchecked()))
-        };
-    }
-    match_class! { area,
-        area @ Area2D => ask!(area),
-        area @ Area3D => ask!(area),
-        _ => true,
-    }
 }

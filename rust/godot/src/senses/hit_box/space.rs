@@ -1,5 +1,7 @@
 //! Asking the physics world what a shape overlaps.
 
+use std::array::from_fn;
+
 use glam::{Affine3A, Mat3A, Vec3};
 use godot::classes::physics_server_2d::BodyState as BodyState2D;
 use godot::classes::physics_server_3d::BodyState as BodyState3D;
@@ -15,6 +17,7 @@ use crate::senses::shapes::{pose_2d, pose_3d};
 
 /// How many overlaps are asked for at a time.
 const BATCH: usize = 64;
+const MOST_IGNORED: usize = 16;
 
 /// A body or an area. Tiles have many bodies for one node.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,25 +26,35 @@ pub struct Collider {
     pub node: InstanceId,
 }
 
+/// The boxes that are asked with. Each keeps its size, since changing that rebuilds the engine's shape.
+#[derive(Clone, Copy)]
+pub enum Probe {
+    Near,
+    Wide,
+}
+
 /// One physics world, for the length of a tick.
 pub struct Space<D: Dimension> {
     physics: Physics<D>,
     query: Query,
     keys: [Variant; 2],
-    /// The size that the box of `query` was last given. Changing it rebuilds the engine's shape.
-    box_size: Option<Vec3>,
+    /// By [`Probe`], each box's shape and size.
+    boxes: [(Rid, Vec3); 2],
+    /// The shape and the mask that `query` has.
+    terms: Option<(Rid, u32)>,
+    ignored: Vec<Rid>,
 }
 
 enum Query {
     In2D(
         Gd<PhysicsDirectSpaceState2D>,
         Gd<PhysicsShapeQueryParameters2D>,
-        Gd<RectangleShape2D>,
+        [Gd<RectangleShape2D>; 2],
     ),
     In3D(
         Gd<PhysicsDirectSpaceState3D>,
         Gd<PhysicsShapeQueryParameters3D>,
-        Gd<BoxShape3D>,
+        [Gd<BoxShape3D>; 2],
     ),
 }
 
@@ -52,45 +65,74 @@ impl<D: Dimension> Space<D> {
         let query = if D::IS_3D {
             let mut query = PhysicsShapeQueryParameters3D::new_gd();
             query.set_collide_with_areas(true);
-            Query::In3D(scene::live(state)?, query, BoxShape3D::new_gd())
+            Query::In3D(
+                scene::live(state)?,
+                query,
+                from_fn(|_| BoxShape3D::new_gd()),
+            )
         } else {
             let mut query = PhysicsShapeQueryParameters2D::new_gd();
             query.set_collide_with_areas(true);
-            Query::In2D(scene::live(state)?, query, RectangleShape2D::new_gd())
+            Query::In2D(
+                scene::live(state)?,
+                query,
+                from_fn(|_| RectangleShape2D::new_gd()),
+            )
         };
         Some(Self {
             physics,
             query,
-            box_size: None,
             keys: ["rid", "collider_id"].map(|key| key.to_variant()),
+            boxes: [(Rid::Invalid, Vec3::NAN); 2],
+            terms: None,
+            ignored: Vec::new(),
         })
     }
 
-    pub fn in_box(&mut self, size: Vec3, pose: Affine3A, mask: u32) -> Vec<Collider> {
+    /// Leaves a body out of the answers, which saves testing its shapes.
+    pub fn ignore(&mut self, body: Rid) {
+        if self.ignored.len() < MOST_IGNORED && !self.ignored.contains(&body) {
+            self.ignored.push(body);
+            self.exclude(&[]);
+        }
+    }
+
+    pub fn in_box(&mut self, probe: Probe, size: Vec3, pose: Affine3A, mask: u32) -> Vec<Collider> {
         // A size a hair too large does no harm, and boxes of one kind differ only by rounding.
-        let size = (size * 16.0).ceil() / 16.0;
-        let is_same = self.box_size.replace(size) == Some(size);
-        let shape = match &mut self.query {
-            Query::In2D(.., shape) if is_same => shape.get_rid(),
-            Query::In3D(.., shape) if is_same => shape.get_rid(),
-            Query::In2D(.., shape) => {
-                shape.set_size(Dim2::from_core(size));
-                shape.get_rid()
-            }
-            Query::In3D(.., shape) => {
-                shape.set_size(Dim3::from_core(size));
-                shape.get_rid()
-            }
-        };
-        self.physics.apply_changes();
-        self.in_shape(shape, pose, mask)
+        let (size, nth) = ((size * 16.0 + 0.25).ceil() / 16.0, probe as usize);
+        if self.boxes[nth].1 != size {
+            let shape = match &mut self.query {
+                Query::In2D(.., shapes) => {
+                    shapes[nth].set_size(Dim2::from_core(size));
+                    shapes[nth].get_rid()
+                }
+                Query::In3D(.., shapes) => {
+                    shapes[nth].set_size(Dim3::from_core(size));
+                    shapes[nth].get_rid()
+                }
+            };
+            self.boxes[nth] = (shape, size);
+            self.physics.apply_changes();
+        }
+        self.in_shape(self.boxes[nth].0, pose, mask)
     }
 
     pub fn in_shape(&mut self, shape: Rid, pose: Affine3A, mask: u32) -> Vec<Collider> {
+        if self.terms.replace((shape, mask)) != Some((shape, mask)) {
+            match &mut self.query {
+                Query::In2D(_, query, _) => {
+                    query.set_shape_rid(shape);
+                    query.set_collision_mask(mask);
+                }
+                Query::In3D(_, query, _) => {
+                    query.set_shape_rid(shape);
+                    query.set_collision_mask(mask);
+                }
+            }
+        }
         let (mut found, mut passed) = (Vec::new(), Vec::new());
         loop {
-            let overlaps = self.ask(shape, pose, mask, &Array::from(&passed[..]));
-            let known = passed.len();
+            let (overlaps, known) = (self.ask(pose), passed.len());
             for overlap in overlaps.iter_shared() {
                 let [rid, id] = (self.keys.each_ref()).map(|key| overlap.get_or_nil(key));
                 let rid = rid.try_to::<Rid>().unwrap_or(Rid::Invalid);
@@ -101,26 +143,27 @@ impl<D: Dimension> Space<D> {
                 }
             }
             if overlaps.len() < BATCH {
+                (known > 0).then(|| self.exclude(&[]));
                 return found;
             }
+            self.exclude(&passed);
         }
     }
 
-    fn ask(
-        &mut self,
-        shape: Rid,
-        pose: Affine3A,
-        mask: u32,
-        passed: &Array<Rid>,
-    ) -> Array<VarDictionary> {
+    fn exclude(&mut self, passed: &[Rid]) {
+        let all = Array::from_iter(self.ignored.iter().chain(passed).copied());
+        match &mut self.query {
+            Query::In2D(_, query, _) => query.set_exclude(&all),
+            Query::In3D(_, query, _) => query.set_exclude(&all),
+        }
+    }
+
+    fn ask(&mut self, pose: Affine3A) -> Array<VarDictionary> {
         let columns = [pose.x_axis, pose.y_axis, pose.z_axis, pose.translation].map(Vec3::from);
         match &mut self.query {
             Query::In2D(state, query, _) => {
                 let [a, _, b, origin] = columns.map(Dim2::from_core);
-                query.set_shape_rid(shape);
                 query.set_transform(Transform2D { a, b, origin });
-                query.set_collision_mask(mask);
-                query.set_exclude(passed);
                 state
                     .intersect_shape_ex(&*query)
                     .max_results(BATCH as i32)
@@ -128,10 +171,7 @@ impl<D: Dimension> Space<D> {
             }
             Query::In3D(state, query, _) => {
                 let [a, b, c, origin] = columns.map(Dim3::from_core);
-                query.set_shape_rid(shape);
                 query.set_transform(Transform3D::from_cols(a, b, c, origin));
-                query.set_collision_mask(mask);
-                query.set_exclude(passed);
                 state
                     .intersect_shape_ex(&*query)
                     .max_results(BATCH as i32)

@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 
 use glam::Vec3;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 use wits_core::senses::Trail;
 
 use super::HitBox;
@@ -22,26 +21,28 @@ use crate::senses::target::TargetNode;
 struct Started<D>(RefCell<Vec<InstanceId>>, PhantomData<D>);
 
 pub fn tick<D: Dimension>(delta: f64) {
-    let (boxes, mut worlds) = (scene::nodes::<HitBox<D>>(), FxHashMap::default());
-    let mut swings = Vec::new();
-    for hit_box in boxes.iter().filter(|it| it.active.get()) {
-        let world = hit_box.base.world::<D>().filter(|_| hit_box.is_swinging());
-        let around = world.and_then(|it| {
-            worlds
-                .entry(it)
-                .or_insert_with(|| Surroundings::of(it))
-                .as_mut()
-        });
-        let Some(around) = around else {
-            // It may wait in a pool, from where it is moved before it runs again.
-            hit_box.trails.take();
-            hit_box.rest.borrow_mut().wake();
-            continue;
-        };
-        hit_box.pass_time(delta);
-        swings.push((hit_box, hit_box.swing_number.get(), hit_box.touches(around)));
+    let (worlds, mut swings) = (scene::nodes_by_world::<HitBox<D>, D>(), Vec::new());
+    for (world, boxes) in &worlds {
+        let mut around = None;
+        for hit_box in boxes.iter().filter(|it| it.active.get()) {
+            let around = (hit_box.is_swinging()).then(|| {
+                around
+                    .get_or_insert_with(|| Surroundings::of(*world))
+                    .as_mut()
+            });
+            let Some(around) = around.flatten() else {
+                // It may wait in a pool, from where it is moved before it runs again.
+                hit_box.trails.take();
+                hit_box.rest.borrow_mut().wake();
+                continue;
+            };
+            hit_box.pass_time(delta);
+            let touches = hit_box.touches(around);
+            if !touches.is_empty() {
+                swings.push((hit_box, hit_box.swing_number.get(), touches));
+            }
+        }
     }
-    drop(worlds);
     for (hit_box, number, touches) in swings {
         hit_box.strike_all(number, &touches);
     }
@@ -51,11 +52,11 @@ pub fn tick<D: Dimension>(delta: f64) {
 pub fn settle<D: Dimension>() {
     let started = engine::global::<Started<D>>().0.take().into_iter();
     for hit_box in started.filter_map(scene::instance::<HitBox<D>>) {
-        let Some((_, pose, shapes)) = hit_box.read_shapes() else {
+        let Some((pose, blade)) = hit_box.read_blade() else {
             continue;
         };
         for (key, trail) in hit_box.trails.borrow_mut().iter_mut() {
-            if let Some(shape) = shapes.iter().find(|shape| shape.key == *key) {
+            if let Some(shape) = blade.shapes.iter().find(|shape| shape.key == *key) {
                 trail.settle(pose * shape.pose);
             }
         }
@@ -67,8 +68,9 @@ impl<D: Dimension> HitBox<D> {
         self.trails.take();
         self.rest.borrow_mut().wake();
         let is_live = self.active.get() && !godot::init::is_editor_hint();
-        if let Some((_, pose, shapes)) = is_live.then(|| self.read_shapes()).flatten() {
-            let trails = shapes
+        if let Some((pose, blade)) = is_live.then(|| self.read_blade()).flatten() {
+            let trails = blade
+                .shapes
                 .iter()
                 .map(|it| (it.key, Trail::starting_at(pose * it.pose)));
             self.trails.replace(trails.collect());

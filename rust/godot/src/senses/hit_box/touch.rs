@@ -3,6 +3,8 @@
 //! An area's own overlaps are a step old, so they only wake a box that is at rest. The physics
 //! world names what is near, and each of those is then tested where its node is now.
 
+use std::rc::Rc;
+
 use glam::{Affine3A, Vec3};
 use godot::classes::{Area2D, Area3D};
 use godot::prelude::*;
@@ -10,11 +12,11 @@ use rustc_hash::FxHashMap;
 use wits_core::senses::{Trail, swept_box};
 
 use super::HitBox;
-use super::rest;
-use super::space::{Collider, Space, kept_round, lag_of};
+use super::rest::{self, Blade, Survey};
+use super::space::{Collider, Probe, Space, kept_round, lag_of};
 use crate::engine;
 use crate::scene::agent::Agent;
-use crate::scene::{self, Activity, Class, Dimension, Nearby, World, cast};
+use crate::scene::{self, Activity, Class, Dimension, Nearby, World};
 use crate::senses::hit_receiver;
 use crate::senses::hit_sensor::HitSensor;
 use crate::senses::shapes::{Shape, shapes_of};
@@ -41,22 +43,16 @@ impl<D: Dimension> HitBox<D> {
     /// The first touch of each collider, earliest first.
     pub(super) fn touches(&self, around: &mut Surroundings<D>) -> Vec<Touch> {
         let mut touches = Vec::new();
-        let Some((mask, pose, shapes)) = self.read_shapes() else {
+        let Some((pose, blade)) = self.read_blade() else {
             self.trails.take();
             self.rest.borrow_mut().wake();
             return touches;
         };
-        let neighbours = |centre, reach| around.neighbours(centre, reach);
-        let is_resting = (self.rest.borrow_mut()).is_resting((mask, pose, &shapes), neighbours);
-        let mut may_overlap = |area| rest::may_overlap(area, |it| self.wants(it, around));
-        if is_resting
-            && !rest::is_time_to_look(scene::number_of(self))
-            && !self.base.node().is_some_and(&mut may_overlap)
-        {
+        if self.can_rest(pose, &blade, around) {
             return touches;
         }
         let old_trails = self.trails.take();
-        for shape in shapes {
+        for shape in &blade.shapes {
             let old = old_trails.iter().find(|(key, _)| *key == shape.key);
             let (mut trail, now) = (
                 old.map_or_else(Trail::default, |it| it.1),
@@ -69,14 +65,14 @@ impl<D: Dimension> HitBox<D> {
             let poses =
                 (shape.bounds).map_or_else(|| vec![now], |it| trail.advance(now, it, longest));
             self.trails.borrow_mut().push((shape.key, trail));
-            let mut near = around.near(&shape, &poses, mask);
+            let mut near = around.near(shape, &poses, blade.mask);
             near.retain(|it| self.wants(it.node, around));
-            // Nothing tells when a victim stops hiding.
-            if near.extract_if(.., |it| !can_be_hit(it.node)).count() > 0 {
+            // Nothing tells when a victim is enabled again.
+            if near.extract_if(.., |it| !is_enabled(it.node)).count() > 0 {
                 self.rest.borrow_mut().wake();
             }
             let origin = shape.pose.inverse().translation.into();
-            for (collider, step) in around.first_touches(&shape, &poses, mask, near) {
+            for (collider, step) in around.first_touches(shape, &poses, blade.mask, near) {
                 let is_now = step + 1 == poses.len();
                 touches.push(Touch {
                     collider,
@@ -88,28 +84,117 @@ impl<D: Dimension> HitBox<D> {
                 });
             }
         }
+        // A hit that does not count is tried again.
+        if !touches.is_empty() {
+            self.rest.borrow_mut().wake();
+        }
         touches.sort_by(|a, b| a.share.total_cmp(&b.share));
         touches
     }
 
-    /// Whether touching `collider` could lead to a hit, unless it is hiding.
+    /// Whether nobody can have come into its reach since the last tick.
+    fn can_rest(&self, pose: Affine3A, blade: &Blade, around: &mut Surroundings<D>) -> bool {
+        let mut rest = self.rest.borrow_mut();
+        let step = blade.travel(std::mem::replace(&mut rest.pose, pose), pose);
+        let is_due = rest::is_time_to_survey(scene::number_of(self));
+        if is_due {
+            rest.survey = self.survey(pose, blade, step, around);
+            if rest.survey.is_some() && !std::mem::replace(&mut rest.is_listening, true) {
+                self.listen();
+            }
+        }
+        let is_good = |it: &&Survey| blade.travel(it.pose, pose) <= it.range;
+        let Some(survey) = rest.survey.as_ref().filter(is_good) else {
+            rest.wake();
+            return false;
+        };
+        let mut marks = around.marks(pose.translation.into(), blade.reach_at(pose) + step);
+        for victim in &survey.victims {
+            let node = D::node(*victim).filter(|it| engine::status(it).is_some());
+            let pose = node.and_then(|it| D::transform(&it)).unwrap_or_default();
+            marks = marks.wrapping_add(rest::mark(victim, pose.to_cols_array()));
+        }
+        let (is_alone, has_victims) = (marks == 0, !survey.victims.is_empty());
+        if is_alone && step > 0.0 {
+            self.start_trails_at(pose, blade);
+        }
+        let marks = marks.wrapping_add(rest::mark((), pose.to_cols_array()));
+        // A victim who stands still may have changed its shape.
+        (rest.is_still(marks) && !(is_due && has_victims)) || is_alone
+    }
+
+    /// `None` for a box that is endless, or so fast that it is cheaper to ask on each tick.
+    fn survey(
+        &self,
+        pose: Affine3A,
+        blade: &Blade,
+        step: f32,
+        around: &mut Surroundings<D>,
+    ) -> Option<Survey> {
+        let (range, approach) = (rest::range_of(step), Surroundings::<D>::APPROACH);
+        let is_slow = range <= approach * 2.0 && pose.is_finite();
+        let [low, high] = is_slow.then(|| blade.bounds_at(pose))??;
+        let middle = Affine3A::from_translation(low.midpoint(high));
+        let size = high - low + 2.0 * (range + approach);
+        let near = around
+            .in_box(Probe::Wide, size, middle, blade.mask)
+            .into_iter();
+        let victims = near.map(|it| it.node).filter(|it| self.wants(*it, around));
+        Some(Survey {
+            pose,
+            range,
+            victims: victims.collect(),
+        })
+    }
+
+    /// The area's own signals tell of a victim who appears between two surveys.
+    fn listen(&self) {
+        if let Some(area) = self.base.node() {
+            self.base.connect(&area, "body_entered", "_notice");
+            self.base.connect(&area, "area_entered", "_notice");
+        }
+    }
+
+    pub(super) fn notice(&self, _collider: Variant) {
+        self.rest.borrow_mut().wake();
+    }
+
+    fn start_trails_at(&self, pose: Affine3A, blade: &Blade) {
+        let mut trails = self.trails.borrow_mut();
+        trails.clear();
+        for shape in &blade.shapes {
+            let mut trail = Trail::default();
+            trail.settle(pose * shape.pose);
+            trails.push((shape.key, trail));
+        }
+    }
+
+    /// Whether touching `collider` could lead to a hit, unless it is disabled.
     fn wants(&self, collider: InstanceId, around: &mut Surroundings<D>) -> bool {
         !self.receivers.borrow().contains_key(&collider)
-            && scene::instance::<Self>(collider).is_none()
             // The body that carries it is always near, and is never hit.
             && !engine::is_ancestor_of(collider, self.base.id())
             && around.takes_hits(collider)
     }
 
-    /// Its collision mask, global transform and shapes. `None` when it detects nothing.
-    pub(super) fn read_shapes(&self) -> Option<(u32, Affine3A, Vec<Shape>)> {
-        let node = self.base.node().filter(|_| self.base.is_in_tree())?;
-        let mask = match_class! { node.clone(),
-            area @ Area2D => area.is_monitoring().then(|| area.get_collision_mask())?,
-            area @ Area3D => area.is_monitoring().then(|| area.get_collision_mask())?,
-            _ => return None,
-        };
-        Some((mask, D::transform(&cast(&node)?)?, shapes_of(&node)))
+    /// Its global transform and what it hits with. `None` when it detects nothing.
+    pub(super) fn read_blade(&self) -> Option<(Affine3A, Rc<Blade>)> {
+        let id = Some(self.base.id()).filter(|_| self.base.is_in_tree())?;
+        let (fingerprint, mut rest) = (engine::area_fingerprint(id), self.rest.borrow_mut());
+        if fingerprint.is_none() || fingerprint != rest.fingerprint {
+            let node = self.base.node()?;
+            let mask = match_class! { node.clone(),
+                area @ Area2D => area.is_monitoring().then(|| area.get_collision_mask()),
+                area @ Area3D => area.is_monitoring().then(|| area.get_collision_mask()),
+                _ => None,
+            };
+            let blade = mask.map(|mask| Rc::new(Blade::new(mask, shapes_of(&node))));
+            if blade != rest.blade {
+                rest.wake();
+            }
+            (rest.fingerprint, rest.blade) = (fingerprint, blade);
+        }
+        D::transform(&D::node(id)?).zip(rest.blade.clone())
     }
 }
 
@@ -118,6 +203,8 @@ impl<D: Dimension> Surroundings<D> {
     const LAG: f32 = if D::IS_3D { 0.4 } else { 16.0 };
     /// How far a hit sensor may be from the edge of a collider that has moved further than that.
     const BODY_SIZE: f32 = if D::IS_3D { 3.0 } else { 128.0 };
+    /// How far a victim without a hit sensor may come between two surveys, and be hit in time.
+    const APPROACH: f32 = if D::IS_3D { 1.5 } else { 48.0 };
 
     pub fn of(world: World) -> Option<Self> {
         Some(Self {
@@ -129,21 +216,37 @@ impl<D: Dimension> Surroundings<D> {
         })
     }
 
-    fn neighbours(&self, centre: Vec3, reach: f32) -> u64 {
+    /// The sum of the marks of the hit sensors whose colliders may be within `reach`.
+    fn marks(&self, centre: Vec3, reach: f32) -> u64 {
         let mut sum = 0_u64;
         if let Some(sensors) = &self.sensors {
             sensors.within(centre, reach + Self::BODY_SIZE, |at, position| {
-                sum = sum.wrapping_add(rest::mark(sensors.nodes()[at].base().id(), position));
+                sum = sum.wrapping_add(rest::mark(at + 1, position.to_array()));
             });
         }
         sum
+    }
+
+    /// The colliders in a box that take hits.
+    fn in_box(&mut self, probe: Probe, size: Vec3, pose: Affine3A, mask: u32) -> Vec<Collider> {
+        let mut near = self.space.in_box(probe, size, pose, mask);
+        near.retain(|collider| {
+            let is_known = self.takes_hits.contains_key(&collider.node);
+            let takes_hits = self.takes_hits(collider.node);
+            // What two boxes meet is likely to be the floor, which all the rest would meet too.
+            if is_known && !takes_hits {
+                self.space.ignore(collider.rid);
+            }
+            takes_hits
+        });
+        near
     }
 
     fn near(&mut self, shape: &Shape, poses: &[Affine3A], mask: u32) -> Vec<Collider> {
         let Some((pose, size)) = shape.bounds.and_then(|bounds| swept_box(poses, bounds)) else {
             return self.space.in_shape(shape.rid, poses[0], mask);
         };
-        let mut near = self.space.in_box(size + 2.0 * Self::LAG, pose, mask);
+        let mut near = self.in_box(Probe::Near, size + 2.0 * Self::LAG, pose, mask);
         if let Some(sensors) = &self.sensors {
             let reach = size.length() / 2.0 + Self::BODY_SIZE;
             sensors.within(pose.translation.into(), reach, |at, _| {
@@ -219,6 +322,9 @@ impl<D: Dimension> Surroundings<D> {
 
     /// Whether `node` has a receiver. The walls of a level all lead up to the same nodes.
     fn takes_hits(&mut self, id: InstanceId) -> bool {
+        if scene::instance::<HitBox<D>>(id).is_some() {
+            return false;
+        }
         if let Some(&known) = self.takes_hits.get(&id) {
             return known;
         }
@@ -236,14 +342,6 @@ impl<D: Dimension> Surroundings<D> {
     }
 }
 
-/// Switching `monitorable` off is the engine's way to hide a victim's area.
-fn can_be_hit(id: InstanceId) -> bool {
-    let node = engine::node(id).filter(|node| !Activity::is_disabled(node));
-    node.is_some_and(|node| {
-        match_class! { node,
-            area @ Area2D => area.is_monitorable(),
-            area @ Area3D => area.is_monitorable(),
-            _ => true,
-        }
-    })
+fn is_enabled(id: InstanceId) -> bool {
+    engine::node(id).is_some_and(|node| !Activity::is_disabled(&node))
 }
