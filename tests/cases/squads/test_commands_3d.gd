@@ -76,12 +76,10 @@ func stand_in_the_door(on_navmesh: bool):
 	var agents := add_block(20, 5, Vector2(1, 1), true)
 	add_squad(agents).move_to(at(12.5, 5.75))
 	await until_told(30)
-	await ticks(120)
 	for agent in agents:
 		var place := spot(squad.get_place(agent))
 		check(place.x < DOOR.end.x or spot(agent).x > DOOR.position.x, "shut out of %s" % place)
-		# A member may settle behind its neighbours, within one spacing of its place.
-		check_near(spot(agent), place, 1.2)
+		check_near(spot(agent), place, 0.4)
 
 
 func test_those_whose_place_is_in_a_door_do_not_shut_out_the_rest_on_a_grid():
@@ -92,15 +90,85 @@ func test_those_whose_place_is_in_a_door_do_not_shut_out_the_rest_on_a_navmesh()
 	await stand_in_the_door(true)
 
 
-func test_it_fails_before_a_door_that_the_map_does_not_know_and_goes_on_when_that_opens():
-	await add_rooms(false)
+func test_a_line_in_a_narrow_door_has_arrived_only_when_all_are_at_their_places():
+	await add_rooms(false, [Rect2(12, 6.5, 1, 0.5)])
+	var agents := add_block(14, 5, Vector2(3, 2), true)
+	add_squad(agents).formation = WitsSquad.FORMATION_LINE
+	squad.move_to(at(12.5, 5.75))
+	await until_told(20)
+	for agent in agents:
+		check_near(spot(agent), spot(squad.get_place(agent)), 0.4)
+	check(await distance_walked(agents, 60) < 0.5, "they stand still")
+
+
+## By all of them together.
+func distance_walked(agents: Array, count: int) -> float:
+	var distance := 0.0
+	for i in count:
+		var before := agents.map(spot)
+		await ticks()
+		for nth in agents.size():
+			distance += spot(agents[nth]).distance_to(before[nth])
+	return distance
+
+
+func stand_before_an_unknown_door(on_navmesh: bool):
+	await add_rooms(on_navmesh)
 	await ticks(5)
 	var door: Node = add_box(DOOR)
 	var agents := add_block(16, 4, Vector2(5, 4), true)
 	add_squad(agents).move_to(at(20, 6))
-	await until_told(30, "path_failed")
+	await until_told(14, "path_failed")
+	await ticks(30)
+	var distance := await distance_walked(agents, 120)
+	check(distance < 10, "all but one stand still, yet they walked %s" % distance)
 	door.free()
 	await until(func(): return agents.all(func(it): return spot(it).x > 16), 25)
+
+
+func test_it_fails_and_rests_before_an_unbaked_door_until_that_opens_on_a_grid():
+	await stand_before_an_unknown_door(false)
+
+
+func test_it_fails_and_rests_before_an_unbaked_door_until_that_opens_on_a_navmesh():
+	await stand_before_an_unknown_door(true)
+
+
+func test_it_fails_at_an_unbaked_wall_that_it_can_slide_along_while_one_stops_to_aim():
+	await add_rooms(false)
+	await ticks(5)
+	add_box(Rect2(18, 0, 1, 12))
+	var agents := add_block(12, 3, Vector2(14, 4), true)
+	var aimer: Node = agents[0].get_node("Mover")
+	add_squad(agents).move_to(at(23, 6))
+	for second in 14:
+		aimer.move_to(agents[0].position + at(-1, 0))
+		await ticks(5)
+		aimer.stop()
+		await ticks(55)
+	check_equal(told, ["path_failed"])
+
+
+func test_a_goal_just_behind_an_unbaked_door_is_not_arrived_at():
+	await add_rooms(false)
+	await ticks(5)
+	add_box(DOOR)
+	add_squad([add_unit(9, 6, true)]).move_to(at(13.5, 6))
+	await until_told(12, "path_failed")
+
+
+func test_a_fighter_who_returns_under_hold_takes_the_nearest_place_in_the_ranks():
+	await add_rooms(false)
+	var agents := add_block(9, 3, Vector2(3, 3), true)
+	add_squad(agents).hold()
+	await ticks(2)
+	var spots := agents.map(spot)
+	agents[4].position = at(9, 4.2)
+	agents[4].get_node("Mover").move_to(at(10, 4.2))
+	await ticks(300)
+	for place in spots:
+		check(agents.any(func(it): return spot(it).distance_to(place) < 0.3), "%s is empty" % place)
+	check_near(spot(agents[4]).x, 5.4, 0.3)
 
 
 func test_a_very_slow_squad_is_not_taken_for_stuck():

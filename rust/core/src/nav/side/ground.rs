@@ -52,7 +52,7 @@ impl SideGround {
         self.placement.to_world(Vec3::new(origin.x, 0.0, origin.y))
     }
 
-    fn on_map(&self, point: Vec3) -> Vec2 {
+    pub(super) fn on_map(&self, point: Vec3) -> Vec2 {
         self.placement.to_map(point).xz()
     }
 }

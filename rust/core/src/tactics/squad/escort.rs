@@ -12,7 +12,7 @@ use crate::nav::ground::AgentGround;
 
 /// These are in spacings: from the leader to the front row, between two stations of the trail, and
 /// how far beyond its place a follower aims, so that it does not stop and start.
-const EASY_DISTANCE: f32 = 1.4;
+pub(super) const EASY_DISTANCE: f32 = 1.4;
 const STEP: f32 = 0.35;
 const LOOKAHEAD: f32 = 0.8;
 /// A follower looks this many spacings away for a place that is in no doorway.
@@ -21,7 +21,7 @@ const REST_REACH: f32 = 3.0;
 const STOP_TIME: f32 = 0.5;
 const REVIEW_INTERVAL: f32 = 0.25;
 /// The share of its lag that a follower makes up in a second.
-const EAGERNESS: f32 = 2.0;
+pub(super) const EAGERNESS: f32 = 2.0;
 
 #[derive(Default)]
 pub(super) struct Escort {

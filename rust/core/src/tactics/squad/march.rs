@@ -9,20 +9,21 @@ use super::formation::{offset_of, turned};
 use super::member::{Member, Unit, middle_of};
 use super::places::Site;
 use super::stall::StallWatch;
-use super::swaps::swap_places;
+use super::swaps::{Swaps, is_beside_ranks};
 use super::track::Track;
 use super::{Outcome, Rules, assign};
 use crate::movement::{FaceTarget, Status};
 use crate::nav::ground::AgentGround;
+use crate::nav::side::{Row, SideGround};
 
 /// The distance between stations, in spacings.
 const STEP: f32 = 3.0;
-/// Seconds between two looks for members who had better swap places.
-const SWAP_INTERVAL: f32 = 0.2;
 /// Seconds for which a member that has arrived turns to the front. Then it is free to aim.
 const TURN_TIME: f32 = 0.6;
 /// A member that has been stuck for this many seconds is no longer waited for.
 const PATIENCE: f32 = 5.0;
+/// One whom the others keep from its place for this many seconds takes the spot where it stands.
+const SETTLING_TIME: f32 = 3.0;
 
 /// Why the places are given out.
 #[derive(Clone, Copy)]
@@ -35,12 +36,13 @@ pub(super) enum Occasion {
 }
 
 pub(super) struct March {
+    center: Vec3,
     track: Track,
     pub forward: Vec2,
     width: f32,
     /// The way ends short of the goal.
     is_partial: bool,
-    swap_in: f32,
+    swaps: Swaps,
     stall: StallWatch,
 }
 
@@ -53,6 +55,9 @@ impl March {
         rules: &Rules,
         ground: &AgentGround,
     ) -> Self {
+        if let Some(side) = ground.side_view() {
+            return Self::plan_row(members, goal, rules.spacing, side);
+        }
         let spacing = rules.spacing;
         let (path, is_partial) = find_path(members, goal, ground);
         let mut track = Track::default();
@@ -90,17 +95,14 @@ impl March {
         let to = places.iter().map(|it| offset_of(*it - center, forward));
         let choices = assign(&Vec::from_iter(from), &Vec::from_iter(to));
         for (member, choice) in members.iter_mut().zip(choices) {
-            (member.place, member.offset) = (Some(places[choice]), offsets[choice]);
-            (member.settled_for, member.stuck_for) = (0.0, 0.0);
+            set_out(member, places[choice], offsets[choice]);
             let gaps = track.stations.iter().map(|it| member.gap_to(it.point));
             let nearest = gaps.enumerate().min_by_key(|it| it.1.to_bits());
             let nearest = nearest.filter(|it| has_lanes && it.1 < size + spacing * STEP * 2.0);
             member.station = nearest.map(|it| it.0.max(1));
-            // What its mover reports is still about the order before.
-            (member.unit.status, member.unit.remaining_distance) = (Status::Waiting, 0.0);
-            member.unit.is_at_goal = false;
         }
         Self {
+            center,
             track,
             forward,
             width: offsets
@@ -108,7 +110,34 @@ impl March {
                 .map(|it| it.x.abs() * 2.0)
                 .fold(0.0, f32::max),
             is_partial,
-            swap_in: SWAP_INTERVAL,
+            swaps: Swaps::default(),
+            stall: StallWatch::default(),
+        }
+    }
+
+    /// In a side view the only formation is a row, and each member finds its own way there.
+    fn plan_row(members: &mut [&mut Member], goal: Vec3, spacing: f32, side: &SideGround) -> Self {
+        let start = middle_of(members).1;
+        let (center, is_whole) = side.end_of_way(start, goal);
+        let row = Row {
+            first: spacing * 0.5 * f32::from(members.len().is_multiple_of(2)),
+            spacing,
+            ..Row::default()
+        };
+        let mut places = side.row(center, row, members.len());
+        places.resize(members.len(), center);
+        let from = Vec::from_iter(members.iter().map(|it| it.unit.position.xz()));
+        let choices = assign(&from, &Vec::from_iter(places.iter().map(|it| it.xz())));
+        for (member, choice) in members.iter_mut().zip(choices) {
+            set_out(member, places[choice], Vec2::ZERO);
+        }
+        Self {
+            center,
+            track: Track::default(),
+            forward: Vec2::X * (center.x - start.x).signum(),
+            width: 0.0,
+            is_partial: !is_whole,
+            swaps: Swaps::default(),
             stall: StallWatch::default(),
         }
     }
@@ -121,38 +150,36 @@ impl March {
         ground: &AgentGround,
         delta: f32,
     ) -> Option<Outcome> {
-        let has_stalled = self.stall.has_stalled(members, rules.spacing, delta);
-        self.swap_in -= delta;
-        if self.swap_in <= 0.0 {
-            self.swap_in = SWAP_INTERVAL;
-            swap_places(members, rules.spacing, ground);
+        let (spacing, way_of) = (rules.spacing, |it: &Member| way_left(&self.track, it));
+        let has_stalled = self.stall.has_stalled(members, way_of, spacing, delta);
+        if !has_stalled {
+            self.swaps.tick(members, spacing, ground, delta);
         }
+        settle_the_shut_out(members, spacing);
         for member in members.iter_mut() {
-            self.lead(member, rules.spacing, ground, delta);
+            self.lead(member, spacing, ground, delta);
         }
         if rules.match_speed {
-            self.match_speeds(members, rules.spacing);
+            self.match_speeds(members, spacing);
         }
-        let (mut outcome, mut has_anyone) = (Outcome::Arrived, false);
+        if has_stalled {
+            self.stall.calm(members, self.center, spacing, ground);
+        }
+        let (mut has_failed, mut has_anyone) = (self.is_partial, false);
         for member in members.iter().filter(|it| !it.unit.is_holding) {
             let has_given_up = has_stalled || member.stuck_for > PATIENCE;
-            let is_near = member
-                .place
-                .is_some_and(|it| member.gap_to(it) < rules.spacing * 2.0);
             match member.unit.status {
-                _ if member.station.is_some() && has_stalled => outcome = Outcome::Failed,
-                _ if member.station.is_some() => return None,
-                _ if member.unit.is_at_goal || (has_given_up && is_near) => {}
-                Status::NoPath => outcome = Outcome::Failed,
-                _ if has_given_up => outcome = Outcome::Failed,
+                _ if member.unit.is_busy => return None,
+                _ if member.station.is_none() && member.is_at_place(spacing) => {}
+                Status::NoPath if member.station.is_none() => has_failed = true,
+                _ if has_given_up => has_failed = true,
                 _ => return None,
             }
             has_anyone = true;
         }
-        has_anyone.then_some(if self.is_partial {
-            Outcome::Failed
-        } else {
-            outcome
+        has_anyone.then_some(match has_failed {
+            true => Outcome::Failed,
+            false => Outcome::Arrived,
         })
     }
 
@@ -163,6 +190,7 @@ impl March {
         member.station = None;
         let Some(place) = member.place else { return };
         member.send(place, false);
+        member.watch_approach(spacing, delta);
         let count = |seconds: f32, goes_on: bool| if goes_on { seconds + delta } else { 0.0 };
         member.settled_for = count(member.settled_for, member.unit.is_at_goal);
         member.stuck_for = count(member.stuck_for, member.unit.status == Status::Stuck);
@@ -212,12 +240,7 @@ impl March {
 
     /// The slowest sets the pace. Those ahead of their places slow down, and those behind catch up.
     fn match_speeds(&self, members: &mut [&mut Member], spacing: f32) {
-        let left = |member: &Member| {
-            let rest = |index: usize| {
-                self.track.length() + member.offset.y - self.track.stations[index].along
-            };
-            member.lead.map_or(0.0, |it| member.gap_to(it.point)) + member.station.map_or(0.0, rest)
-        };
+        let left = |member: &Member| way_left(&self.track, member);
         let walks = |unit: &Unit| {
             let is_on_its_way = matches!(unit.status, Status::Moving | Status::Waiting);
             is_on_its_way && !unit.is_busy && unit.speed > 0.0
@@ -233,6 +256,38 @@ impl March {
             member.limit_speed(pace * (1.0 + lag).max(0.5));
         }
     }
+}
+
+/// How far a member still has to walk.
+fn way_left(track: &Track, member: &Member) -> f32 {
+    let rest = |index: usize| track.length() + member.offset.y - track.stations[index].along;
+    let straight = member.lead.map_or(0.0, |it| member.gap_to(it.point));
+    straight.max(member.unit.remaining_distance) + member.station.map_or(0.0, rest)
+}
+
+/// Gives each member whom a crowd keeps from its place the spot where it stands.
+fn settle_the_shut_out(members: &mut [&mut Member], spacing: f32) {
+    for nth in 0..members.len() {
+        let member = &members[nth];
+        let is_near =
+            |place| member.gap_to(place).max(member.unit.remaining_distance) < spacing * 2.0;
+        let is_shut_out = member.held_up_for() > SETTLING_TIME
+            && (member.unit.is_at_goal
+                || member.place.is_some_and(is_near) && is_beside_ranks(members, member, spacing));
+        if is_shut_out {
+            let position = member.unit.position;
+            let spot = member.place.map(|place| position.with_y(place.y));
+            members[nth].set_place(spot);
+        }
+    }
+}
+
+fn set_out(member: &mut Member, place: Vec3, offset: Vec2) {
+    member.set_place(Some(place));
+    (member.offset, member.station) = (offset, None);
+    (member.settled_for, member.stuck_for) = (0.0, 0.0);
+    // What its mover reports is still about the order before.
+    (member.unit.status, member.unit.remaining_distance) = (Status::Waiting, 0.0);
 }
 
 /// The way from the middle of the squad, and whether it ends short of `goal`. It is never empty.

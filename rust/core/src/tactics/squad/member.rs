@@ -3,6 +3,10 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::movement::{Mover, Overrides, Status};
+use crate::nav::ground::AgentGround;
+
+/// A member within this many spacings of its place stands at it.
+const AT_ITS_PLACE: f32 = 0.3;
 
 /// A member's mover, as it is in this tick.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,6 +22,8 @@ pub struct Unit {
     pub status: Status,
     pub is_at_goal: bool,
     pub remaining_distance: f32,
+    /// The leader cannot walk through it. Only a side view needs to know.
+    pub blocks_leader: bool,
 }
 
 impl Unit {
@@ -40,6 +46,7 @@ impl Unit {
             } else {
                 0.0
             },
+            blocks_leader: false,
         }
     }
 }
@@ -67,6 +74,8 @@ pub struct Member {
     /// The seconds for which it has been at its place, and for which it has been stuck.
     pub(super) settled_for: f32,
     pub(super) stuck_for: f32,
+    /// The nearest that it has been to its place, and the seconds since then.
+    approach: Option<(f32, f32)>,
     /// As a follower, it rests until its leader is this far away.
     pub(super) wakes_at: Option<f32>,
 }
@@ -79,6 +88,44 @@ impl Member {
 
     pub(super) fn gap_to(&self, point: Vec3) -> f32 {
         self.unit.position.xz().distance(point.xz())
+    }
+
+    /// A body may stand a little outside its ground.
+    pub(super) fn footing(&self, ground: &AgentGround) -> Vec3 {
+        let position = self.unit.position;
+        ground.nearest_standable(position).unwrap_or(position)
+    }
+
+    pub(super) fn set_place(&mut self, place: Option<Vec3>) {
+        (self.place, self.approach) = (place, None);
+        self.unit.is_at_goal = false;
+    }
+
+    /// A mover is also at its goal when it has settled behind a crowd that stands there.
+    pub(super) fn is_at_place(&self, spacing: f32) -> bool {
+        let is_near = |place| self.gap_to(place) < spacing * AT_ITS_PLACE;
+        self.unit.is_at_goal
+            && (self.unit.status == Status::Arrived || self.place.is_some_and(is_near))
+    }
+
+    /// Call it on each tick in which it is sent to its place.
+    pub(super) fn watch_approach(&mut self, spacing: f32, delta: f32) {
+        let gap = self.place.map_or(0.0, |it| self.gap_to(it));
+        let way = gap.max(self.unit.remaining_distance);
+        let step = (self.unit.radius * 0.5).min(self.unit.speed * 0.1);
+        self.approach = match self.approach {
+            _ if self.unit.is_busy || self.unit.speed <= 0.0 || self.is_at_place(spacing) => None,
+            known if self.unit.status == Status::Waiting => known,
+            Some((least, seconds)) if (least - step..least + spacing * 2.0).contains(&way) => {
+                Some((least, seconds + delta))
+            }
+            _ => Some((way, 0.0)),
+        };
+    }
+
+    /// The seconds for which it has come no nearer to its place.
+    pub(super) fn held_up_for(&self) -> f32 {
+        self.approach.map_or(0.0, |it| it.1)
     }
 
     /// Its own `stop_distance` may be the range of a weapon, which would blur the formation.

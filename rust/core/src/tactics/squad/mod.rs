@@ -10,6 +10,7 @@ pub mod knowledge;
 mod march;
 mod member;
 mod places;
+mod side_escort;
 mod stall;
 mod swaps;
 mod track;
@@ -26,6 +27,8 @@ use crate::movement::Leader;
 use crate::nav::ground::AgentGround;
 use escort::Escort;
 use march::{March, Occasion};
+use side_escort::SideEscort;
+use swaps::Swaps;
 
 /// The spacing in radii, when the user leaves it to the squad, and the least that has room for all.
 const USUAL_SPACING: f32 = 3.0;
@@ -60,8 +63,9 @@ enum Task {
         goal: Vec3,
         march: Option<March>,
     },
-    Hold,
-    Follow(Escort),
+    Hold(Swaps),
+    /// The ground decides which of the two leads them.
+    Follow(Escort, SideEscort),
 }
 
 /// A squad's orders. `Name` is what the game calls an order, such as "attack".
@@ -122,11 +126,14 @@ impl<Name: PartialEq> Squad<Name> {
 
     /// Each member keeps the spot where it stands.
     pub fn hold(&mut self, name: Name) {
-        self.begin(Task::Hold, Some(name));
+        self.begin(Task::Hold(Swaps::default()), Some(name));
     }
 
     pub fn follow(&mut self, name: Name) {
-        self.begin(Task::Follow(Escort::default()), Some(name));
+        self.begin(
+            Task::Follow(Escort::default(), SideEscort::default()),
+            Some(name),
+        );
     }
 
     pub fn stop(&mut self) {
@@ -157,7 +164,7 @@ impl<Name: PartialEq> Squad<Name> {
             return None;
         }
         if std::mem::take(&mut self.is_new) {
-            members.iter_mut().for_each(|it| it.place = None);
+            members.iter_mut().for_each(|it| it.set_place(None));
         }
         rules.spacing = match rules.spacing {
             0.0 => ground.radius() * USUAL_SPACING,
@@ -172,17 +179,23 @@ impl<Name: PartialEq> Squad<Name> {
         }
         match &mut self.task {
             Task::None => {}
-            Task::Hold => {
+            Task::Hold(swaps) => {
+                swaps.tick(members, rules.spacing, ground, delta);
                 for member in members {
                     let place = *member.place.get_or_insert(member.unit.position);
                     member.send(place, false);
+                    member.watch_approach(rules.spacing, delta);
                 }
             }
-            Task::Follow(escort) => {
+            Task::Follow(escort, side_escort) => {
                 if regroups {
                     escort.regroup();
+                    side_escort.regroup();
                 }
-                escort.tick(members, leader?, &rules, ground, delta);
+                match ground.side_view() {
+                    Some(side) => side_escort.tick(members, leader?, &rules, side, delta),
+                    None => escort.tick(members, leader?, &rules, ground, delta),
+                }
             }
             Task::Move { goal, march } => {
                 if regroups || march.is_none() {

@@ -154,6 +154,7 @@ impl<D: Dimension> AnyMover for Mover<D> {
         };
         let height = height.unwrap_or_else(|| -self.core.borrow().shape.feet());
         self.core.borrow_mut().motor.replan();
+        self.core.borrow_mut().replan_in_side_view();
         let (body, position) = (parent.instance_id(), D::from_core(floor + Vec3::Y * height));
         if D::is_class(&parent, "CharacterBody") {
             engine::set(body, "velocity", &D::from_core(Vec3::ZERO).to_variant());

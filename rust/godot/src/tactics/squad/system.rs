@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::Vec3;
+use godot::classes::CollisionObject2D;
 use wits_core::movement::Leader;
 use wits_core::nav::ground::AgentGround;
 use wits_core::tactics::squad::Outcome;
@@ -53,7 +54,6 @@ impl Squad {
         let shares = !self.shared_keys.borrow().is_empty();
         let (mut present, mut walkers) = (Vec::new(), Vec::new());
         for entry in &entries {
-            entry.current_role();
             let located = (has_work || shares).then(|| locate(entry.agent)).flatten();
             present.extend(located.map(|(position, _)| (Rc::clone(entry), position)));
             let walks = has_work && self.leader.get() != Some(entry.agent);
@@ -102,6 +102,13 @@ impl Squad {
                 position,
                 radius: radius.unwrap_or(ground.radius()),
             });
+        if let Some(mask) = ground.side_view().and_then(|_| self.leader_mask()) {
+            for Walker { entry, .. } in walkers {
+                let body = scene::live::<CollisionObject2D>(entry.agent);
+                let blocks = body.is_some_and(|it| it.get_collision_layer() & mask != 0);
+                entry.member.borrow_mut().unit.blocks_leader = blocks;
+            }
+        }
         let mut guards = Vec::from_iter(walkers.iter().map(|it| it.entry.member.borrow_mut()));
         let mut members = Vec::from_iter(guards.iter_mut().map(|it| &mut **it));
         let outcome =
@@ -113,6 +120,10 @@ impl Squad {
         outcome
     }
 
+    fn leader_mask(&self) -> Option<u32> {
+        Some(scene::live::<CollisionObject2D>(self.leader.get()?)?.get_collision_mask())
+    }
+
     /// Runs scripts.
     fn teleport(&self, walker: &Walker, ground: &AgentGround) {
         let landing = walker.entry.member.borrow_mut().teleport_to.take();
@@ -121,6 +132,10 @@ impl Squad {
         else {
             return;
         };
+        // In a side view a place is that of a body's origin, which depends on the body.
+        let own =
+            (ground.side_view()).and_then(|_| nav::ground_of(&engine::node(walker.entry.agent)?));
+        let floor = (own.and_then(|it| it.side_view()?.floor_below(floor))).unwrap_or(floor);
         // A body keeps its height above the floor, unless it has fallen off it.
         let height = ground.nearest_standable(from).map(|floor| from.y - floor.y);
         walker
