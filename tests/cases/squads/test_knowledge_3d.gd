@@ -1,6 +1,34 @@
 extends "squad_case.gd"
 ## Shared values and roles. The 2D file runs the same.
 
+
+class Claimer:
+	extends Node
+	var claim: Callable
+
+	func enter_state():
+		claim.call()
+
+
+class Flanker:
+	extends WitsAction
+	signal done
+	var claim: Callable
+
+	func run():
+		await get_tree().physics_frame
+		claim.call()
+		await done
+
+
+class Volunteer:
+	extends WitsAction
+	var claim: Callable
+
+	func can_run():
+		return claim.call()
+
+
 var brains := []
 
 
@@ -103,3 +131,74 @@ func test_roles_are_limited_and_free_themselves():
 	check_equal(claim.call(), [true, false, false, true])
 	squad.release_role(guards[0])
 	check_equal([squad.get_role(guards[0]), brains[0].get_value("role")], [&"", null])
+
+
+## A member whose machine has [param state] and a second state, "Idle". It has not started.
+func add_recruit(state: Node, holder: Callable = func(): return null) -> Node:
+	var guard := add_unit(squad.get_members().size() * 2, 0)
+	var machine := CustomStateMachine.new()
+	machine.autostart = false
+	state.claim = func(): return squad.claim_role(guard, &"flank", 1, holder.call())
+	machine.add_child(state)
+	add(Node.new(), machine).name = "Idle"
+	brains.append(add(machine, guard))
+	squad.add(guard)
+	return guard
+
+
+func test_a_role_is_free_again_when_the_state_that_claimed_it_exits():
+	add_squad([])
+	var guards := [add_recruit(Claimer.new()), add_recruit(Claimer.new())]
+	brains[0].start()
+	await ticks(3)
+	check_equal(values("role"), [&"flank", null])
+	brains[0].change_state("Idle")
+	check_equal(values("role"), [null, null])
+	brains[1].start()
+	check_equal(guards.map(squad.get_role), [&"", &"flank"])
+	brains[1].free()
+	await ticks(2)
+	check(squad.claim_role(guards[0], &"flank"))
+
+
+func test_a_role_that_a_task_claims_after_an_await_ends_with_that_run():
+	add_squad([])
+	var task := Flanker.new()
+	task.cooldown = 5.0
+	var guard := add_recruit(task)
+	brains[0].start()
+	await ticks(4)
+	check_equal(squad.get_role(guard), &"flank")
+	task.done.emit()
+	await ticks()
+	check_equal([squad.get_role(guard), values("role")], [&"", [null]])
+
+
+func test_tasks_that_claim_a_role_in_their_gates_take_turns():
+	add_squad([])
+	var runners := []
+	for i in 3:
+		var task := Volunteer.new()
+		task.duration = 0.2
+		task.cooldown = 5.0
+		task.entered.connect(func(): runners.append(i))
+		task.exited.connect(func(): runners.append(-1))
+		add_recruit(task)
+		brains[i].start()
+	await ticks(60)
+	check_equal(runners, [0, -1, 1, -1, 2, -1])
+	check_equal(values("role"), [null, null, null])
+
+
+func test_a_role_from_outside_or_for_the_whole_machine_outlasts_a_state():
+	add_squad([])
+	var guards := [add_recruit(Claimer.new()), add_recruit(Claimer.new(), func(): return brains[1])]
+	squad.claim_role(guards[0], &"flank")
+	for i in 2:
+		brains[i].start()
+		brains[i].change_state("Idle")
+		await ticks(2)
+		check_equal(squad.get_role(guards[i]), &"flank")
+		squad.release_role(guards[i])
+	check(not squad.claim_role(guards[0], &"flank", 1, brains[1]))
+	check_error("state is not in the agent's")

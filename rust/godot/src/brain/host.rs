@@ -86,12 +86,16 @@ impl Host for Runtime {
     fn notify(&self, notice: Notice<Self>) {
         match notice {
             Notice::Entering(chart, state) => self.mutes.unmute(chart.key_of(state)),
-            Notice::Entered(chart, state) => announce(chart, state, &names().entered),
+            Notice::Entered(chart, state) => {
+                let announce = || announce(chart, state, &names().entered);
+                self.stays.on_behalf_of(Some(chart.key_of(state)), announce);
+            }
             Notice::Exited(chart, state) => {
                 if state != 0 && chart.states[state].spec.behavior.is_some() {
                     self.mutes.mute(chart.key_of(state));
                 }
-                announce(chart, state, &names().exited);
+                self.stays.end(chart.key_of(state));
+                (self.stays).on_behalf_of(None, || announce(chart, state, &names().exited));
             }
             Notice::WaitFinished(source) => Wait::finish(source),
             Notice::Changed { machine, from, to } => {

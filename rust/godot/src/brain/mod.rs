@@ -17,6 +17,7 @@ mod save;
 mod scan;
 mod script_state;
 mod state;
+mod stay;
 pub mod task;
 mod tick;
 mod transition;
@@ -24,6 +25,7 @@ mod wait;
 pub mod wiring;
 
 pub use machine::StateMachine;
+pub use stay::Stay;
 pub use tick::{frame_tick, physics_tick};
 
 use crate::scene;

@@ -10,6 +10,7 @@ use wits_core::brain::machine::{Machine, Phase};
 
 use super::expression::AgentReads;
 use super::mute::Mutes;
+use super::stay::Stays;
 use super::{StateMachine, input, key, payload};
 use crate::engine;
 use crate::scene::{self, report};
@@ -29,6 +30,7 @@ pub struct Runtime {
     pub needs_stagger: Cell<bool>,
     pub root_id: InstanceId,
     root: Weak<StateMachine>,
+    pub stays: Stays,
     pub machine: Machine<Self>,
     /// Whether the nodes are being read just before they enter the tree.
     pub is_entering: Cell<bool>,
@@ -54,6 +56,7 @@ impl Runtime {
             is_entering: Cell::new(false),
             input_relay: Cell::new(None),
             mutes: Mutes::default(),
+            stays: Stays::default(),
             agent_reads: Cell::default(),
             reported: RefCell::default(),
         })

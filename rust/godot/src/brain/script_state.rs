@@ -78,11 +78,13 @@ impl Behavior<Runtime> for ScriptState {
     }
 
     fn enter(&self, runtime: &Runtime, _: &Context<Runtime>, state: Key) {
-        self.callbacks.enter.call(runtime, state, &[]);
+        let enter = || self.callbacks.enter.call(runtime, state, &[]);
+        runtime.stays.on_behalf_of(Some(state), enter);
     }
 
     fn exit(&self, runtime: &Runtime, _: &Context<Runtime>, state: Key) {
-        self.callbacks.exit.call(runtime, state, &[]);
+        let exit = || self.callbacks.exit.call(runtime, state, &[]);
+        runtime.stays.on_behalf_of(None, exit);
     }
 
     fn update(
@@ -94,10 +96,10 @@ impl Behavior<Runtime> for ScriptState {
         argument: Argument<Runtime>,
     ) {
         let callback = &self.callbacks.hooks[hook as usize];
-        match argument {
+        runtime.stays.on_behalf_of(Some(state), || match argument {
             Argument::Delta(delta) => callback.call(runtime, state, &[&delta.to_variant()]),
             Argument::Input(event) => callback.call(runtime, state, &[event]),
-        }
+        });
     }
 }
 

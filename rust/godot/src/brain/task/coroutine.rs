@@ -173,7 +173,8 @@ impl Coroutine {
         let state = state.instance_id();
         // It is not valid once its script or its object is gone.
         if engine::call(state, "is_valid", vslice![true]).is_some_and(|it| it.booleanize()) {
-            let answer = engine::call(state, "resume", std::slice::from_ref(&value));
+            let answer =
+                task.as_caller(|| engine::call(state, "resume", std::slice::from_ref(&value)));
             self.adopt(task, answer.unwrap_or_default(), wait.is_outermost, turn);
         } else {
             self.cancel(task);

@@ -86,12 +86,15 @@ impl Work<Runtime> for Rc<Task> {
     }
 
     fn entered(&self) {
-        engine::emit_named(self.base.id(), &engine::global::<Names>().entered, &[]);
+        let name = &engine::global::<Names>().entered;
+        self.as_caller(|| engine::emit_named(self.base.id(), name, &[]));
     }
 
     fn exited(&self, success: bool) {
         let (id, names) = (self.base.id(), engine::global::<Names>());
         self.is_running.set(false);
+        let runtime = self.reader.borrow().upgrade();
+        runtime.inspect(|it| it.stays.end(self.key()));
         engine::emit_named(id, &names.exited, &[]);
         engine::emit_named(id, &names.finished, &[success.to_variant()]);
     }
@@ -205,10 +208,19 @@ impl Task {
         let mut step = Step::Failed;
         if !self.is_ending() {
             self.is_in_call.set(true);
-            step = ask(&Cx::new(self, place));
+            step = (place.host.stays).on_behalf_of(Some(self.key()), || ask(&Cx::new(self, place)));
             self.is_in_call.set(false);
         }
         self.verdict.get().map_or(step, Step::from)
+    }
+
+    /// Has what the scripts ask for during `work` count as asked by this task.
+    pub(super) fn as_caller<R>(&self, work: impl FnOnce() -> R) -> R {
+        let runtime = self.reader.borrow().upgrade();
+        match runtime {
+            Some(runtime) => runtime.stays.on_behalf_of(Some(self.key()), work),
+            None => work(),
+        }
     }
 
     #[inline]
@@ -218,7 +230,8 @@ impl Task {
 
     /// `None` after an error.
     fn ask_script(&self, method: &StringName) -> Option<Variant> {
-        let Some(answer) = engine::call_script(self.base.id(), method, &[]) else {
+        let Some(answer) = self.as_caller(|| engine::call_script(self.base.id(), method, &[]))
+        else {
             self.report_once(format!(
                 "{method} has the wrong parameters. Declare it as func {method}()."
             ));

@@ -81,7 +81,7 @@ pub(super) struct Brain {
 }
 
 impl Brain {
-    fn machine(&self) -> Option<Rc<StateMachine>> {
+    pub fn machine(&self) -> Option<Rc<StateMachine>> {
         scene::instance(self.machine.get()?)
     }
 
@@ -143,7 +143,7 @@ impl Squad {
         if !entry.brain.has_left.get() {
             let post = Post {
                 leader: self.leader.get(),
-                role: entry.role.borrow().clone(),
+                role: entry.current_role(),
                 order: self.core.borrow().order().cloned(),
             };
             entry.brain.post(post);

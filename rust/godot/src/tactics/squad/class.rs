@@ -221,7 +221,10 @@ fn distance(usual_most: u32) -> rule::Rule<f64, f64> {
 }
 
 fn declare_settings(class: &mut Declaration<Squad>) {
-    class.help("The shape in which the members walk and stand: a `FORMATION_` constant.");
+    class.help(
+        "The shape in which the members walk and stand: a `FORMATION_` constant. In a side view \
+         they always stand in a row.",
+    );
     let options = Vec::from_iter(FORMATIONS.iter().zip(0..).map(|(it, value)| (it.1, value)));
     let formation = rule::choice(0, "FORMATION_", &options);
     class.setting("formation", |it| &it.formation, formation);
@@ -292,9 +295,14 @@ fn declare_members(class: &mut Declaration<Squad>) {
     class.help(
         "Gives the member `agent` a role, unless `limit` others have it. Returns whether it has the \
          role now. A member has one role, which is free again when it takes another, leaves the \
-         squad or the tree, or is disabled or freed.",
+         squad or the tree, or is disabled or freed.\n\
+         When one of the member's own states or tasks claims it, it is also free again when that \
+         exits. To tie it to another state or task, or to the whole machine, pass that as `state`.",
     );
-    class.method("claim_role(agent, role, limit = 1)", Squad::claim_role);
+    class.method(
+        "claim_role(agent, role, limit = 1, state = null)",
+        Squad::claim_role,
+    );
 
     class.help("Frees the role of the member `agent`.");
     class.method("release_role(agent)", Squad::release_role);

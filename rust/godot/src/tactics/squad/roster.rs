@@ -1,4 +1,4 @@
-//! Who is in a squad, and in which role.
+//! Who is in a squad.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -9,6 +9,7 @@ use wits_core::tactics::squad::Member;
 
 use super::Squad;
 use super::brains::Brain;
+use super::roles::Role;
 use crate::engine;
 use crate::movement::{AnyMover, mover_of, mover_with};
 use crate::scene::{self, Result, check};
@@ -24,7 +25,7 @@ pub(super) struct Entry {
     pub member: RefCell<Member>,
     /// It took part in the squad's last tick.
     pub is_present: Cell<bool>,
-    pub role: RefCell<Option<StringName>>,
+    pub role: RefCell<Option<Role>>,
     pub brain: Brain,
 }
 
@@ -54,13 +55,6 @@ impl Entry {
             mover.lead(None);
             mover.set_leader(None);
         }
-    }
-
-    /// Its role, which it loses here if it is no longer there to fill it.
-    pub fn current_role(&self) -> Option<StringName> {
-        let mut role = self.role.borrow_mut();
-        role.take_if(|_| !scene::activity_of(self.agent).is_present());
-        role.clone()
     }
 }
 
@@ -148,42 +142,5 @@ impl Squad {
     /// Runs scripts.
     pub(super) fn disband(&self) {
         self.entries().iter().for_each(|it| self.remove(it.agent));
-    }
-
-    pub(super) fn claim_role(&self, agent: Variant, role: StringName, limit: i64) -> Result<bool> {
-        let limit = check::count("limit", limit, 0..=i64::from(i32::MAX))? as usize;
-        if role.is_empty() {
-            return Err("role cannot be empty. Name it, or call release_role().".into());
-        }
-        let Some(id) = check::node_to_find("agent", &agent)? else {
-            return Ok(false);
-        };
-        check_thread(id)?;
-        let entry = (self.entry_of(id)).ok_or("the agent is not a member. Call add() first.")?;
-        let has_it = |it: &&Rc<Entry>| it.role.borrow().as_ref() == Some(&role);
-        let holders = Vec::from_iter(self.entries.borrow().iter().filter(has_it).cloned());
-        let mut holders = holders.iter().filter(|it| it.current_role().is_some());
-        let is_free = holders.clone().count() < limit || holders.any(|it| it.agent == id);
-        let is_given = is_free && scene::activity_of(id).is_present();
-        if is_given {
-            entry.role.replace(Some(role));
-            self.tell_brain(&entry);
-        }
-        Ok(is_given)
-    }
-
-    pub(super) fn release_role(&self, agent: Variant) -> Result {
-        if let Some(entry) = check::node_to_find("agent", &agent)?.and_then(|id| self.entry_of(id))
-        {
-            entry.role.take();
-            self.tell_brain(&entry);
-        }
-        Ok(())
-    }
-
-    pub(super) fn role_of(&self, agent: Variant) -> Result<StringName> {
-        let entry = check::node_to_find("agent", &agent)?.and_then(|id| self.entry_of(id));
-        entry.as_ref().map_or(Ok(()), |it| check_thread(it.agent))?;
-        Ok(entry.and_then(|it| it.current_role()).unwrap_or_default())
     }
 }
