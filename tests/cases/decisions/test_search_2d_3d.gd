@@ -69,6 +69,62 @@ func test_a_new_place_starts_it_over_and_an_abort_stops_the_walk():
 	check(guard.velocity.is_zero_approx() and flat(guard).x > 4)
 
 
+func test_a_save_in_the_middle_goes_on_with_the_ground_that_is_left():
+	for kind in KINDS:
+		await build(kind)
+		var party := [_searcher(0, 8, at(0, 5)), _searcher(1, 8, at(0, 5))]
+		var whole := await _seconds_to_end(party)
+		await build(kind)
+		party = [_searcher(0, 8, at(0, 5)), _searcher(1, 8, at(0, 5))]
+		await ticks(roundi(whole * 0.7 * 60))
+		var places := party.map(func(it): return flat(it.get_parent()))
+		var saves := party.map(func(it): return JSON.stringify(it.save_state()))
+		await build(kind)
+		party = places.map(func(it): return _searcher(it.x, it.y, null))
+		for nth in 2:
+			check(party[nth].load_state(JSON.parse_string(saves[nth])))
+		var rest := await _seconds_to_end(party)
+		check(rest > 0.1 * whole and rest < 0.6 * whole, "%s: %s s of %s" % [kind, rest, whole])
+
+
+func test_a_load_during_the_same_search_forgets_what_was_seen_since():
+	await build("grid 2D")
+	var party := [_searcher(0, 8, at(0, 5)), _searcher(1, 8, at(0, 5))]
+	var whole := await _seconds_to_end(party)
+	for fsm in party:
+		fsm.db.last_known_position = at(0, 5)
+	await ticks(10)
+	var saves := party.map(func(it): return it.save_state())
+	await ticks(roundi(whole * 0.7 * 60))
+	for nth in 2:
+		party[nth].load_state(saves[nth])
+		await ticks()
+	check(await _seconds_to_end(party) > 0.7 * whole)
+
+
+func test_a_save_from_a_signal_of_the_mover_has_the_search():
+	await build("grid 2D")
+	var fsm := _searcher(0, 8, at(0, 5))
+	var saves := []
+	fsm.get_parent().get_node("Mover").finished.connect(func(_ok): saves.append(fsm.save_state()))
+	await ticks(200)
+	check(saves.size() > 2)
+	for save in saves:
+		check(save.tasks[0].get("data") != null)
+
+
+func test_a_damaged_search_in_a_save_starts_again():
+	await build("grid 2D")
+	var fsm := _searcher(0, 8, at(0, 5))
+	await ticks(60)
+	var save := fsm.save_state()
+	for nth in 3:
+		var damaged := save.duplicate(true)
+		damaged.tasks[0].data.items[nth] = "?"
+		check(fsm.load_state(damaged))
+		check(await _seconds_to_end([fsm]) > 5.0)
+
+
 func test_an_agent_without_a_mover_gets_one_error():
 	await build("grid 2D")
 	var search := WitsSearch.new()
@@ -83,7 +139,9 @@ func test_an_agent_without_a_mover_gets_one_error():
 
 func _searcher(x: float, y: float, place: Variant) -> CustomStateMachine:
 	var settings := {
-		condition = "last_known_position != null", effect = "last_known_position = null"
+		name = "Search",
+		condition = "last_known_position != null",
+		effect = "last_known_position = null"
 	}
 	var fsm := agent(x, y, WitsSearch.new(), settings)
 	var eyes := make("WitsSightSensor")

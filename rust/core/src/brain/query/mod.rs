@@ -13,7 +13,7 @@ use std::collections::BinaryHeap;
 
 use bound::Bound;
 pub use places::{MAX_PLACES, places_around};
-pub use sweep::Sweep;
+pub use sweep::{Coverage, Sweep};
 
 use super::expression::{Expression, Fetch, Node, Scope, WorldFunction};
 

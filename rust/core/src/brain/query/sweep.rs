@@ -5,36 +5,35 @@ use glam::Vec3;
 /// Walks are measured to this many of the spots that look best in a straight line.
 const SHORTLIST: usize = 8;
 
+/// How far a search has got, which is all that a save needs of it.
+#[derive(Clone)]
+pub struct Coverage {
+    pub origin: Vec3,
+    /// A unit vector, or zero when it is not known.
+    pub heading: Vec3,
+    /// The spots that nobody has seen, each with its walking distance from the origin.
+    pub unseen: Vec<(Vec3, f32)>,
+    pub is_origin_visited: bool,
+}
+
 /// One search for a lost target, which any number of searchers share.
 pub struct Sweep {
-    origin: Vec3,
-    /// A unit vector, or zero when it is not known.
-    heading: Vec3,
+    pub coverage: Coverage,
     radius: f32,
-    /// The spots that nobody has seen, each with its walking distance from the origin.
-    unseen: Vec<(Vec3, f32)>,
-    is_origin_visited: bool,
     goals: Vec<(u64, Vec3)>,
 }
 
 impl Sweep {
-    pub fn new(origin: Vec3, heading: Vec3, radius: f32, spots: Vec<(Vec3, f32)>) -> Self {
+    pub fn new(coverage: Coverage, radius: f32) -> Self {
         Self {
-            origin,
-            heading: heading.normalize_or_zero(),
+            coverage,
             radius,
-            unseen: spots,
-            is_origin_visited: false,
             goals: Vec::new(),
         }
     }
 
-    pub fn origin(&self) -> Vec3 {
-        self.origin
-    }
-
     pub fn unseen(&self) -> impl Iterator<Item = Vec3> {
-        self.unseen.iter().map(|(spot, _)| *spot)
+        self.coverage.unseen.iter().map(|(spot, _)| *spot)
     }
 
     pub fn goal_of(&self, searcher: u64) -> Option<Vec3> {
@@ -44,18 +43,19 @@ impl Sweep {
 
     /// Crosses off the spots for which `is_seen` holds.
     pub fn look(&mut self, mut is_seen: impl FnMut(Vec3) -> bool) {
-        self.unseen.retain(|(spot, _)| !is_seen(*spot));
+        self.coverage.unseen.retain(|(spot, _)| !is_seen(*spot));
     }
 
     /// The origin is walked to even when it is in view, to look round the corner from there.
     pub fn is_worth_reaching(&self, goal: Vec3) -> bool {
-        (goal == self.origin && !self.is_origin_visited) || self.unseen().any(|it| it == goal)
+        (goal == self.coverage.origin && !self.coverage.is_origin_visited)
+            || self.unseen().any(|it| it == goal)
     }
 
     /// Crosses off the searcher's goal, which it has reached or cannot reach.
     pub fn finish_goal(&mut self, searcher: u64) {
         if let Some(goal) = self.goal_of(searcher) {
-            self.is_origin_visited |= goal == self.origin;
+            self.coverage.is_origin_visited |= goal == self.coverage.origin;
             self.look(|spot| spot == goal);
         }
         self.leave(searcher);
@@ -76,8 +76,13 @@ impl Sweep {
     ) -> Option<Vec3> {
         self.leave(searcher);
         let is_free = |spot: Vec3| self.goals.iter().all(|(_, goal)| *goal != spot);
-        let mut goal = Some(self.origin).filter(|it| !self.is_origin_visited && is_free(*it));
-        let free = self.unseen.iter().filter(|(spot, _)| is_free(*spot));
+        let mut goal = Some(self.coverage.origin)
+            .filter(|it| !self.coverage.is_origin_visited && is_free(*it));
+        let free = self
+            .coverage
+            .unseen
+            .iter()
+            .filter(|(spot, _)| is_free(*spot));
         let mut ranked: Vec<_> = free.map(|it| (it.0, self.reluctance(*it))).collect();
         let guess = |(spot, reluctance): &(Vec3, f32)| reluctance + spot.distance(position);
         ranked.sort_by(|a, b| guess(a).total_cmp(&guess(b)));
@@ -98,9 +103,11 @@ impl Sweep {
     /// How much further than its walk a spot counts: the target is less likely to be far from the
     /// origin or against its heading, and another searcher may be about to see it.
     fn reluctance(&self, (spot, from_origin): (Vec3, f32)) -> f32 {
-        let along = (spot - self.origin).normalize_or_zero().dot(self.heading);
+        let along = (spot - self.coverage.origin)
+            .normalize_or_zero()
+            .dot(self.coverage.heading);
         let crowding = (self.goals.iter())
-            .filter(|(_, goal)| *goal != self.origin)
+            .filter(|(_, goal)| *goal != self.coverage.origin)
             .map(|(_, goal)| (self.radius - goal.distance(spot)).max(0.0));
         0.5 * from_origin + (1.0 - along) * self.radius + 3.0 * crowding.fold(0.0, f32::max)
     }

@@ -1,6 +1,7 @@
 //! `WitsSearch`.
 
 mod party;
+mod saved;
 mod searcher;
 
 use std::cell::{Cell, RefCell};
@@ -17,6 +18,7 @@ use crate::movement::mover_of;
 use crate::nav;
 use crate::scene::{Declaration, Result, check, rule};
 pub use party::unseen_around;
+use saved::Saved;
 use searcher::{Pace, Searcher};
 
 const NO_MOVER: &str = "its agent has no mover. Add a WitsMover2D or a WitsMover3D to the agent.";
@@ -34,8 +36,9 @@ pub struct Search {
     /// `around` and `heading`.
     parsed: RefCell<Option<[Option<Rc<Expression>>; 2]>>,
     started_at: Cell<f64>,
-    /// It is taken out while it works, since the mover's signals run scripts.
-    searcher: Cell<Option<Box<Searcher>>>,
+    searcher: RefCell<Option<Rc<Searcher>>>,
+    /// What a load has brought, until the ground is there to go on with it.
+    loaded: RefCell<Option<Box<Saved>>>,
 }
 
 impl TaskClass for Search {
@@ -102,7 +105,22 @@ impl Kind for Search {
     }
 
     fn stop(&self, _: &Task) {
+        self.loaded.take();
         self.searcher.take().inspect(|it| it.leave());
+    }
+
+    fn reset(&self) {
+        self.loaded.take();
+    }
+
+    fn save(&self, _: &Cx) -> Variant {
+        let saved = (self.searcher.borrow().as_ref()).map(|it| it.save().to_variant());
+        let waiting = || Some(self.loaded.borrow().as_ref()?.to_variant());
+        saved.or_else(waiting).unwrap_or_default()
+    }
+
+    fn load(&self, _: &Cx, saved: Variant) {
+        (self.loaded).replace(Saved::from_variant(&saved).map(Box::new));
     }
 
     fn expressions(&self) -> Vec<(String, Parsed)> {
@@ -168,9 +186,9 @@ impl Search {
             .inspect(|it| it.leave());
         if searcher.is_none() {
             let heading = heading.map(|it| cx.reader().value(&it)).unwrap_or_default();
-            searcher = self.begin(cx, agent, around, &heading)?.map(Box::new);
+            searcher = self.begin(cx, agent, around, &heading)?.map(Rc::new);
         }
-        let Some(mut searcher) = searcher else {
+        let Some(searcher) = searcher else {
             return match cx.has_come(self.started_at.get() + LONGEST_BAKE) {
                 true => Err("its agent's nav grid or navmesh is not baked. Bake it first.".into()),
                 false => Ok(Step::Running),
@@ -180,10 +198,12 @@ impl Search {
             wait_time: self.wait_time.get(),
             speed_scale: self.speed_scale.get() as f32,
         };
+        self.searcher.replace(Some(Rc::clone(&searcher)));
         let step = searcher.update(cx, agent, pace);
-        match cx.task.is_running() {
-            true => self.searcher.set(Some(searcher)),
-            false => searcher.leave(),
+        // The mover's signals run scripts, which may have ended the task before its order was given.
+        if !cx.task.is_running() {
+            self.searcher.take();
+            searcher.leave();
         }
         step
     }
@@ -209,11 +229,26 @@ impl Search {
         let Some(ground) = nav::ground_of(&node).filter(|it| it.is_ready()) else {
             return Ok(None);
         };
-        let area = Area::new(&ground, around, self.radius.get(), self.spacing.get());
-        let heading = (heading.filter(|it| *it != Vec3::ZERO))
-            .or_else(|| searcher::seen_heading(agent, around.position, area.radius))
-            .unwrap_or(around.position - agent.position);
-        let party = party::join(agent, &ground, area, heading.with_y(0.0))?;
-        Ok(party.map(|party| Searcher::new(cx.task, mover.id(), party, around.position)))
+        let Some(world) = agent.world() else {
+            return Ok(None);
+        };
+        let mut area = Area::new(&ground, around, self.radius.get(), self.spacing.get());
+        let saved = (self.loaded.take())
+            .filter(|it| it.around.distance(around.position) < party::SAME_PLACE * area.radius);
+        area.centre = saved.as_ref().map_or(area.centre, |it| it.centre);
+        let party = party::join(world, area, || {
+            let heading = (heading.filter(|it| *it != Vec3::ZERO))
+                .or_else(|| searcher::seen_heading(agent, around.position, area.radius))
+                .unwrap_or(around.position - agent.position);
+            (saved.as_ref()).map_or_else(
+                || party::whole(area, &ground, heading),
+                |it| Ok(it.coverage.clone()),
+            )
+        })?;
+        let mut searcher = Searcher::new(cx.task, mover.id(), party, around.position);
+        if let Some(saved) = saved {
+            searcher.restore(*saved);
+        }
+        Ok(Some(searcher))
     }
 }

@@ -4,10 +4,9 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use glam::Vec3;
-use wits_core::brain::query::Sweep;
+use wits_core::brain::query::{Coverage, Sweep};
 
 use crate::actions::area::Area;
-use crate::brain::expression::Place;
 use crate::engine;
 use crate::nav::AgentGround;
 use crate::scene::{Result, World};
@@ -32,35 +31,41 @@ fn parties() -> Vec<Rc<Party>> {
     parties.iter().filter_map(Weak::upgrade).collect()
 }
 
-/// The party that searches `area`, which is founded if there is none.
+/// The party that searches `area`. If there is none, one is founded with what `begin` returns.
 pub fn join(
-    agent: Place,
-    ground: &AgentGround,
+    world: World,
     area: Area,
-    heading: Vec3,
-) -> Result<Option<Rc<Party>>> {
-    let Some(world) = agent.world() else {
-        return Ok(None);
-    };
+    begin: impl FnOnce() -> Result<Coverage>,
+) -> Result<Rc<Party>> {
     let is_same = |it: &Rc<Party>| {
         let reach = SAME_PLACE * area.radius.min(it.area.radius);
         it.world == world && it.area.centre.distance(area.centre) < reach
     };
     if let Some(known) = parties().into_iter().find(is_same) {
-        return Ok(Some(known));
+        return Ok(known);
     }
+    let party = Rc::new(Party {
+        world,
+        area,
+        sweep: RefCell::new(Sweep::new(begin()?, area.radius)),
+    });
+    (engine::global::<Parties>().0.borrow_mut()).push(Rc::downgrade(&party));
+    Ok(party)
+}
+
+/// All the ground of `area` that can be reached from its middle.
+pub fn whole(area: Area, ground: &AgentGround, heading: Vec3) -> Result<Coverage> {
     let origin = ground.nearest_standable(area.centre).unwrap_or(area.centre);
     let points = area.points()?.into_iter();
     let spots: Vec<_> = points.filter_map(|it| area.spot_at(ground, it)).collect();
     let walks = ground.walking_distances(origin, &spots, area.detour());
     let reached = (spots.into_iter().zip(walks)).filter_map(|(spot, walk)| Some((spot, walk?)));
-    let party = Rc::new(Party {
-        world,
-        area,
-        sweep: RefCell::new(Sweep::new(origin, heading, area.radius, reached.collect())),
-    });
-    (engine::global::<Parties>().0.borrow_mut()).push(Rc::downgrade(&party));
-    Ok(Some(party))
+    Ok(Coverage {
+        origin,
+        heading: heading.with_y(0.0).normalize_or_zero(),
+        unseen: reached.collect(),
+        is_origin_visited: false,
+    })
 }
 
 /// For the debug drawing: the middle, the radius and the unseen spots of each search in `world`.

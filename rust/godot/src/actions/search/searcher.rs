@@ -1,5 +1,6 @@
 //! One agent's part in a search: looking, choosing the next spot, and walking there.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use glam::{Vec3, Vec3Swizzles};
@@ -9,6 +10,7 @@ use wits_core::movement::{Overrides, Progress, Ticket};
 use wits_core::senses::ViewSettings;
 
 use super::party::{Party, SAME_PLACE};
+use super::saved::Saved;
 use crate::brain::expression::{Place, Surroundings, front_of, sight_sensor_of};
 use crate::brain::task::{Cx, Step, Task};
 use crate::movement::{AnyMover, Destination, mover_with};
@@ -35,11 +37,11 @@ pub struct Searcher {
     party: Rc<Party>,
     /// The place that it was asked to search, which may lie beside its party's.
     around: Vec3,
-    ticket: Option<Ticket>,
+    ticket: Cell<Option<Ticket>>,
     /// Where and when it was last seen to get anywhere.
-    headway: (Vec3, f64),
-    next_look: f64,
-    waits_until: f64,
+    headway: Cell<(Vec3, f64)>,
+    next_look: Cell<f64>,
+    waits_until: Cell<f64>,
 }
 
 impl Searcher {
@@ -50,11 +52,27 @@ impl Searcher {
             mover,
             party,
             around,
-            ticket: None,
-            headway: (around, 0.0),
-            next_look: 0.0,
-            waits_until: 0.0,
+            ticket: Cell::new(None),
+            headway: Cell::new((around, 0.0)),
+            next_look: Cell::new(0.0),
+            waits_until: Cell::new(0.0),
         }
+    }
+
+    pub fn save(&self) -> Saved {
+        Saved {
+            around: self.around,
+            centre: self.party.area.centre,
+            coverage: self.party.sweep.borrow().coverage.clone(),
+            waits_until: self.waits_until.get(),
+        }
+    }
+
+    /// Takes its whole party back to the time of the save.
+    pub fn restore(&mut self, saved: Saved) {
+        self.around = saved.around;
+        self.waits_until.set(saved.waits_until);
+        self.party.sweep.borrow_mut().coverage = saved.coverage;
     }
 
     pub fn is_about(&self, place: Vec3) -> bool {
@@ -66,23 +84,23 @@ impl Searcher {
         self.party.sweep.borrow_mut().leave(self.key);
         if let Some(mover) = mover_with(self.mover) {
             mover.set_overrides(self.task, None);
-            self.ticket.inspect(|ticket| mover.cancel(*ticket));
+            self.ticket.take().inspect(|ticket| mover.cancel(*ticket));
         }
     }
 
     /// Runs scripts.
-    pub fn update(&mut self, cx: &Cx, agent: Place, pace: Pace) -> Result<Step> {
+    pub fn update(&self, cx: &Cx, agent: Place, pace: Pace) -> Result<Step> {
         let Some(mover) = mover_with(self.mover) else {
             return Ok(Step::Failed);
         };
-        let (now, has_looked) = (cx.clock(), cx.has_come(self.next_look));
+        let (now, has_looked) = (cx.clock(), cx.has_come(self.next_look.get()));
         if has_looked {
-            self.next_look = now + SECONDS_BETWEEN_LOOKS;
+            self.next_look.set(now + SECONDS_BETWEEN_LOOKS);
             self.look(agent)?;
         }
-        if let Some(ticket) = self.ticket {
-            if self.headway.0.distance(agent.position) > 0.1 * self.party.area.spacing {
-                self.headway = (agent.position, now);
+        if let Some(ticket) = self.ticket.get() {
+            if self.headway.get().0.distance(agent.position) > 0.1 * self.party.area.spacing {
+                self.headway.set((agent.position, now));
             }
             let mut sweep = self.party.sweep.borrow_mut();
             let is_seen = || {
@@ -92,7 +110,9 @@ impl Searcher {
             };
             let is_over = match mover.progress(ticket) {
                 Progress::Dropped => return Ok(Step::Failed),
-                Progress::UnderWay => now > self.headway.1 + PATIENCE || (has_looked && is_seen()),
+                Progress::UnderWay => {
+                    now > self.headway.get().1 + PATIENCE || (has_looked && is_seen())
+                }
                 _ => true,
             };
             if !is_over {
@@ -100,16 +120,17 @@ impl Searcher {
             }
             sweep.finish_goal(self.key);
             drop(sweep);
-            (self.ticket, self.waits_until) = (None, now + pace.wait_time);
+            self.ticket.set(None);
+            self.waits_until.set(now + pace.wait_time);
             mover.cancel(ticket);
         }
-        match cx.has_come(self.waits_until) && !cx.task.is_ending() {
+        match cx.has_come(self.waits_until.get()) && !cx.task.is_ending() {
             true => Ok(self.walk_on(cx, &*mover, agent, pace)),
             false => Ok(Step::Running),
         }
     }
 
-    fn walk_on(&mut self, cx: &Cx, mover: &dyn AnyMover, agent: Place, pace: Pace) -> Step {
+    fn walk_on(&self, cx: &Cx, mover: &dyn AnyMover, agent: Place, pace: Pace) -> Step {
         let mut surroundings = Surroundings::of(agent.node);
         let Some(ground) = surroundings.ground(agent).filter(|it| it.is_ready()) else {
             return Step::Running;
@@ -124,8 +145,8 @@ impl Searcher {
             ..Overrides::default()
         };
         mover.set_overrides(self.task, Some(overrides));
-        self.headway = (agent.position, cx.clock());
-        self.ticket = Some(mover.give(Destination::Point(goal)));
+        self.headway.set((agent.position, cx.clock()));
+        self.ticket.set(Some(mover.give(Destination::Point(goal))));
         Step::Running
     }
 
