@@ -74,6 +74,45 @@ func test_a_load_keeps_a_target_that_any_sensor_sees_or_is_about_to_notice():
 			check_equal([changes, machine.get_value("target")], [[], player])
 
 
+func test_a_loaded_target_is_kept_within_the_margins_of_a_new_sensor():
+	for s in stages():
+		var player = s.target(0)
+		var bystander = s.target(12, 1)
+		var wide := {keep_fov_margin = 270, awareness_time = 5.0}
+		for case in [
+			["Sight", wide, 12], ["Sight", wide, -5], ["Range", {}, 12], ["Range", {}, 15]
+		]:
+			player.position = s.at(case[2])
+			var machine := _machine()
+			machine.set_value("target", player)
+			var settings := {state_machine = machine, keep_radius_margin = 4 * s.unit}
+			var sensor = s.sensor(case[0], settings.merged(case[1]))
+			machine.load_state(machine.save_state())
+			await ticks(5)
+			check_equal(machine.get_value("target"), player if case[2] < 14 else null, str(case))
+			check_equal(
+				[sensor.has_target(player), sensor.has_target(bystander)], [case[2] < 14, false]
+			)
+
+
+func test_the_value_keeps_its_target_until_another_is_nearer_by_the_switch_margin():
+	for s in stages():
+		var machine := _machine()
+		s.sensor("Range", {state_machine = machine, switch_margin = 2 * s.unit})
+		var first = s.target(5)
+		await ticks(2)
+		var second = s.target(9)
+		for step in [
+			[4, first], [3.1, first], [2.9, second], [6.9, second], [11, first], [4, first]
+		]:
+			second.position = s.at(step[0])
+			await ticks(2)
+			check_equal(machine.get_value("target"), step[1], str(step[0]))
+		first.free()
+		await ticks(2)
+		check_equal(machine.get_value("target"), second)
+
+
 func test_hits_and_noises_drive_a_machine():
 	for s in stages():
 		var machine := _machine()

@@ -58,6 +58,8 @@ pub struct Memory {
     lost: Vec<Contact>,
     /// Where the latest scan saw the target that it is most aware of.
     glimpse: Vec3,
+    /// A target that the next scan is to treat as already noticed.
+    expected: Option<Id>,
 }
 
 #[derive(Clone, Copy)]
@@ -102,6 +104,17 @@ impl Memory {
         if !seen.is_empty() || !self.in_sight.is_empty() {
             self.take_in(seen, radius, elapsed, changed);
         }
+        self.expected = None;
+    }
+
+    /// Has the next scan go on with a target from a save, as if the scan before had noticed it.
+    pub fn expect(&mut self, id: Option<Id>) {
+        self.expected = id;
+    }
+
+    #[inline]
+    pub fn is_expected(&self, id: Id) -> bool {
+        self.expected == Some(id)
     }
 
     fn take_in(
@@ -130,7 +143,10 @@ impl Memory {
             contact.distance = sighting.distance;
             contact.glimpsed_at = self.now;
             if !contact.noticed {
-                let gain = awareness_gain(self.rules, sighting, radius, elapsed);
+                let gain = match self.expected == Some(contact.id) {
+                    true => 1.0,
+                    false => awareness_gain(self.rules, sighting, radius, elapsed),
+                };
                 contact.awareness = (contact.awareness + gain).min(1.0);
                 contact.noticed = contact.awareness >= 1.0;
                 if contact.noticed {
@@ -187,6 +203,7 @@ impl Memory {
     /// Drops every trace of all targets, with no change reported.
     pub fn clear(&mut self) {
         self.scanned_at = self.now;
+        self.expected = None;
         self.in_sight.clear();
         self.lost.clear();
     }
@@ -215,6 +232,11 @@ impl Memory {
 
     pub fn nearest(&self) -> Option<Id> {
         Some(self.noticed().min_by(|a, b| a.1.total_cmp(&b.1))?.0)
+    }
+
+    /// How far away the last scan saw a noticed target.
+    pub fn distance_to(&self, id: Id) -> Option<f32> {
+        Some(self.find_in_sight(id).filter(|it| it.noticed)?.distance)
     }
 
     /// The targets that are not noticed but have some awareness.

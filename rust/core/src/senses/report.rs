@@ -32,9 +32,17 @@ pub struct OtherTarget {
 pub struct Reporter {
     told: Option<Id>,
     resets: Resets,
+    /// How much nearer another target must be to take the place of the one that was told.
+    pub switch_margin: f32,
 }
 
 impl Reporter {
+    /// Whether the machine was loaded since [`Self::catch_up`].
+    #[inline]
+    pub fn has_missed_a_load(&self, resets: Resets) -> bool {
+        resets.loads != self.resets.loads
+    }
+
     /// A machine that was loaded or started anew no longer knows what it was told. `held` gives the
     /// target in its value.
     #[inline]
@@ -42,14 +50,28 @@ impl Reporter {
         let before = std::mem::replace(&mut self.resets, resets);
         if resets.loads != before.loads {
             self.told = held();
-            if memory.nearest().is_none() && self.told.is_some_and(|id| memory.is_in_sight(id)) {
-                // It is about to notice that target again. Until it has or has not, the value stands.
+            if memory.nearest().is_none() && self.told.is_some_and(|id| memory.is_expected(id)) {
+                // Its scan is waiting for rays. Until then, the value stands.
                 (self.told, self.resets) = (None, before);
             }
         }
         if self.resets.starts != before.starts && memory.nearest().is_some() {
             self.told = None;
         }
+    }
+
+    /// The target for the machine's value, given the `nearest` one.
+    #[inline]
+    pub fn choose(&self, nearest: Option<Id>, memory: &Memory) -> Option<Id> {
+        let stays = |told: &Id| {
+            let distances =
+                (memory.distance_to(*told)).zip(nearest.and_then(|it| memory.distance_to(it)));
+            distances.is_some_and(|(own, least)| own - least < self.switch_margin)
+        };
+        let rival_of_nearest = self
+            .told
+            .filter(|_| self.switch_margin > 0.0 && self.told != nearest);
+        rival_of_nearest.filter(stays).or(nearest)
     }
 
     #[inline]
@@ -179,6 +201,7 @@ mod tests {
     fn a_loaded_target_is_lost_unless_it_is_being_noticed_again() {
         for (seen, event) in [(&[][..], Some(Event::Lost(1))), (&[1], None)] {
             let (mut reporter, mut memory) = (Reporter::default(), memory(5.0));
+            memory.expect(Some(1));
             scan(&mut memory, seen);
             reporter.catch_up(LOADED, &memory, || Some(1));
             assert_eq!(

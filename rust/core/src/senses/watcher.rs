@@ -224,7 +224,7 @@ impl Watcher {
     /// Whether the margins apply to this target.
     #[inline]
     pub fn keeps(&self, id: Id) -> bool {
-        self.view.has_margins() && self.memory.is_in_sight(id)
+        self.view.has_margins() && (self.memory.is_in_sight(id) || self.memory.is_expected(id))
     }
 
     /// Whether the target's position or any aim point is in the cone.

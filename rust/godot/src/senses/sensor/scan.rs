@@ -35,6 +35,8 @@ pub struct Scan<D: Dimension> {
     pub machine: Option<Weak<StateMachine>>,
     /// Whether it has an `awareness_key` or a `glimpse_key`.
     pub tells_awareness: bool,
+    /// Whether it keeps a target more easily than it gains one, by margins or by awareness.
+    pub favours_known_targets: bool,
     pub reporter: Reporter,
     /// Made for its first ray.
     pub line_of_sight: Option<Box<LineOfSight<D>>>,
@@ -135,6 +137,9 @@ impl<D: Dimension> Sensor<D> {
         watcher.minds_visibility = kind.has_memory();
         watcher.memory.set_rules(settings.memory(kind));
         watcher.timer.set_interval(settings.update_interval.get());
+        let is_slow = (settings.memory(kind)).is_some_and(|it| it.awareness_time > 0.0);
+        scan.favours_known_targets = is_slow || watcher.view.has_margins();
+        scan.reporter.switch_margin = settings.switch_margin.get() as f32;
     }
 
     /// The sensor, the nodes above it and the agent's parts are never sensed.

@@ -49,6 +49,7 @@ pub struct Settings<D: Dimension> {
     memory_time: Cell<f64>,
     pub wiring: Wiring,
     pub target_key: Name,
+    pub switch_margin: Cell<f64>,
     pub found_event: Name,
     pub lost_event: Name,
     pub position_key: Name,
@@ -353,6 +354,16 @@ fn declare_wiring<D: Dimension>(class: &mut Declaration<Sensor<D>>, kind: Sensor
         "target_key",
         |it| &it.settings.target_key,
         rule::name("target"),
+    );
+
+    class.help(
+        "How much nearer another target must be, in world units, to take the place of the one in \
+         [member target_key]. Raise it so that an enemy between two targets keeps to one.",
+    );
+    class.setting(
+        "switch_margin",
+        |it| &it.settings.switch_margin,
+        few_steps::<D>(),
     );
 
     class.help("The event sent on going from no target to one, with that target as its payload.");

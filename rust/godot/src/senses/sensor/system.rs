@@ -1,16 +1,17 @@
 //! The scan of all sensors of one dimension. Scripts run only after it, to hear the news.
 
 use std::cell::{RefCell, RefMut};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Instant;
 
 use godot::prelude::*;
-use wits_core::senses::{Change, Event, Job, OtherTarget, Pace, gather_all, share_rays};
+use wits_core::senses::{Change, Event, Id, Job, OtherTarget, Pace, gather_all, share_rays};
 
 use super::Sensor;
 use super::awareness::{self, Awareness};
 use super::scan::Scan;
 use super::target_list::{TargetList, TargetLists, with_lists};
+use crate::brain::StateMachine;
 use crate::engine;
 use crate::scene::{self, Dimension, Physics, id_of, node_with};
 use crate::senses::line_of_sight::{Direction, Line};
@@ -92,12 +93,28 @@ fn advance<'a, D: Dimension>(
             if scan.watcher.timer.advance(delta) {
                 scan.is_due = true;
                 scan.look();
+                if scan.favours_known_targets {
+                    expect_loaded_target(sensor, &mut scan);
+                }
                 demand.add(&scan.watcher);
             }
         }
         scans.push((place, scan));
     }
     scans
+}
+
+fn expect_loaded_target<D: Dimension>(sensor: &Sensor<D>, scan: &mut Scan<D>) {
+    let machine = scan.machine.as_ref().and_then(Weak::upgrade);
+    if let Some(machine) = machine.filter(|it| scan.reporter.has_missed_a_load(it.resets())) {
+        scan.watcher.memory.expect(held_target(sensor, &machine));
+    }
+}
+
+/// The node in the machine's value that the sensor writes.
+fn held_target<D: Dimension>(sensor: &Sensor<D>, machine: &StateMachine) -> Option<Id> {
+    let held = machine.value(&sensor.settings.target_key.borrow().to_variant())?;
+    Some(id_of(&held.try_to::<Gd<Node>>().ok()?))
 }
 
 /// Finds each due sensor's candidates: the targets that pass every test but the physics rays.
@@ -225,10 +242,7 @@ impl News {
             return;
         };
         if let Some(machine) = scan.is_due.then(|| machine.upgrade()).flatten() {
-            scan.reporter.catch_up(machine.resets(), memory, || {
-                let held = machine.value(&sensor.settings.target_key.borrow().to_variant())?;
-                Some(id_of(&held.try_to::<Gd<Node>>().ok()?))
-            });
+            (scan.reporter).catch_up(machine.resets(), memory, || held_target(sensor, &machine));
         }
         if scan.tells_awareness {
             self.awareness.push(Awareness {
@@ -238,7 +252,7 @@ impl News {
                 glimpse: memory.glimpse(),
             });
         }
-        let nearest = memory.nearest();
+        let nearest = scan.reporter.choose(memory.nearest(), memory);
         self.seeing
             .extend(nearest.map(|_| (machine.as_ptr().addr(), place)));
         self.outdated
@@ -302,7 +316,9 @@ impl News {
                 })
         };
         let nearest = Sensor::<D>::nearest_in(&watcher.memory).as_ref().map(id_of);
-        let Some(report) = reporter.report(nearest, &watcher.memory, other_target) else {
+        let chosen = reporter.choose(nearest, &watcher.memory);
+        let chosen = chosen.filter(|id| node_with(*id).is_some()).or(nearest);
+        let Some(report) = reporter.report(chosen, &watcher.memory, other_target) else {
             return;
         };
         drop(guard);
