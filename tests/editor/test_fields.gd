@@ -93,12 +93,19 @@ func test_a_goal_of_a_planner_is_completed():
 	Machines.state(guard.get_node("Brain"), "Plan", WitsPlanner.new()).goals = [""]
 	var scene := await open_new(guard)
 	await select(scene.get_node("Brain/Plan"))
+	var orphans := Node.get_orphan_node_ids()
 	await click(middle_of(_row("goals").find_children("*", "Button", true, false)[0]))
 	var field := find_part("expressions/field.gd", _row("goals"))
 	await click(middle_of(field.editor))
 	await _type("tir")
 	await press(KEY_ENTER)
 	check_equal(scene.get_node("Brain/Plan").goals, PackedStringArray(["tired"]))
+	# Godot 4.6 never frees the buttons of the unused rows of any array in the inspector.
+	await select(scene)
+	for id in Node.get_orphan_node_ids():
+		var orphan := instance_from_id(id) as Button
+		if orphan and not id in orphans and orphan.get_parent() == null:
+			orphan.free()
 
 
 func test_events_are_completed_for_a_transition_and_for_a_sensor():
@@ -130,7 +137,7 @@ func test_a_misspelt_event_warns_unless_a_script_elsewhere_sends_it():
 	await until(func(): return transition._get_warnings().is_empty(), 5.0)
 
 
-func test_what_movers_squads_and_tasks_provide_gets_no_warning():
+func test_what_movers_squads_tasks_and_signals_provide_gets_no_warning():
 	var guard := _guard()
 	var brain := guard.get_node("Brain")
 	var mover := Machines.state(guard, "Mover", WitsMover2D.new())
@@ -141,6 +148,9 @@ func test_what_movers_squads_and_tasks_provide_gets_no_warning():
 		Machines.transition(brain, "Idle", {"event": mover.stuck_event, "condition": "moving"}),
 		Machines.transition(task, "Idle", {"event": "succeeded", "condition": "leader != null"})
 	]
+	var bell := Machines.state(guard, "Bell", Timer.new())
+	bell.timeout.connect(brain.relay_event.bind("ti" + "me_up"), CONNECT_PERSIST)
+	transitions.append(Machines.transition(brain, "Fight", {"event": "ti" + "me_up"}))
 	var paths := transitions.map(guard.get_path_to)
 	var scene := await open_new(guard)
 	for path in paths:

@@ -10,7 +10,7 @@ const VALUE := "value"
 
 const KEYWORDS: PackedStringArray = ["true", "false", "null", "not"]
 const JOINTS: PackedStringArray = ["and", "or"]
-const SENT := r"""send_event\(\s*&?["']([^"']+)["']"""
+const SENT := r"""(?:send_event|relay_event\.bind)\(\s*&?["']([^"']+)["']"""
 const SET := r"""set_value\(\s*&?["'](\w+)["']|\bdb\[&?["'](\w+)["']\]|\bdb\.(\w+)\s*[-+]?=[^=]"""
 const PARTS := {
 	TYPE_VECTOR2: "xy",

@@ -68,7 +68,10 @@ impl Sources {
         let connections = machine.base.node().map(|it| it.get_incoming_connections());
         for connection in connections.unwrap_or_default().iter_shared() {
             if let Ok(callable) = connection.get_or_nil("callable").try_to::<Callable>() {
-                let names = match callable.method_name().is_some_and(|it| it == "send_event") {
+                let names = match callable
+                    .method_name()
+                    .is_some_and(|it| it.ends_with("_event"))
+                {
                     true => &mut self.events,
                     false => &mut self.values,
                 };
