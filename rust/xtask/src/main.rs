@@ -10,6 +10,7 @@ mod foreign;
 mod godot;
 mod lint;
 mod notices;
+mod other_builds;
 mod platforms;
 mod process;
 mod project;

@@ -4,13 +4,12 @@ use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs::File;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::distribution::Contents;
 use crate::godot::{self, Godot};
-use crate::{files, process, project};
+use crate::{files, other_builds, process, project};
 
 /// What `tests/ship/small_game` prints when its enemy has done its work.
 const SUCCESS: &str = "The enemy caught the player";
@@ -32,8 +31,7 @@ pub fn run(godot: &Godot) -> Result<()> {
     try_small_game(godot, &game)?;
     println!("PASS the zip runs in a small game, and in its export");
     if OS == "linux" {
-        try_double_precision(&game.with_extension("export").join("game"))?;
-        println!("PASS an engine that says it has double precision is refused");
+        try_other_builds(godot, &scratch.path().join("flat"))?;
     }
 
     let sample = scratch.path().join("sample");
@@ -70,28 +68,13 @@ pub fn run_from_fresh_clone(godot: &Godot) -> Result<()> {
     Ok(())
 }
 
-/// Only the name in the exported `program` is changed, since Wits goes by that.
-fn try_double_precision(program: &Path) -> Result<()> {
-    let mut bytes = files::read(program)?;
-    for start in 0..bytes.len() {
-        if bytes[start..].starts_with(b".stable.") {
-            bytes[start..][..8].copy_from_slice(b".double.");
-        }
-    }
-    std::fs::write(program, bytes)?;
-    let mut command = Command::new(program);
-    command.args(HEADLESS).args(["--quit-after", "2"]);
-    let mut output = String::new();
-    process::watch(command, Duration::from_secs(60), |line| {
-        output += &format!("{line}\n")
-    })?;
-    let is_refused = output.matches("precision=double").count() == 1;
-    let is_calm = !output.contains("panic") && !output.contains("Program crashed");
-    ensure!(
-        is_refused && is_calm,
-        "double precision is not refused with one message:\n{output}"
-    );
-    Ok(())
+/// A 2D game's export, on engines that were built with other options.
+fn try_other_builds(godot: &Godot, game: &Path) -> Result<()> {
+    files::mirror(&files::root().join("tests/ship/small_game_2d"), game)?;
+    Contents::gather()?.install(game)?;
+    project::import(godot, game)?;
+    let exported = export(godot, game)?.context("there is no export")?;
+    other_builds::try_all(Path::new(exported.get_program()), SUCCESS)
 }
 
 fn try_small_game(godot: &Godot, game: &Path) -> Result<()> {
