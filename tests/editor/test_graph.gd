@@ -114,6 +114,7 @@ func test_the_delete_key_removes_the_clicked_state_and_undo_restores_it_whole():
 	await click(at("Fight"))
 	await press(KEY_DELETE)
 	check_equal(view.get_paths(), ["Idle", "Die"])
+	check_equal(edges(), [">Die if health <= 0"], "the arrow to it goes too:")
 	history().undo()
 	await frames()
 	check_equal(saved_text(), before)

@@ -22,6 +22,15 @@ func test_a_new_script_has_the_four_hooks_and_undo_detaches_it():
 	check_equal(state.get_script(), null)
 
 
+func test_an_action_s_new_script_has_run_in_place_of_the_hooks_that_never_end():
+	var enemy := Machines.enemy()
+	Machines.state(enemy.get_node("Brain"), "Act", WitsAction.new())
+	var action := (await open_new(enemy)).get_node("Brain/Act")
+	find_part("state_scripts.gd").attach(action, "res://editor/fresh_action.gd")
+	var methods: Array = action.get_script().get_script_method_list().map(func(it): return it.name)
+	check_equal(methods, ["run", "exit_state"])
+
+
 func test_an_existing_file_is_attached_unchanged():
 	var mine := Machines.script("extends Node\n# Mine.\n")
 	var state := await _attach(mine.resource_path)

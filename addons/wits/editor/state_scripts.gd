@@ -77,6 +77,9 @@ func _on_file_selected(path: String) -> void:
 func _source_for(state: Node) -> String:
 	var template := _project_template()
 	var text := _read(template if FileAccess.file_exists(template) else _own_template())
+	# With a state's hooks, an action would wait for ever to be told that it has ended.
+	if state is WitsAction:
+		text = _read(_own_template("action"))
 	var lines := PackedStringArray()
 	for line: String in text.split("\n"):
 		if not line.begins_with("# meta-"):
@@ -91,8 +94,8 @@ func _source_for(state: Node) -> String:
 	return text.replace("_BASE_", state.get_class())
 
 
-func _own_template() -> String:
-	return get_script().resource_path.get_base_dir().path_join("state_template.txt")
+func _own_template(kind := "state") -> String:
+	return get_script().resource_path.get_base_dir().path_join(kind + "_template.txt")
 
 
 static func _project_template() -> String:

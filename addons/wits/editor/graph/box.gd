@@ -7,6 +7,7 @@ const WitsLook := preload("look.gd")
 
 const GRID := 10.0
 const TITLE_HEIGHT := 30.0
+const TASK_TITLE_HEIGHT := 24.0
 const LINE_HEIGHT := 16.0
 const ROW_HEIGHT := 20.0
 const NOTE_HEIGHT := 20.0
@@ -18,6 +19,8 @@ const STATE_WIDTH := 190.0
 const LEAST_WIDTH := 110.0
 const MOST_WIDTH := 250.0
 const MOST_LINES := 8
+# A task's only line goes beside its name, if it is this short.
+const MOST_INLINE_WIDTH := 90.0
 
 # Empty for "Any state".
 var path := ""
@@ -30,6 +33,8 @@ var lines := []
 var badges := PackedStringArray()
 # Its turn among the children of a task, from 1. It is 0 in a machine, where boxes can be moved.
 var number := 0
+# Which color it has, of those that states and machines take in turn.
+var shade := 0
 # How many boxes it hides while it is folded.
 var hidden := 0
 # From the corner of its parent's rect.
@@ -39,6 +44,8 @@ var card := Rect2()
 var rect := Rect2()
 # Where the line for live notes starts, from the card's top.
 var note_top := 0.0
+
+var _inline := ""
 
 
 func title() -> String:
@@ -53,18 +60,24 @@ func can_fold() -> bool:
 	return hidden > 0 or not children.is_empty()
 
 
+func title_height() -> float:
+	return TASK_TITLE_HEIGHT if number and rows.is_empty() else TITLE_HEIGHT
+
+
 func title_rect() -> Rect2:
-	return Rect2(card.position, Vector2(card.size.x, TITLE_HEIGHT))
+	return Rect2(card.position, Vector2(card.size.x, title_height()))
 
 
 func fold_rect() -> Rect2:
-	return Rect2(card.end.x - 32.0, card.position.y, 24.0, TITLE_HEIGHT)
+	return Rect2(card.end.x - 32.0, card.position.y, 24.0, title_height())
 
 
 # The small word after the title. A name such as "Sequence2" says it already.
 func kind_text() -> String:
 	if hidden:
 		return "+%d" % hidden
+	if _inline:
+		return _inline
 	var is_plain: bool = state.kind in ["state", "action", "any"]
 	return "" if is_plain or title().containsn(state.kind.replace(" ", "")) else state.kind
 
@@ -77,16 +90,21 @@ func title_extras(look: WitsLook) -> float:
 
 func measure(look: WitsLook, is_live: bool) -> void:
 	_find_badges()
+	_inline = ""
+	if number and state.kind == "action" and state.lines.size() == 1:
+		var text: String = "%s %s" % state.lines[0]
+		_inline = text if look.width_of(text) <= MOST_INLINE_WIDTH else ""
+	var described: Array = [] if _inline else state.lines
 	var width := title_extras(look) + look.width_of(title(), true)
 	if not state.warning:
 		# A warning comes and goes with each edit, and must move nothing.
 		width += ICON + 3.0
-	for line: Array in state.lines:
+	for line: Array in described:
 		width = maxf(width, look.width_of("%s %s" % line) + 2.0 * MARGIN + 2.0)
 	var is_wide := number == 0 or is_live or not rows.is_empty()
 	width = _round_up(clampf(width, STATE_WIDTH if is_wide else LEAST_WIDTH, MOST_WIDTH))
 	lines.clear()
-	for line: Array in state.lines:
+	for line: Array in described:
 		var room := width - 2.0 * MARGIN - look.width_of(line[0] + " ")
 		var parts := look.wrap_text(line[1], room, 2)
 		for index: int in parts.size():
@@ -94,7 +112,7 @@ func measure(look: WitsLook, is_live: bool) -> void:
 	if lines.size() > MOST_LINES:
 		lines.resize(MOST_LINES)
 		lines[-1] = ["…", "", true]
-	note_top = TITLE_HEIGHT + (lines.size() * LINE_HEIGHT + 6.0 if lines else 0.0)
+	note_top = title_height() + (lines.size() * LINE_HEIGHT + 6.0 if lines else 0.0)
 	var height := note_top + (NOTE_HEIGHT if is_live and path else 0.0)
 	if number == 0 or rows:
 		height = _round_up(height)

@@ -5,7 +5,8 @@ extends Control
 const ZOOM_STEP := 1.15
 const LEAST_ZOOM := 0.05
 const MOST_ZOOM := 3.0
-const MARGIN := 24.0
+const MOST_FITTED_ZOOM := 1.15
+const MARGIN := 14.0
 const WHEEL_PAN := 60.0
 const WHEEL := {
 	MOUSE_BUTTON_WHEEL_UP: Vector2.DOWN,
@@ -91,7 +92,7 @@ func is_in_view(rect: Rect2) -> bool:
 func fit_rect(rect: Rect2) -> void:
 	var room := get_room()
 	var ratio := room.size / rect.size.max(Vector2.ONE) / EditorInterface.get_editor_scale()
-	zoom = clampf(minf(ratio.x, ratio.y), LEAST_ZOOM, 1.0)
+	zoom = clampf(minf(ratio.x, ratio.y), LEAST_ZOOM, MOST_FITTED_ZOOM)
 	pan = (pan + room.get_center() - get_graph_transform() * rect.get_center()).round()
 	is_moved = false
 	queue_redraw()

@@ -18,6 +18,7 @@ const WitsPainter := preload("painter.gd")
 const WitsRouter := preload("router.gd")
 
 const DRAG_THRESHOLD := 6.0
+const SCROLL_RATE := 40.0
 const DOT_SPACING := 40.0
 # Laying out takes a moment, so it waits until the panel has stopped changing its size.
 const RESIZE_SECONDS := 0.15
@@ -52,6 +53,7 @@ func _init() -> void:
 	_find.tooltip_text = "Find a name, an event or a value. Enter goes to the next box."
 	_find.clear_button_enabled = true
 	_find.custom_minimum_size.x = 130.0 * EditorInterface.get_editor_scale()
+	_find.set("keep_editing_on_text_submit", true)
 	_find.text_changed.connect(_search.unbind(1))
 	_find.text_submitted.connect(_go_to_found.unbind(1))
 	get_menu_hbox().add_child(_find)
@@ -79,6 +81,17 @@ func _draw() -> void:
 	painter.draw(self, layout, zoom, window)
 	if gestures:
 		gestures.draw()
+
+
+# A drag near an edge scrolls, so that it can end at a box that was out of sight.
+func _process(delta: float) -> void:
+	if gestures == null or not gestures.is_dragging:
+		return
+	var mouse := get_graph_transform() * pointer
+	var way := mouse.clamp(get_room().position, get_room().end) - mouse
+	if way.length() > 1.0:
+		pan_by(way.limit_length(MARGIN) * SCROLL_RATE * minf(delta, 0.05))
+		pointer = to_graph(mouse)
 
 
 func _gui_input(event: InputEvent) -> void:
@@ -145,13 +158,14 @@ func rebuild(is_fresh := false) -> void:
 		gestures.cancel()
 	var before := layout.get_places()
 	layout.build(chart, painter.look, is_editable, is_live)
-	layout.arrange(get_room().size / EditorInterface.get_editor_scale(), is_fresh)
+	var room := get_room().size / EditorInterface.get_editor_scale()
+	layout.arrange(room - Vector2.ONE * WitsRouter.STUB, is_fresh)
 	painter.routes = WitsRouter.new().route(layout)
 	_search()
 	var is_reshaped := (
 		not layout.is_edited and not layout.is_saved and before != layout.get_places()
 	)
-	var has_grown := not is_in_view(layout.extent())
+	var has_grown := not is_in_view(get_extent())
 	if is_fresh or (not is_moved and (is_reshaped or has_grown or layout.has_new_room)):
 		fit()
 
@@ -182,7 +196,16 @@ func select(paths: Array) -> void:
 
 
 func fit() -> void:
-	fit_rect(layout.extent())
+	fit_rect(get_extent())
+
+
+# All boxes and arrows, in the graph's coordinates.
+func get_extent() -> Rect2:
+	var extent := layout.extent()
+	for route: PackedVector2Array in painter.routes.values():
+		for corner: Vector2 in route:
+			extent = extent.expand(corner)
+	return extent
 
 
 func set_folded(path: String, is_folded: bool) -> void:

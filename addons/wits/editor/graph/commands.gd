@@ -144,7 +144,15 @@ func duplicate_selected() -> void:
 
 
 func delete_selected() -> void:
-	edits.remove(get_selected())
+	var nodes := get_selected()
+	var is_deleted := func(path: String) -> bool:
+		var part := node_at(path)
+		return nodes.any(func(it: Node) -> bool: return it == part or it.is_ancestor_of(part))
+	var arrows: Array[Node] = []
+	for edge: Dictionary in WitsChart.of(brain, false, false).edges:
+		if edge.to and is_deleted.call(edge.to) and not is_deleted.call(edge.id):
+			arrows.append(node_at(edge.id))
+	edits.remove(nodes, arrows)
 
 
 # Moves a task or a transition one place up (-1) or down (1) among its kind.

@@ -11,6 +11,7 @@ const WitsBranches := preload("branches.gd")
 const WitsChart := preload("chart.gd")
 const WitsFollower := preload("../rename/follower.gd")
 const WitsNames := preload("../rename/names.gd")
+const WitsNodePaths := preload("node_paths.gd")
 const WitsStep := preload("../step.gd")
 
 var _undo: EditorUndoRedoManager
@@ -67,7 +68,11 @@ func rename(node: Node, wanted: String) -> void:
 	if node.get_parent().has_node(title):
 		refused.emit("%s has a child called %s already." % [node.get_parent().name, title])
 	else:
-		assign("Rename %s" % node.name, node, {"name": StringName(title)})
+		var step := WitsStep.new(_undo, "Rename %s" % node.name)
+		var paths := WitsNodePaths.new()
+		step.assign(node, "name", StringName(title))
+		paths.follow(step)
+		_finish(step)
 
 
 # Renames an event or a value, and returns the nodes of other scenes that still have the old name.
@@ -92,11 +97,13 @@ func move(nodes: Array[Node], parent: Node, index: int, place: Variant = null) -
 	if not may_move(nodes) or not may_change([parent]):
 		return
 	var step := WitsStep.new(_undo, "Move %s" % nodes[0].name)
+	var paths := WitsNodePaths.new()
 	for node: Node in nodes:
 		if node.get_parent() != parent:
 			step.assign_meta(node, WitsChart.PLACE, place if node == nodes[0] else null)
 		step.move(node, parent, index)
 		index = node.get_index() + 1
+	paths.follow(step)
 	_finish(step)
 
 
@@ -106,6 +113,7 @@ func wrap_in(nodes: Array[Node], wrapper: Node) -> Node:
 		wrapper.free()
 		return null
 	var step := WitsStep.new(_undo, "Wrap in %s" % wrapper.name)
+	var paths := WitsNodePaths.new()
 	var parent := nodes[0].get_parent()
 	# The parent would otherwise judge the branch by the wrapper's defaults.
 	if nodes.size() == 1 and nodes[0] is WitsTask and wrapper is WitsTask:
@@ -118,6 +126,7 @@ func wrap_in(nodes: Array[Node], wrapper: Node) -> Node:
 	for node: Node in nodes:
 		step.assign_meta(node, WitsChart.PLACE, null)
 		step.move(node, wrapper)
+	paths.follow(step)
 	_finish(step)
 	return wrapper
 
@@ -144,10 +153,14 @@ func save_as_scene(node: Node, path: String) -> Node:
 	return instance
 
 
-func remove(nodes: Array[Node]) -> void:
+# `arrows` are the transitions that lead to the nodes. Those of another scene stay.
+func remove(nodes: Array[Node], arrows: Array[Node]) -> void:
 	if not may_move(nodes):
 		return
 	var step := WitsStep.new(_undo, "Delete %s" % nodes[0].name)
+	for arrow: Node in arrows:
+		if WitsStep.is_own(arrow):
+			step.remove(arrow)
 	for node: Node in nodes:
 		var parent := node.get_parent()
 		if parent is CustomStateMachine and parent.entry_state == String(node.name):

@@ -76,8 +76,13 @@ func build(chart: Dictionary, look: WitsLook, is_editable: bool, is_live: bool) 
 		root.children.append(any)
 	for edge: Dictionary in edges:
 		_add_row(edge)
+	var shades := 0
 	for box: WitsBox in boxes.values():
 		box.measure(look, is_live)
+		# While a game runs, only what runs should stand out.
+		if box.state.kind in WitsLook.SHADED and box.number == 0 and not is_live:
+			box.shade = shades
+			shades += 1
 	if saved.get("height") != null and is_finite(saved.height) and root.children.size() > 1:
 		height = saved.height
 	_note_shape(chart)
@@ -271,7 +276,7 @@ func _pack(machine: WitsBox, most: float, is_final: bool) -> Array[Rect2]:
 	for box: WitsBox in machine.children:
 		if box.state.is_entry:
 			first.append(sizes.size())
-		elif box.path.is_empty():
+		elif box.path.is_empty() and box.rows.is_empty():
 			first.push_front(sizes.size())
 		sizes.append(box.rect.size)
 	var links: Array[Vector2i] = []
@@ -282,7 +287,10 @@ func _pack(machine: WitsBox, most: float, is_final: bool) -> Array[Rect2]:
 		return rects
 	var room := _room if machine == root else WitsMachineLayout.bounds(rects).size
 	WitsMachineLayout.improve(sizes, order, first.size(), links, most, room)
-	return WitsMachineLayout.pack(sizes, order, most)
+	rects = WitsMachineLayout.pack(sizes, order, most)
+	if machine == root:
+		WitsMachineLayout.spread(rects, order, room.y)
+	return rects
 
 
 func _inset(machine: WitsBox) -> Vector2:

@@ -6,8 +6,6 @@ const TITLE_SIZE := 14
 const TEXT_SIZE := 12
 # Green is left out, because it means "running".
 const HUES := {
-	"state": 0.6,
-	"machine": 0.6,
 	"parallel machine": 0.6,
 	"selector": 0.11,
 	"utility": 0.92,
@@ -18,6 +16,9 @@ const HUES := {
 	"query": 0.82,
 }
 const OTHER_HUE := 0.68
+const SHADED := ["state", "machine"]
+# Those kinds take these in turn, and an arrow has the color of its target.
+const STATE_HUES := [0.6, 0.08, 0.78, 0.5, 0.93, 0.14, 0.68, 0.01]
 
 static var _icons := {}
 
@@ -26,7 +27,6 @@ var ground: Color
 var card: Color
 var ink: Color
 var faint: Color
-var line: Color
 var accent: Color
 var running: Color
 var warning: Color
@@ -44,7 +44,6 @@ func _init() -> void:
 	card = base.lightened(0.03) if is_dark else Color.WHITE
 	ink = card.lerp(Color.WHITE if is_dark else Color.BLACK, 0.9)
 	faint = card.lerp(ink, 0.66)
-	line = ground.lerp(ink, 0.5)
 	accent = _theme.get_color("accent_color", "Editor")
 	running = Color(0.35, 0.87, 0.5) if is_dark else Color(0.05, 0.56, 0.24)
 	warning = _theme.get_color("warning_color", "Editor")
@@ -54,14 +53,18 @@ func _init() -> void:
 	bold = _theme.get_font("main_bold_msdf", "EditorFonts")
 
 
-func color_of(kind: String) -> Color:
+func color_of(kind: String, shade := 0) -> Color:
 	if kind == "any":
 		return faint
 	var hue: float = HUES.get(kind, OTHER_HUE)
-	var strength := 0.6 if kind not in HUES else 1.0
+	if kind in SHADED:
+		hue = STATE_HUES[shade % STATE_HUES.size()]
+	var strength := 1.0 if kind in HUES or kind in SHADED else 0.6
 	if is_dark:
-		return Color.from_hsv(hue, 0.55 * strength, 1.0)
-	return Color.from_hsv(hue, 0.9 * strength, 0.7)
+		var color := Color.from_hsv(hue, 0.55 * strength, 1.0)
+		return color.lightened(maxf(0.7 - color.get_luminance(), 0.0) * 1.6)
+	var deep := Color.from_hsv(hue, 0.9 * strength, 0.75)
+	return deep.darkened(maxf(deep.get_luminance() - 0.4, 0.0) * 1.3)
 
 
 func tone(title: String) -> Color:

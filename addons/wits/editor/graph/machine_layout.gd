@@ -5,8 +5,13 @@ extends RefCounted
 # A new layout leaves more than the least gap, so that a box can grow without pushing another.
 const GAP := Vector2(70.0, 50.0)
 const LEAST_GAP := Vector2(40.0, 20.0)
+const MOST_EXTRA_GAP := 30.0
+# An arrow this wide counts twice, since it must get past other columns.
+const LONG_ARROW := 1000.0
 # How many boxes and links `improve` may look at in all.
-const EFFORT := 120000
+const EFFORT := 200000
+# A layout that needs less than this share of the room gains nothing by being smaller.
+const ROOMY := 0.85
 
 
 # The boxes from `first` on, each soon after one that links to it. `links` holds pairs of indices.
@@ -42,7 +47,7 @@ static func pack(sizes: Array[Vector2], order: Array[int], height: float) -> Arr
 	return rects
 
 
-# Swaps boxes while that shortens the arrows or fits `room` better. The first `fixed` stay.
+# Reorders boxes while that shortens the arrows or fits `room` better. The first `fixed` stay.
 static func improve(
 	sizes: Array[Vector2],
 	order: Array[int],
@@ -53,21 +58,35 @@ static func improve(
 ) -> void:
 	var best := _cost(pack(sizes, order, height), links, room)
 	var tries := int(float(EFFORT) / (sizes.size() + links.size()))
-	var has_improved := true
-	while has_improved:
-		has_improved = false
+	# Swaps gain most, so a way of moving one box is tried only when they no longer help.
+	var way := 0
+	while way < 3:
+		var before := best
 		for reach: int in range(1, order.size()):
 			for index: int in range(fixed, order.size() - reach):
 				tries -= 1
 				if tries < 0:
 					return
-				_swap(order, index, index + reach)
-				var cost := _cost(pack(sizes, order, height), links, room)
+				var other := _vary(order, index, index + reach, way)
+				var cost := _cost(pack(sizes, other, height), links, room)
 				if cost < best - 0.001:
 					best = cost
-					has_improved = true
-				else:
-					_swap(order, index, index + reach)
+					order.assign(other)
+		way = 0 if best < before else way + 1
+
+
+# Widens the gaps within the columns, where the arrows run, if `height` has room for that.
+static func spread(rects: Array[Rect2], order: Array[int], height: float) -> void:
+	var ranks := {}
+	var extra := MOST_EXTRA_GAP
+	var rank := 0
+	for index: int in order:
+		rank = rank + 1 if rects[index].position.y > 0.0 else 0
+		ranks[index] = rank
+		if rank:
+			extra = minf(extra, (height - rects[index].end.y) / rank)
+	for index: int in order:
+		rects[index].position.y += ranks[index] * maxf(floorf(extra / 10.0) * 10.0, 0.0)
 
 
 # A place beside or below one of `taken`, where the whole still fits `room` best.
@@ -125,12 +144,17 @@ static func _cost(rects: Array[Rect2], links: Array[Vector2i], room: Vector2) ->
 	var length := 100.0 * rects.size()
 	for link: Vector2i in links:
 		var way := (rects[link.x].get_center() - rects[link.y].get_center()).abs()
-		length += way.x + way.y
+		length += (way.x + way.y) * (1.0 + way.x / LONG_ARROW)
 	var share := bounds(rects).size / room
-	return length * pow(maxf(share.x, share.y), 3.0)
+	return length * pow(maxf(maxf(share.x, share.y), ROOMY), 3.0)
 
 
-static func _swap(order: Array[int], a: int, b: int) -> void:
-	var kept := order[a]
-	order[a] = order[b]
-	order[b] = kept
+# `order` with two boxes swapped (way 0), or with either moved to the other's place.
+static func _vary(order: Array[int], a: int, b: int, way: int) -> Array[int]:
+	var other := order.duplicate()
+	if way == 0:
+		other[a] = order[b]
+		other[b] = order[a]
+	else:
+		other.insert(b if way == 1 else a, other.pop_at(a if way == 1 else b))
+	return other

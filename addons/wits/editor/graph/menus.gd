@@ -22,6 +22,7 @@ var _commands: WitsCommands
 var _scripts: WitsStateScripts
 var _actions: Array[Callable] = []
 var _selection_tools: Array[Button] = []
+var _tip := Label.new()
 
 
 func _init(view: WitsChartView, commands: WitsCommands, scripts: WitsStateScripts) -> void:
@@ -53,12 +54,28 @@ func _init(view: WitsChartView, commands: WitsCommands, scripts: WitsStateScript
 	)
 	for control: Node in built_in:
 		control.get_parent().move_child(control, -1)
+	_tip.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	_tip.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
+	_tip.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	_tip.self_modulate.a = 0.7
+	view.get_menu_hbox().add_child(_tip)
 
 
 func update_tools() -> void:
-	var is_empty := _commands.get_selected().is_empty()
+	var selected := _commands.get_selected()
 	for button: Button in _selection_tools:
-		button.disabled = is_empty
+		button.disabled = selected.is_empty()
+	_tip.text = _tip_for(selected[0] if selected else null)
+
+
+func _tip_for(node: Node) -> String:
+	if node is WitsTransition:
+		return "Set its event, condition or delay in the Inspector."
+	if node is WitsTask or (node and node.get_parent() is WitsTask):
+		return "Point at a task and press its + to add one. Drag tasks to reorder them."
+	if _view.layout.root.children.size() > 1:
+		return "Point at a state and drag its arrow to another. Right-click for more."
+	return "Right-click for more."
 
 
 func _show_for_state(path: String) -> void:
@@ -95,7 +112,7 @@ func _offer_for_state(node: Node, path: String) -> void:
 	elif _view.layout.boxes[path].state.scene:
 		_offer("Open Scene", "InstanceOptions", _commands.open.bind(node), KEY_ENTER)
 	else:
-		_offer("Attach Script...", "ScriptCreate", _attach_script.bind(node))
+		_offer("Attach State Script...", "ScriptCreate", _attach_script.bind(node))
 	_offer("Rename", "Rename", _commands.rename.bind(node), KEY_F2)
 	_offer_names(node)
 	add_separator()

@@ -2,6 +2,7 @@
 extends PanelContainer
 # A message along the bottom of the graph, with links to the scripts and nodes that it is about.
 
+# For a script or a node. A scene is opened here.
 signal mention_clicked(mention: Dictionary)
 
 const MOST_LINKS := 24
@@ -23,7 +24,7 @@ func _init() -> void:
 	label.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	label.size_flags_vertical = Control.SIZE_SHRINK_CENTER
 	label.add_theme_stylebox_override("normal", StyleBoxEmpty.new())
-	label.meta_clicked.connect(func(index: int) -> void: mention_clicked.emit(mentions[index]))
+	label.meta_clicked.connect(_open)
 	row.add_child(label)
 	_close.flat = true
 	_close.focus_mode = Control.FOCUS_NONE
@@ -40,6 +41,8 @@ func say(text: String, about: Array[Dictionary] = []) -> void:
 	style.border_color = warning
 	style.border_width_left = 3
 	style.content_margin_left = 12.0 * EditorInterface.get_editor_scale()
+	style.content_margin_top = style.content_margin_left / 3.0
+	style.content_margin_bottom = style.content_margin_top
 	add_theme_stylebox_override("panel", style)
 	_close.icon = editor.get_icon("Close", "EditorIcons")
 	mentions = about
@@ -58,3 +61,10 @@ func say(text: String, about: Array[Dictionary] = []) -> void:
 	for mention: Dictionary in about:
 		print("  %s   %s" % [mention.title, mention.text])
 	show()
+
+
+func _open(index: int) -> void:
+	if "scene" in mentions[index]:
+		EditorInterface.open_scene_from_path(mentions[index].scene)
+	else:
+		mention_clicked.emit(mentions[index])

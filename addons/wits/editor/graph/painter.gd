@@ -26,6 +26,7 @@ var marks := {}
 var hovered: Variant = null
 
 var _canvas: CanvasItem
+var _layout: WitsLayout
 var _zoom := 1.0
 var _style := StyleBoxFlat.new()
 
@@ -33,6 +34,7 @@ var _style := StyleBoxFlat.new()
 # `zoom` leaves out the editor's scale, and `window` is the part of the graph that shows.
 func draw(canvas: CanvasItem, layout: WitsLayout, zoom: float, window: Rect2) -> void:
 	_canvas = canvas
+	_layout = layout
 	_zoom = zoom
 	var boxes := layout.boxes.values().filter(
 		func(box: WitsBox) -> bool: return window.intersects(box.rect.grow(20.0))
@@ -43,13 +45,13 @@ func draw(canvas: CanvasItem, layout: WitsLayout, zoom: float, window: Rect2) ->
 	for box: WitsBox in boxes:
 		if not box.state.is_machine:
 			_draw_branches(box)
-	_draw_arrows(layout)
+	_draw_arrows()
 	for box: WitsBox in boxes:
 		draw_card(box)
 
 
 func draw_card(box: WitsBox) -> void:
-	var color := look.color_of(box.state.kind)
+	var color := look.color_of(box.state.kind, box.shade)
 	var is_running := box.path in lit
 	var border := look.card.lerp(color, 0.5)
 	if is_running or box.state.warning:
@@ -59,18 +61,18 @@ func draw_card(box: WitsBox) -> void:
 		tint = look.card.lerp(look.running, 0.4 if look.is_dark else 0.3)
 	var is_overview := _zoom < OVERVIEW_ZOOM
 	_style.shadow_size = 7 if is_running else 4
-	_style.shadow_color = Color(look.running, 0.3) if is_running else Color(0.0, 0.0, 0.0, 0.12)
+	_style.shadow_color = Color(look.running, 0.3) if is_running else Color(0.0, 0.0, 0.0, 0.06)
 	draw_panel(box.card, tint if is_overview else look.card)
 	_style.shadow_size = 0
 	if is_overview:
 		_draw_large_title(box)
 	else:
-		draw_panel(box.title_rect(), tint, box.card.size.y > WitsBox.TITLE_HEIGHT)
+		draw_panel(box.title_rect(), tint, box.card.size.y > box.title_height())
 		_draw_title(box, color)
 		_draw_lines(box, color)
 		for row: Dictionary in box.rows:
 			_draw_row(row)
-	draw_outline(box.card, border, 2 if is_running else 1)
+	draw_outline(box.card, border, 2 if is_running or box.state.warning else 1)
 	if box.path in selected:
 		draw_outline(box.card.grow(2.0), look.accent, 2)
 	_draw_pins(box, color)
@@ -110,7 +112,7 @@ func line_width(width: float) -> float:
 
 
 func _draw_frame(box: WitsBox) -> void:
-	var color := look.running if box.path in lit else look.color_of(box.state.kind)
+	var color := look.running if box.path in lit else look.color_of(box.state.kind, box.shade)
 	draw_panel(box.rect, Color(color, 0.05))
 	draw_outline(box.rect, look.accent if box.path in selected else Color(color, 0.35), 1)
 
@@ -125,28 +127,38 @@ func _draw_branches(box: WitsBox) -> void:
 				_canvas.draw_polyline(line, look.running if is_running else color, width, true)
 
 
-# The arrows of what is pointed at or selected come last, and so lie on top.
-func _draw_arrows(layout: WitsLayout) -> void:
+# The arrows of what is pointed at or selected lie on top, and all others fade.
+func _draw_arrows() -> void:
 	var focus := selected if hovered == null else {hovered: true}
-	var marked := {}
+	var marked := routes.keys().filter(
+		func(id: String) -> bool:
+			var row: Dictionary = _layout.rows[id]
+			return id in focus or id in selected or row.from in focus or row.to in focus
+	)
+	var strength := 0.3 if marked else 0.5 if lit else 0.75
 	for id: String in routes:
-		var row: Dictionary = layout.rows[id]
-		if id in lit:
-			marked[id] = look.running
-		elif id in focus or id in selected or row.from in focus:
-			marked[id] = look.accent
-		elif row.to in focus:
-			marked[id] = look.ink
-		else:
-			var is_call: bool = row.edge.kind == "script"
-			WitsArrows.draw(_canvas, routes[id], look.line, line_width(1.0), is_call)
+		_draw_arrow(id, look.ground.lerp(_target_color(_layout.rows[id]), strength), 1.0)
 	for id: String in marked:
-		var is_call: bool = layout.rows[id].edge.kind == "script"
-		WitsArrows.draw(_canvas, routes[id], marked[id], line_width(1.7), is_call)
+		_draw_arrow(id, _target_color(_layout.rows[id]), 1.7)
+	for id: String in lit:
+		if id in routes:
+			_draw_arrow(id, look.running, 1.7)
+
+
+func _draw_arrow(id: String, color: Color, width: float) -> void:
+	var is_call: bool = _layout.rows[id].edge.kind == "script"
+	WitsArrows.draw(_canvas, routes[id], color, line_width(width), is_call)
+
+
+func _target_color(row: Dictionary) -> Color:
+	var target: WitsBox = _layout.boxes[row.to] if row.to else null
+	return look.color_of(target.state.kind, target.shade) if target else look.faint
 
 
 func _draw_title(box: WitsBox, color: Color) -> void:
-	var corner := box.card.position + Vector2(WitsBox.MARGIN + 2.0, 7.0)
+	var corner := (
+		box.card.position + Vector2(WitsBox.MARGIN + 2.0, (box.title_height() - WitsBox.ICON) / 2.0)
+	)
 	_draw_icon(look.class_icon(box.state["class"]), corner, WitsBox.ICON, color)
 	var title := look.clip(box.title(), box.card.size.x - box.title_extras(look), true)
 	var pen := corner + Vector2(WitsBox.ICON + 5.0, 13.0)
@@ -174,7 +186,7 @@ func _draw_large_title(box: WitsBox) -> void:
 
 
 func _draw_lines(box: WitsBox, color: Color) -> void:
-	var pen := box.card.position + Vector2(WitsBox.MARGIN, WitsBox.TITLE_HEIGHT + 15.0)
+	var pen := box.card.position + Vector2(WitsBox.MARGIN, box.title_height() + 15.0)
 	for line: Array in box.lines:
 		if line[2]:
 			_write(pen, line[0], color)
@@ -201,13 +213,13 @@ func _draw_row(row: Dictionary) -> void:
 		pen.y += WitsBox.LINE_HEIGHT
 		_write(pen, line, look.warning if edge.warning else look.ink)
 	pen.x = rect.end.x - WitsBox.MARGIN - look.width_of(row.target)
-	_write(pen, row.target, look.faint)
+	_write(pen, row.target, _target_color(row))
 
 
 # What sits on the card's rim: its turn in a task, or the sign of the entry state.
 func _draw_pins(box: WitsBox, color: Color) -> void:
 	if box.number and _zoom >= OVERVIEW_ZOOM:
-		var at := box.card.position + Vector2(0.0, WitsBox.TITLE_HEIGHT / 2.0)
+		var at := box.card.position + Vector2(0.0, box.title_height() / 2.0)
 		draw_disc(at, 7.5, look.ground, look.ground.lerp(color, 0.6))
 		_write_centered(at, str(box.number), look.faint, 10)
 	elif box.state.is_entry:

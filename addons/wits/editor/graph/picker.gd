@@ -4,7 +4,7 @@ extends PopupPanel
 
 const WitsLook := preload("look.gd")
 
-const SIZE := Vector2(460.0, 400.0)
+const SIZE := Vector2(520.0, 340.0)
 
 var field := LineEdit.new()
 var list := Tree.new()
@@ -20,6 +20,7 @@ func _init() -> void:
 	add_child(column)
 	field.text_changed.connect(_fill.unbind(1))
 	field.text_submitted.connect(_pick.unbind(1))
+	field.set("keep_editing_on_text_submit", true)
 	field.gui_input.connect(_on_key)
 	column.add_child(field)
 	list.columns = 2
@@ -28,7 +29,8 @@ func _init() -> void:
 	list.select_mode = Tree.SELECT_ROW
 	list.focus_mode = Control.FOCUS_NONE
 	list.scroll_horizontal_enabled = false
-	list.set_column_expand_ratio(1, 2)
+	list.set_column_expand(0, false)
+	list.set_column_custom_minimum_width(0, roundi(150.0 * EditorInterface.get_editor_scale()))
 	list.size_flags_vertical = Control.SIZE_EXPAND_FILL
 	list.item_mouse_selected.connect(_pick.unbind(2), CONNECT_DEFERRED)
 	column.add_child(list)

@@ -17,6 +17,7 @@ const BEND := 30.0
 const SHARED_WEIGHT := 0.7
 const TAKEN_WEIGHT := 9.0
 const CROSSING_WEIGHT := 2.5
+const PORT_WEIGHT := 4.0
 const FRAME_WEIGHT := 8.0
 # Beyond this many crossings of lanes, arrows run directly, which keeps the editor responsive.
 const MOST_CROSSINGS := 60000
@@ -47,14 +48,14 @@ func route(layout: WitsLayout) -> Dictionary:
 	_lay_lanes()
 	if _xs.size() * _ys.size() <= MOST_CROSSINGS:
 		_join_lanes()
+		_reserve_ports()
 	var routes := {}
 	for path: String in layout.boxes:
 		var used := {}
 		for row: Dictionary in by_target.get(path, []):
 			routes[row.edge.id] = _route_row(row, used)
 		for id: int in used:
-			_search.set_point_weight_scale(id, TAKEN_WEIGHT)
-			_weigh(id ^ 1, CROSSING_WEIGHT)
+			_take(id)
 	return routes
 
 
@@ -94,7 +95,7 @@ func _lay_lanes() -> void:
 		lanes[0][snappedf(rect.get_center().x, WitsBox.GRID)] = true
 		lanes[1][_door_height(rect)] = true
 	for row: Dictionary in _layout.rows.values():
-		lanes[0][row.rect.end.x + STUB] = true
+		lanes[0][_right_port(row)] = true
 		lanes[1][_port_height(row)] = true
 	_xs = lanes[0].keys()
 	_ys = lanes[1].keys()
@@ -131,6 +132,13 @@ func _join_lanes() -> void:
 				_weigh(2 * on_side + UPRIGHT, FRAME_WEIGHT)
 
 
+# No arrow should pass or end where another is yet to start.
+func _reserve_ports() -> void:
+	for row: Dictionary in _layout.rows.values():
+		for port: int in _ports_of(row):
+			_weigh(port, PORT_WEIGHT)
+
+
 func _route_row(row: Dictionary, used: Dictionary) -> PackedVector2Array:
 	var box: WitsBox = _layout.boxes[row.to]
 	var is_outside: bool = row.from != row.to and not row.from.begins_with(row.to + "/")
@@ -140,12 +148,14 @@ func _route_row(row: Dictionary, used: Dictionary) -> PackedVector2Array:
 	var height := _port_height(row)
 	_search.add_point(start, Vector3(row.rect.get_center().x, height, 0.0))
 	_search.add_point(end, Vector3(target.get_center().x, target.get_center().y, BEND / 2.0))
-	for x: float in [row.rect.position.x - STUB, row.rect.end.x + STUB]:
-		var port := _id_at(Vector2(x, height), LEVEL)
+	for port: int in _ports_of(row):
 		if _search.has_point(port):
 			_search.connect_points(start, port, false)
+	var ports := PackedInt64Array()
+	for own: Dictionary in box.rows:
+		ports += _ports_of(own)
 	for door: int in _doors_of(target, target != box.card):
-		if _search.has_point(door):
+		if _search.has_point(door) and door not in ports:
 			_search.connect_points(door, end, false)
 	var ids := _search.get_id_path(start, end).slice(1, -1)
 	_search.remove_point(start)
@@ -162,6 +172,16 @@ func _route_row(row: Dictionary, used: Dictionary) -> PackedVector2Array:
 	points.insert(0, points[0].clamp(row.rect.position, row.rect.end))
 	points.append(points[-1].clamp(target.position, target.end))
 	return _corners_of(points)
+
+
+# Keeps later arrows off a point, and off the lanes that are too near to be told from its own.
+func _take(id: int) -> void:
+	var point := _search.get_point_position(id)
+	var layer := id % 2
+	var reach := (Vector2.DOWN if layer == LEVEL else Vector2.RIGHT) * (WitsBox.GRID - 1.0)
+	for cell: int in _cells_in(Rect2(Vector2(point.x, point.y) - reach, 2.0 * reach)):
+		_weigh(2 * cell + layer, TAKEN_WEIGHT)
+	_weigh(id ^ 1, CROSSING_WEIGHT)
 
 
 # Where an arrow may end: anywhere on a frame, and on a card only where no arrow starts.
@@ -195,6 +215,18 @@ func _id_at(point: Vector2, layer: int) -> int:
 func _weigh(id: int, weight: float) -> void:
 	if _search.has_point(id):
 		_search.set_point_weight_scale(id, maxf(weight, _search.get_point_weight_scale(id)))
+
+
+func _ports_of(row: Dictionary) -> PackedInt64Array:
+	var height := _port_height(row)
+	var left: float = row.rect.position.x - STUB
+	return [_id_at(Vector2(left, height), LEVEL), _id_at(Vector2(_right_port(row), height), LEVEL)]
+
+
+# An arrow crosses the empty top of its own frame, where that frame is an obstacle.
+func _right_port(row: Dictionary) -> float:
+	var box: WitsBox = _layout.boxes[row.from]
+	return (box.rect if box.is_framed() and box.rect in _solids else row.rect).end.x + STUB
 
 
 static func _port_height(row: Dictionary) -> float:

@@ -6,7 +6,7 @@ extends RefCounted
 const WitsBox := preload("box.gd")
 
 const INDENT := 30.0
-const GAP := 8.0
+const GAP := 6.0
 # Room for the line that joins several columns.
 const BUS := 22.0
 const COLUMN_GAP := 36.0
@@ -41,7 +41,7 @@ static func arrange(box: WitsBox, height: float, spread_width: float) -> void:
 # The line from a task to its child.
 static func branch(box: WitsBox, child: WitsBox) -> PackedVector2Array:
 	var start := Vector2(box.card.position.x + INDENT / 2.0, box.card.end.y)
-	var end := child.card.position + Vector2(0.0, WitsBox.TITLE_HEIGHT / 2.0)
+	var end := child.card.position + Vector2(0.0, child.title_height() / 2.0)
 	var trunk := end.x - INDENT / 2.0
 	if is_equal_approx(trunk, start.x):
 		return [start, Vector2(trunk, end.y), end]

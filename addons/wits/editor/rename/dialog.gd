@@ -31,6 +31,7 @@ func _init() -> void:
 	message.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	names.item_selected.connect(_show_name)
 	field.text_changed.connect(_check.unbind(1))
+	field.set("keep_editing_on_text_submit", true)
 	register_text_enter(field)
 	confirmed.connect(func() -> void: chosen.emit(_kind, _old, field.text.strip_edges()))
 

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
 # Finds what names a state, an event or a value, and is not for the editor to rewrite.
-# A mention is {title, text} with either a script's `path` and `line`, or a node's `id`.
+# A mention is {title, text} with a script's `path` and `line`, a `scene`'s path, or a node's `id`.
 
 const WitsCatalog := preload("../graph/catalog.gd")
 const WitsNames := preload("names.gd")
@@ -40,12 +40,29 @@ static func find(kind: String, title: String) -> Array[Dictionary]:
 	for path: String in WitsCatalog.find_files(["GDScript", "CSharpScript"]):
 		if path not in read:
 			found += _in_text(path, FileAccess.get_file_as_string(path), patterns)
-	return found
+	return found + _in_scenes(RegEx.create_from_string("(?m)^(?!\\[ext_).*\\b%s\\b" % literal))
 
 
 static func of_node(node: Node, text := "It belongs to another scene.") -> Dictionary:
 	var path := EditorInterface.get_edited_scene_root().get_path_to(node)
 	return {"title": String(path), "text": text, "id": node.get_instance_id()}
+
+
+# The scenes that inherit or instance the edited one, and have the name in their own text.
+static func _in_scenes(pattern: RegEx) -> Array[Dictionary]:
+	var found: Array[Dictionary] = []
+	var edited := EditorInterface.get_edited_scene_root().scene_file_path
+	var is_edited := func(needed: String) -> bool:
+		return needed.get_slice("::", 2) == edited or needed == edited
+	for path: String in WitsCatalog.find_files(["PackedScene"]):
+		if (
+			path.get_extension() == "tscn"
+			and Array(ResourceLoader.get_dependencies(path)).any(is_edited)
+		):
+			if pattern.search(FileAccess.get_file_as_string(path)):
+				var text := "It is built on this scene, and has the name too."
+				found.append({"title": path.get_file(), "text": text, "scene": path})
+	return found
 
 
 static func _in_text(path: String, source: String, patterns: Array[RegEx]) -> Array[Dictionary]:
