@@ -47,6 +47,8 @@ pub fn run(godot: &Godot, filter: Option<&str>) -> Result<()> {
         command.args([option, &free_port()?.to_string()]);
     }
     command.args(["--", &format!("--debug-port={}", free_port()?)]);
+    let template = godot.debug_template()?;
+    command.arg(format!("--debug-template={}", template.display()));
     command.args(filter.map(|filter| format!("--filter={filter}")));
     let tally = Tally::of(command, TIME_LIMIT);
     println!("{} passed, {} failed", tally.passed, tally.failed);

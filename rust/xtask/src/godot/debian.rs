@@ -7,8 +7,6 @@ use anyhow::Result;
 
 use crate::{files, process};
 
-const TEMPLATE: &str = "godot-template-release";
-
 pub fn is_host() -> bool {
     let release = files::read_text(Path::new("/etc/os-release")).unwrap_or_default();
     release
@@ -22,18 +20,30 @@ pub fn install(cache: &Path) -> Result<PathBuf> {
     let launcher = prefix.join("bin/godot");
     if !launcher.exists() {
         println!("Unpacking Debian's Godot into {}", prefix.display());
-        let script = files::root().join("rust/xtask/unpack-debian-godot.sh");
-        process::run(Command::new("bash").arg(script).arg(prefix))?;
+        process::run(&mut unpack(&prefix))?;
     }
     Ok(launcher)
 }
 
-/// The template that belongs to `program`, if that is Debian's: unpacked or installed.
-pub fn release_template(program: &Path) -> Option<PathBuf> {
-    let folder = program.canonicalize().ok()?.parent()?.to_owned();
-    let places = [folder.parent()?.join("root/usr/bin"), folder];
-    places
-        .into_iter()
-        .map(|place| place.join(TEMPLATE))
-        .find(|path| path.exists())
+/// The `debug` or `release` template that belongs to `program`, if that is Debian's: unpacked or
+/// installed. One that an unpacked Godot lacks is fetched.
+pub fn template(program: &Path, build: &str) -> Result<Option<PathBuf>> {
+    let name = format!("godot-template-{build}");
+    let program = program.canonicalize()?;
+    let Some(prefix) = program.ancestors().nth(2) else {
+        return Ok(None);
+    };
+    let unpacked = prefix.join("root/usr/bin");
+    if unpacked.exists() {
+        process::run(unpack(prefix).arg(&name))?;
+    }
+    let places = [unpacked.join(&name), program.with_file_name(name)];
+    Ok(places.into_iter().find(|path| path.exists()))
+}
+
+fn unpack(prefix: &Path) -> Command {
+    let mut command = Command::new("bash");
+    command.arg(files::root().join("rust/xtask/unpack-debian-godot.sh"));
+    command.arg(prefix);
+    command
 }

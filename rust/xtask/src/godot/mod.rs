@@ -56,13 +56,21 @@ impl Godot {
         command
     }
 
-    /// The release export template of this engine, for this machine.
     pub fn release_template(&self) -> Result<PathBuf> {
-        if let Some(template) = debian::release_template(&self.program) {
+        self.template("release")
+    }
+
+    pub fn debug_template(&self) -> Result<PathBuf> {
+        self.template("debug")
+    }
+
+    /// An export template of this engine, for this machine.
+    fn template(&self, build: &str) -> Result<PathBuf> {
+        if let Some(template) = debian::template(&self.program, build)? {
             return Ok(template);
         }
         let version: Vec<_> = self.version.iter().map(u32::to_string).collect();
-        official::Release::published(&version.join(".")).install_template(&files::cache()?)
+        official::Release::published(&version.join(".")).install_template(&files::cache()?, build)
     }
 
     fn at(program: PathBuf) -> Result<Self> {

@@ -74,17 +74,23 @@ impl Release {
         Ok(folder.join(program))
     }
 
-    pub fn install_template(&self, cache: &Path) -> Result<PathBuf> {
-        let name = platform()?[2];
-        let template = cache.join(format!("{}_{name}", self.stem));
+    /// Returns the `debug` or `release` template. Both are kept, since they come in one archive.
+    pub fn install_template(&self, cache: &Path, build: &str) -> Result<PathBuf> {
+        let release = platform()?[2];
+        let kept = |name: &str| cache.join(format!("{}_{name}", self.stem));
+        let template = kept(&release.replace("release", build));
         if !template.exists() {
             let archive = format!("{}_export_templates.tpz", self.stem);
             let scratch = self.download(&archive, cache)?;
             let mut zip = ZipArchive::new(File::open(scratch.path().join(&archive))?)?;
-            let mut bytes = Vec::new();
-            zip.by_name(&format!("templates/{name}"))?
-                .read_to_end(&mut bytes)?;
-            files::write(&template, bytes)?;
+            for name in [release, &release.replace("release", "debug")] {
+                if let Ok(mut member) = zip.by_name(&format!("templates/{name}")) {
+                    let mut bytes = Vec::new();
+                    member.read_to_end(&mut bytes)?;
+                    files::write(&kept(name), bytes)?;
+                }
+            }
+            ensure!(template.exists(), "{archive} holds no {build} template");
         }
         Ok(template)
     }
@@ -237,7 +243,7 @@ mod tests {
             "Godot_v4.6.3-stable_export_templates.tpz",
             &member,
         );
-        let template = release.install_template(cache.path()).unwrap();
+        let template = release.install_template(cache.path(), "release").unwrap();
         assert_eq!(fs::read(template).unwrap(), b"engine");
     }
 }
