@@ -11,6 +11,10 @@ func _exit_tree():
 	EngineDebugger.unregister_message_capture("puppet")
 
 
+func is_export() -> bool:
+	return OS.has_feature("template_debug")
+
+
 func stop_at_breakpoint():
 	get_node("A/Brain").change_state("Die")
 	breakpoint

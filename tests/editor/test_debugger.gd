@@ -1,78 +1,219 @@
 @tool
-extends "editor_case.gd"
-## Each test runs a real game, which reports to this editor over loopback.
-
-const Files := preload("../lib/files.gd")
-const Machines := preload("machines.gd")
-
-const PATIENCE := 30.0
-
-var tab: Control
-var debugger: Control
-var traffic := []
-
-
-func clean_up():
-	debugger.debug_data.disconnect(_count)
-	await super()
-	await until(func(): return not tab._session.is_active(), PATIENCE)
+extends "live_case.gd"
 
 
 func test_the_watched_agent_shows_its_states_values_senses_and_causes():
-	await _play()
-	await _watch("Game/A/Brain")
-	await _see(_lit, ["Idle"])
-	_order('get_node("A/Brain").send_event("spotted")')
-	await _see(_lit, ["Fight", "Fight/Strike"])
-	_order('get_node("A/Brain").change_state("Idle")')
-	await _see(_lit, ["Idle"])
-	var seen: Array = tab.view.chart.edges.filter(func(edge): return edge.kind == "script")
+	await _start()
+	await see(lit, ["Idle"])
+	check_equal(rows(live.details.reasons), ["→ Die|health is 100, so health <= 0 is false"])
+	order('get_node("A/Brain").send_event("spotted")')
+	await see(lit, ["Fight", "Fight/Strike"])
+	order('get_node("A/Brain").change_state("Idle")')
+	await see(lit, ["Idle"])
+	var seen: Array = view.chart.edges.filter(func(edge): return edge.kind == "script")
 	check_equal(seen.map(func(edge): return [edge.from, edge.to]), [["Fight/Strike", "Idle"]])
-	_order('get_node("A/Brain").set_value("health", 0)')
-	await _see(_lit, ["Die"])
-	await _see(_rows.bind(tab.values), ["health|0"])
-	var causes := _rows(tab.changes).map(func(row): return row.split("|", true, 1)[1])
+	order('get_node("A/Brain").set_value("health", 0)')
+	await see(lit, ["Die"])
+	await see(rows.bind(live.details.values), ["health|0"])
+	await open_page("History")
 	var expected := [
-		"Idle → Die|if health <= 0",
-		"Fight/Strike → Idle|change_state",
-		"Fight/Circle → Fight/Strike|delay",
-		"Idle → Fight/Circle|event spotted",
-		"→ Idle|start",
+		"Idle → Die: if health <= 0",
+		"Strike → Idle: change_state",
+		"Circle → Strike: delay",
+		"Idle → Circle: event spotted",
+		"→ Idle: start",
 	]
-	check_equal(causes, expected)
-	var lit: Array = tab.view.edge_cards.values().filter(func(card): return card.is_lit)
-	check_equal(lit.map(func(card): return card.lines[0]), ["if health <= 0"])
-	await _see(_rows.bind(tab.senses), ["Eyes|senses Player, 30.0 away", "Skin|nothing"])
-	_order('get_node("A/Skin").register_hit(get_node("Player"), 7.5, Vector2())')
-	_order('get_node("Player").set_position(Vector2(9000, 0))')
-	await until(func(): return str(_rows(tab.senses)).contains("remembers Player"), PATIENCE)
-	check(str(_rows(tab.senses)).contains("hit by Player for 7.5"), str(_rows(tab.senses)))
-	_check_game_is_clean()
+	check_equal(rows(live.details.history).map(func(row): return row.get_slice("|", 1)), expected)
+	check(view.is_lit("ToDie") and not view.is_lit("Idle/ToFight"), "the last arrow is lit")
+	var senses := rows.bind(live.details.senses)
+	await see(senses, ["Eyes|senses Player, 30.0 away", "Skin|nothing"])
+	order('get_node("A/Skin").register_hit(get_node("Player"), 7.5, Vector2())')
+	order('get_node("Player").set_position(Vector2(9000, 0))')
+	await until(func(): return str(senses.call()).contains("remembers Player"), PATIENCE)
+	check(str(senses.call()).contains("hit by Player for 7.5"), str(senses.call()))
+	check_game_is_clean()
 
 
 func test_only_the_watched_agent_sends_data():
-	await _play()
-	await _pause(1.5)
-	check_equal(traffic.map(func(message): return message[0]), ["wits:hello", "wits:agents"])
-	await _watch("Game/B/Brain")
-	var id: int = tab.agents.get_item_metadata(1)
-	_order('get_node("A/Brain").send_event("spotted")')
-	await _pause(1.0)
-	check(traffic.size() > 4, "reports came")
-	check(traffic.slice(2).all(func(message): return message[1][0] == id), "all are of B")
-	check_equal(_lit(), ["Idle"])
-	await _click_agent(1)
-	await _pause(1.0)
+	await play(store(make_game()))
+	await pause(1.5)
+	check(not dock.is_visible_in_tree(), "a panel that was closed stays closed")
+	check_equal(traffic.map(func(message): return message[0]), ["wits:hello"])
+	await show_live()
+	await watch("B")
 	traffic.clear()
-	await _pause(1.0)
-	check_equal(traffic, [], "after a second click")
+	order('get_node("A/Brain").send_event("spotted")')
+	await until(func(): return traffic.size() > 4, PATIENCE, "reports")
+	check(traffic.all(func(message): return message[1][0] == game.ids[1]), "all are of B")
+	check_equal(lit(), ["Idle"])
+	await use("agent")
+	var list: ItemList = live.agent_list.list
+	check_equal(range(3).map(list.get_item_text), ["A/Brain", "B/Brain", "Nobody"])
+	var corner := Vector2(live.agent_list.position) + list.global_position
+	await click(corner + list.get_item_rect(2).get_center())
+	await pause(1.0)
+	traffic.clear()
+	await pause(1.0)
+	check_equal(traffic, [], "with nobody watched")
+
+
+func test_gates_scores_the_plan_and_a_query_are_shown():
+	var level := make_game()
+	_add_villager(level)
+	await _start(level)
+	await watch("Villager")
+	await see(lit, ["Think", "Think/Needs", "Think/Needs/Work", "Think/Needs/Work/Chop"])
+	await until(func(): return "bar" in view.get_marks("Think/Needs/Eat"), PATIENCE, "scores")
+	var flee: Dictionary = view.get_marks("Think/Flee")
+	check_equal([flee.note, flee.tone], ["fear is 0.2, so fear > 0.5 is false", "bad"])
+	var bar := func(title): return snappedf(view.get_marks("Think/Needs/" + title).bar, 0.01)
+	check_equal(["Eat", "Nap", "Work"].map(bar), [0.3, 0.1, 0.6].map(snappedf.bind(0.01)))
+	var badge := func(title): return view.get_marks("Think/Needs/Work/" + title).get("badge")
+	check_equal(["Chop", "Sell", "Steal"].map(badge), ["1, 2", "3", null])
+	check("Work|plan: Chop → Chop → Sell" in rows(live.details.reasons))
+	await click_row(live.details.reasons, "Flee|")
+	check_equal(view.painter.selected.keys(), ["Think/Flee"])
+	await shot("live-scores", dock)
+	await set_value("hunger", "20")
+	await see(lit, ["Think", "Think/Needs", "Think/Needs/Eat"])
+	check_equal(["Eat", "Work"].map(bar), [1.0, 0.3].map(snappedf.bind(0.01)))
+	await set_value("fear", "1")
+	await see(lit, ["Think", "Think/Flee", "Think/Flee/Run"])
+	await shot("live-values", dock)
+	await open_page("Query")
+	var query: Dictionary = live.details.query_map.query
+	var is_far := func(point): return point.distance_to(Vector2(30, 0)) > 150.0
+	check(query.passed.size() > 20 and Array(query.passed).all(is_far), "the points that passed")
+	check(query.dropped.size() > 5 and not Array(query.dropped).any(is_far), "the dropped points")
+	check("spot|%.2v" % query.passed[0] in rows(live.details.values), "the first is the pick")
+	check(live.details.query_map.get_caption().begins_with("Spot: %d of" % query.passed.size()))
+	await shot("live-query", dock)
+	check_game_is_clean()
+
+
+func test_values_are_edited_and_events_sent():
+	await _start()
+	var values := rows.bind(live.details.values)
+	await open_page("Values")
+	await click_row(live.details.values, "health|100")
+	await enter("7 * 6")
+	await see(values, ["health|42"])
+	for text in ["lots", "1 +", "$Nobody", ""]:
+		await set_value("health", text if text else " ")
+		await until(
+			func(): return status().contains("no node" if "$" in text else "no value"), 10.0
+		)
+	await set_value("agent.mana", "1")
+	await see(status, 'The agent has no property "mana".')
+	await set_value("agent.rotation", '"left"')
+	await see(status, "agent.rotation needs a value of the type float.")
+	await set_value("target", "$Player")
+	await set_value("motto", '"so be it"')
+	await see(values, ["health|42", "target|Player", 'motto|"so be it"'])
+	await set_value("agent.position", "Vector2(10, 0)")
+	await see(func(): return rows(live.details.senses)[0], "Eyes|senses Player, 20.0 away")
+	await send_event("spotted")
+	await see(lit, ["Fight", "Fight/Strike"])
+	await send_event("spotted")
+	await see(status, '"spotted" was sent, and has changed no state yet.')
+	await choose(at("Idle"), "Change to This State")
+	await see(lit, ["Idle"])
+	check_game_is_clean()
+
+
+func test_the_game_pauses_at_a_state_and_goes_on_by_steps():
+	await _start()
+	var scripts := EditorInterface.get_script_editor().get_open_scripts()
+	await choose(at("Fight/Circle"), "Pause Here")
+	check(view.get_marks("Fight/Circle").has_breakpoint)
+	order('get_node("B/Brain").send_event("spotted")')
+	await pause(0.5)
+	check(not game.is_paused(), "another agent does not pause it")
+	order('get_node("A/Brain").send_event("spotted")')
+	await see(status, "Paused at Fight/Circle.")
+	await pause(1.0)
+	check_equal(lit(), ["Fight", "Fight/Circle"], "past its delay")
+	check(live.is_visible_in_tree(), "the panel stays in front")
+	check_equal(EditorInterface.get_script_editor().get_open_scripts(), scripts)
+	await set_value("health", "5")
+	await see(rows.bind(live.details.values), ["health|5"])
+	await use("next")
+	await see(status, "Paused at Fight/Strike.")
+	await use("continue")
+	await see(game.is_paused, false)
+	await use("pause")
+	await see(status, "Paused.")
+	await choose(at("Idle"), "Change to This State")
+	await see(lit, ["Idle"])
+	await choose(at("Fight/Circle"), "Pause Here")
+	await use("continue")
+	await send_event("spotted")
+	await see(lit, ["Fight", "Fight/Strike"])
+	check(not game.is_paused())
+	check_game_is_clean()
+
+
+func test_it_pauses_at_a_task_that_ends_at_once_also_in_the_next_run():
+	var level := make_game()
+	_add_villager(level)
+	var path := store(level)
+	await play(path)
+	await show_live()
+	await watch("Villager")
+	await choose(at("Think/Flee/Spot"), "Pause Here")
+	EditorInterface.stop_playing_scene()
+	await see(status, "The game has ended.")
+	await play(path)
+	await until(func(): return game.watched_path == "Game/Villager/Brain" and game.now, PATIENCE)
+	order('get_node("Villager/Brain").set_value("fear", 1)')
+	await see(status, "Paused at Think/Flee/Spot.")
+
+
+func test_the_past_is_stepped_through_with_its_values_also_after_the_game():
+	await _start()
+	order('get_node("A/Brain").send_event("spotted")')
+	await see(lit, ["Fight", "Fight/Strike"])
+	order('get_node("A/Brain").set_value("health", -5)')
+	await see(lit, ["Die"])
+	var seen := func(): return [lit(), rows(live.details.values)]
+	await open_page("History")
+	await use("back")
+	check_equal(seen.call(), [["Fight", "Fight/Strike"], ["health|100"]])
+	await use("back")
+	check_equal(lit(), ["Fight", "Fight/Circle"])
+	check(view.is_lit("Idle/ToFight") and status().begins_with("The past"), status())
+	await shot("live-history", dock)
+	await use("forward")
+	check_equal(lit(), ["Fight", "Fight/Strike"])
+	await click_row(live.details.history, "start")
+	check_equal(seen.call(), [["Idle"], []])
+	await use("now")
+	check_equal(seen.call(), [["Die"], ["health|-5"]])
+	EditorInterface.stop_playing_scene()
+	await see(status, "The game has ended.")
+	await show_live()
+	await use("back")
+	check_equal(lit(), ["Fight", "Fight/Strike"])
+	await use("close")
+	check(not live.is_inside_tree())
+
+
+func test_playing_turns_an_open_panel_to_the_edited_brain_and_back():
+	var level := make_game()
+	var enemy_path := store(Machines.enemy())
+	Machines.state(level, "Edited", load(enemy_path).instantiate())
+	var path := store(level)
+	await select((await open(enemy_path)).get_node("Brain"))
+	await play(path)
+	await see(func(): return game.watched_path, "Game/Edited/Brain")
+	check(live.is_visible_in_tree() and not dock.view.is_visible_in_tree())
+	EditorInterface.stop_playing_scene()
+	await until(func(): return dock.view.visible and not live.is_visible_in_tree(), PATIENCE)
 
 
 func test_awkward_values_a_breakpoint_and_a_freed_agent_are_survived():
-	await _play()
-	await _watch("Game/A/Brain")
-	_order("store_awkward_values()")
-	await until(func(): return _rows(tab.values).size() == 5, PATIENCE)
+	await _start()
+	order("store_awkward_values()")
 	var expected := [
 		"health|100",
 		"gone|(freed)",
@@ -80,22 +221,23 @@ func test_awkward_values_a_breakpoint_and_a_freed_agent_are_survived():
 		"huge|[0, 1, 2, 3, 4, 5, 6, 7, … 1000000 in all]",
 		"player|Player",
 	]
-	check_equal(_rows(tab.values), expected)
-	_order("stop_at_breakpoint()")
-	await until(tab._session.is_breaked, PATIENCE)
-	await _see(_lit, ["Die"])
-	tab._session.send_message("continue", [])
-	_order('get_node("A").queue_free()')
-	await _see(func(): return tab.status.text, "Game/A/Brain was freed.")
-	_show_tab()
-	await _see(func(): return tab.agents.item_count, 1)
-	_order("get_tree().reload_current_scene()")
-	await _see(_lit, ["Idle"])
-	_check_game_is_clean()
+	await see(rows.bind(live.details.values), expected)
+	order("stop_at_breakpoint()")
+	await until(game.is_paused, PATIENCE)
+	await show_live()
+	await see(lit, ["Die"])
+	await use("continue")
+	order('get_node("A").queue_free()')
+	await see(status, "The agent was freed.")
+	await see(func(): return game.ids.size(), 1)
+	check_equal([lit(), game.moments.size()], [[], 2])
+	order("get_tree().reload_current_scene()")
+	await see(lit, ["Idle"])
+	check_game_is_clean()
 
 
 func test_the_monitors_show_the_time_of_each_part():
-	await _play()
+	await play(store(make_game()))
 	var profiler := debugger.find_children("*", "EditorPerformanceProfiler", true, false)[0]
 	var tree: Tree = profiler.find_children("*", "Tree", true, false)[0]
 	var read := func():
@@ -103,84 +245,40 @@ func test_the_monitors_show_the_time_of_each_part():
 			if group.get_text(0) == "Wits":
 				return group.get_children().map(func(item): return item.get_text(0))
 		return []
-	await _see(read, ["Brains (µs)", "Senses (µs)", "Legs (µs)", "Tactics (µs)"])
+	await see(read, ["Brains (µs)", "Senses (µs)", "Legs (µs)", "Tactics (µs)"])
 	var senses := tree.get_root().get_child(-1).get_child(1)
 	await until(func(): return senses.get_text(1).to_int() > 0, PATIENCE, "a figure above 0")
 
 
-func _play():
-	var game := Node2D.new()
-	game.name = "Game"
-	for title in ["A", "B"]:
-		var enemy := Machines.state(game, title, Machines.enemy())
-		Machines.state(enemy, "Eyes", WitsSightSensor2D.new()).target_group = &"player"
-		Machines.state(enemy, "Skin", WitsHitSensor2D.new())
-	var player := Machines.state(game, "Player", Node2D.new())
-	player.position.x = 30.0
-	player.add_to_group("player", true)
-	game.set_script(load("res://editor/puppet.gd"))
-	var settings := EditorInterface.get_editor_settings()
-	settings.set("network/debug/remote_host", "127.0.0.1")
-	settings.set("network/debug/remote_port", int(Files.argument("debug-port")))
-	ProjectSettings.set("editor/run/main_run_args", "--headless")
-	await frames()
-	tab = find_part("debugger/tab.gd")
-	debugger = tab.get_parent().get_parent()
-	debugger.debug_data.connect(_count)
-	tab.watch(0)
-	EditorInterface.play_custom_scene(store(game))
-	await until(func(): return traffic.size() > 0, PATIENCE, "the game's hello")
-	_show_tab()
-	await _see(func(): return tab.agents.item_count, 2)
+func _start(level := make_game()):
+	await play(store(level))
+	await show_live()
 
 
-func _show_tab():
-	var node: Node = tab
-	while node.get_parent():
-		if node.get_parent() is TabContainer:
-			node.get_parent().current_tab = node.get_parent().get_tab_idx_from_control(node)
-		node = node.get_parent()
+func _add_villager(level: Node):
+	var villager := Machines.state(level, "Villager", Node2D.new())
+	Machines.state(villager, "Mover", WitsMover2D.new()).speed = 5.0
+	Machines.state(villager, "Eyes", WitsRangeSensor2D.new())
+	var brain := Machines.machine(villager, "Brain")
+	villager.get_node("Eyes").state_machine = brain
+	brain.initial_values = {fear = 0.2, hunger = 3, wood = 0, gold = 0}
+	var think := _task(brain, WitsSelector, "Think")
+	var flee := _task(think, WitsSequence, "Flee", {condition = "fear > 0.5"})
+	_task(
+		flee, WitsQuery, "Spot", {filter = "distance(target, it) > 150", prefer = "-distance(it)"}
+	)
+	_task(flee, WitsAction, "Run", {go_to = "spot"})
+	var needs := _task(think, WitsSelector, "Needs", {pick = WitsSelector.PICK_BEST})
+	_task(needs, WitsAction, "Eat", {score = "hunger / 10", duration = 90.0})
+	_task(needs, WitsAction, "Nap", {score = "0.1", duration = 90.0})
+	var work := _task(needs, WitsPlanner, "Work", {score = "0.6", goals = ["gold >= 5"]})
+	_task(work, WitsAction, "Chop", {effect = "wood += 1", duration = 90.0})
+	_task(work, WitsAction, "Sell", {condition = "wood >= 2", effect = "gold += 5"})
+	_task(work, WitsAction, "Steal", {effect = "gold += 5", cost = "10"})
 
 
-func _watch(path: String):
-	for index in tab.agents.item_count:
-		if tab.agents.get_item_tooltip(index) == path:
-			await _click_agent(index)
-	await until(func(): return tab.status.text.begins_with(path), PATIENCE, "a report")
-
-
-func _click_agent(index: int):
-	await frames()
-	await click(tab.agents.global_position + tab.agents.get_item_rect(index).get_center())
-
-
-func _order(expression: String):
-	tab._session.send_message("puppet:run", [expression])
-
-
-func _count(message: String, data: Array):
-	if message.begins_with("wits:"):
-		traffic.append([message, data])
-
-
-func _see(read: Callable, expected):
-	await until(func(): return read.call() == expected, PATIENCE)
-	check_equal(read.call(), expected)
-
-
-func _pause(seconds: float):
-	await get_tree().create_timer(seconds).timeout
-
-
-func _lit() -> Array:
-	return tab.view.state_cards.keys().filter(func(path): return tab.view.state_cards[path].is_lit)
-
-
-func _rows(table: Tree) -> Array:
-	var read := func(item): return "|".join(range(table.columns).map(item.get_text))
-	return table.get_root().get_children().map(read)
-
-
-func _check_game_is_clean():
-	var titles := tab.get_parent().get_children().map(func(page): return String(page.name))
-	check(titles.has("Errors"), "the game reported no error: %s" % [titles])
+func _task(parent: Node, type: Variant, title: String, settings := {}) -> Node:
+	var task := Machines.state(parent, title, type.new())
+	for property in settings:
+		task.set(property, settings[property])
+	return task

@@ -38,7 +38,7 @@ func _add_while_suspended(game: Node):
 	settings.set("network/debug/remote_port", int(Files.argument("debug-port")))
 	ProjectSettings.set("editor/run/main_run_args", "--headless")
 	await frames()
-	_session = find_part("debugger/tab.gd")._session
+	_session = find_part("plugin.gd")._sessions.get_session(0)
 	EditorInterface.play_custom_scene(store(game))
 	await until(func(): return _session.is_active() and _report() == "ready", PATIENCE, "the game")
 	_session.send_message("scene:suspend_changed", [true])

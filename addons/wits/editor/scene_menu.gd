@@ -7,6 +7,7 @@ const WitsDock := preload("graph/dock.gd")
 const WitsLanguage := preload("expressions/language.gd")
 const WitsNames := preload("rename/names.gd")
 const WitsStateScripts := preload("state_scripts.gd")
+const WitsTemplates := preload("templates/templates.gd")
 
 # Godot 4.3 lacks this class and parses every script file, so the subclass is made while running.
 const BASE := "EditorContextMenuPlugin"
@@ -20,13 +21,17 @@ func _popup_menu(paths: PackedStringArray) -> void:
 var _plugin: EditorPlugin
 var _dock: WitsDock
 var _scripts: WitsStateScripts
+var _templates: WitsTemplates
 var _menu: RefCounted
 
 
-func _init(plugin: EditorPlugin, dock: WitsDock, scripts: WitsStateScripts) -> void:
+func _init(
+	plugin: EditorPlugin, dock: WitsDock, scripts: WitsStateScripts, templates: WitsTemplates
+) -> void:
 	_plugin = plugin
 	_dock = dock
 	_scripts = scripts
+	_templates = templates
 	if ClassDB.class_exists(BASE):
 		var subclass := GDScript.new()
 		subclass.source_code = SUBCLASS % BASE
@@ -53,6 +58,9 @@ func _fill(paths: PackedStringArray) -> void:
 		brain = WitsLanguage.brain_of(node)
 	if brain:
 		_offer("Rename Event or Value...", "Rename", _rename.bind(brain, node))
+	else:
+		var icon := EditorInterface.get_editor_theme().get_icon("Add", "EditorIcons")
+		_menu.call("add_context_submenu_item", WitsTemplates.MENU, _templates.make_menu(), icon)
 
 
 func _offer(text: String, icon: String, action: Callable) -> void:

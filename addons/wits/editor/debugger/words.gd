@@ -25,6 +25,12 @@ static func of(value: Variant, depth := 0) -> String:
 	return text if text.length() <= LONGEST else text.left(LONGEST) + "…"
 
 
+# The scene that holds a node, and its place in that. It is the same in the editor and in the game.
+static func origin_of(node: Node) -> String:
+	var scene := node.owner if node.owner else node
+	return "%s:%s" % [scene.scene_file_path, scene.get_path_to(node)]
+
+
 static func _of_object(value: Variant) -> String:
 	if not is_instance_valid(value):
 		return "null" if str(value) == "<Object#null>" else "(freed)"

@@ -88,8 +88,8 @@ func close() -> void:
 		_plugin.remove_control_from_bottom_panel(self)
 
 
-# Opens the panel with `control` in place of the edited brain, and tabs to switch between the two.
-# Null ends that. The control stays the caller's to free.
+# Puts `control` in place of the edited brain, with tabs to switch between the two. Null ends that.
+# The control stays the caller's to free.
 func set_live(control: Control) -> void:
 	if _live and _live != control:
 		remove_child(_live)
@@ -97,11 +97,20 @@ func set_live(control: Control) -> void:
 	if control and control.get_parent() == null:
 		control.size_flags_vertical = Control.SIZE_EXPAND_FILL
 		add_child(control)
+	if control and get_parent() == null:
+		_plugin.add_control_to_bottom_panel(self, name)
 	_modes.current_tab = int(control != null)
 	_show_mode()
-	if control:
-		_open()
 	refresh()
+
+
+func show_live() -> void:
+	_modes.current_tab = 1
+	_open()
+
+
+func show_edited() -> void:
+	_modes.current_tab = 0
 
 
 # Shows the brain, and asks for the new name of one of its events or values.
