@@ -118,6 +118,19 @@ impl Class for DebugDraw {
     fn on_exit_tree(&self) {
         self.overlay.take();
     }
+
+    fn warnings(&self) -> Vec<String> {
+        let node = self.base.node();
+        let scene = node.as_ref().and_then(|node| node.get_owner());
+        let first = scene.and_then(|it| it.find_children_ex("*").type_(Self::NAME).done().front());
+        let warning = first.filter(|it| Some(it) != node.as_ref()).map(|first| {
+            format!(
+                "{} already draws the whole game, so all would be drawn twice. Remove one of them.",
+                first.get_name()
+            )
+        });
+        Vec::from_iter(warning)
+    }
 }
 
 impl DebugDraw {
