@@ -197,6 +197,9 @@ func select(paths: Array) -> void:
 
 func fit() -> void:
 	fit_rect(get_extent())
+	if layout.boxes.is_empty():
+		# The first state goes to the top left, which leaves room for the next.
+		pan = get_room().position + Vector2.ONE * DOT_SPACING / 2.0
 
 
 # All boxes and arrows, in the graph's coordinates.

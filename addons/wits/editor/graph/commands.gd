@@ -217,7 +217,7 @@ func _selected_states() -> Array[Node]:
 
 
 func _ask(question: String, entries: Array, on_picked: Callable) -> void:
-	var at := (_view.get_graph_transform() * _view.pointer).clamp(Vector2.ZERO, _view.size)
+	var at := _view.get_local_mouse_position().clamp(Vector2.ZERO, _view.size)
 	picker.ask(question, entries, _view.get_screen_transform() * at, on_picked)
 
 

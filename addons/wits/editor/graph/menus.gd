@@ -73,9 +73,9 @@ func _tip_for(node: Node) -> String:
 		return "Set its event, condition or delay in the Inspector."
 	if node is WitsTask or (node and node.get_parent() is WitsTask):
 		return "Point at a task and press its + to add one. Drag tasks to reorder them."
-	if _view.layout.root.children.size() > 1:
-		return "Point at a state and drag its arrow to another. Right-click for more."
-	return "Right-click for more."
+	if _view.layout.boxes.is_empty() or not _view.has_machine():
+		return ""
+	return "Point at a state and drag its arrow to add a transition. Right-click for more."
 
 
 func _show_for_state(path: String) -> void:
