@@ -103,7 +103,9 @@ func _contents(path: String) -> Dictionary:
 	var contents := {"connections": packed.get_state().get_connection_count()}
 	for node in [scene] + scene.find_children("*", "", true, true):
 		var place := String(scene.get_path_to(node))
-		contents[place] = [node.get_class(), node.get_groups()]
+		var groups: Array = node.get_groups().map(str)
+		groups.sort()
+		contents[place] = [node.get_class(), groups]
 		# The editor works out the rest of a control's values by itself.
 		if node is Control:
 			continue
