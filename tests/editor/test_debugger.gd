@@ -222,6 +222,9 @@ func test_awkward_values_a_breakpoint_and_a_freed_agent_are_survived():
 		"player|Player",
 	]
 	await see(rows.bind(live.details.values), expected)
+	order("get_tree().set_pause(true)")
+	await see(status, "The game has paused or disabled this agent.")
+	order("get_tree().set_pause(false)")
 	order("stop_at_breakpoint()")
 	await until(game.is_paused, PATIENCE)
 	await show_live()

@@ -16,6 +16,8 @@ func clean_up():
 
 
 func test_an_exported_debug_build_is_watched_edited_and_paused():
+	if OS.get_name() != "Windows" and lacks("linux"):
+		return
 	var program := await _export(true)
 	_toggle_server()
 	var address := "tcp://127.0.0.1:" + Files.argument("debug-port")
@@ -35,6 +37,31 @@ func test_an_exported_debug_build_is_watched_edited_and_paused():
 	check_game_is_clean()
 	order("get_tree().quit()")
 	await see(status, "The game has ended.")
+
+
+func test_a_second_game_gets_a_tab_of_its_own():
+	var path := store(make_game())
+	_toggle_server()
+	await play(path)
+	var address := "tcp://127.0.0.1:" + Files.argument("debug-port")
+	var project := ProjectSettings.globalize_path("res://")
+	var arguments := ["--headless", "--path", project, "--remote-debug", address, path]
+	_process = OS.create_process(OS.get_executable_path(), arguments)
+	await show_live()
+	var pages: TabContainer = live.get_parent()
+	await see(pages.get_tab_count, 2)
+	await send_event("spotted")
+	await see(lit, ["Fight", "Fight/Strike"])
+	var bar := pages.get_tab_bar()
+	await click(bar.global_position + bar.get_tab_rect(1).get_center())
+	var second := pages.get_current_tab_control()
+	await see(func(): return second.game.now.get("active"), ["Idle"])
+	second.game.session.send_message("puppet:run", ["get_tree().quit()"])
+	await see(func(): return second.game.is_running, false)
+	check(game.is_running and second.is_visible_in_tree())
+	await frames()
+	await click(middle_of(second.buttons.close))
+	check(live.is_visible_in_tree() and not pages.tabs_visible)
 
 
 func test_a_release_build_has_nothing_of_the_editor_folder():

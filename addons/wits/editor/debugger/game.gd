@@ -173,6 +173,8 @@ func _take_agents(lists: Array) -> void:
 
 
 func _take_report(report: Dictionary) -> void:
+	# With Skip Breakpoints on, the game goes on after it has announced a pause.
+	_is_pausing = false
 	var is_first := now.is_empty()
 	for kept: String in ["query", "change"]:
 		if kept in now and kept not in report:

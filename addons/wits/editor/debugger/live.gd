@@ -147,8 +147,12 @@ func _update_status() -> void:
 		status.text = "Paused at %s." % game.paused_at if game.paused_at else "Paused."
 	elif game.watched == 0:
 		status.text = "The agent was freed." if game.watched_path else ""
+	elif game.now.get("is_asleep"):
+		status.text = "The game has paused or disabled this agent."
 	elif game.now.get("active"):
-		status.text = "In %s for %.1f s" % [game.now.active[0].get_slice("/", 0), game.now.seconds]
+		status.text = ", ".join(game.now.active)
+		if "/" not in status.text:
+			status.text += " for %.1f s" % game.now.seconds
 		tone = "plain"
 	else:
 		status.text = "The machine is not running." if game.now else ""

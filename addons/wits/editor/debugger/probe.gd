@@ -179,6 +179,7 @@ func _report() -> void:
 	var report: Dictionary = WitsDebugDraw._get_trace(machine, _last_query)
 	report.active = Array(machine.get_active_paths())
 	report.seconds = machine.time_in_state
+	report.is_asleep = not (machine.is_inside_tree() and machine.can_process())
 	report.plans = _plans_of(machine, report.active)
 	report["values"] = WitsValues.describe(machine)
 	report.senses = _senses.describe()

@@ -80,7 +80,8 @@ func _add(parent: Node, title: String, is_3d: bool) -> void:
 	elif grids.is_empty() and not has_navmesh:
 		advice.append("To walk round walls, it needs a nav grid or a navmesh in its level.")
 	body.position = _local(parent, place)
-	var taken := parent.get_children().map(func(it: Node) -> Variant: return it.get("position"))
+	var others := _find(parent, [body.get_class()])
+	var taken := others.map(func(other: Node) -> Variant: return other.position)
 	while body.position in taken:
 		body.position.x += 1.0 if is_3d else WitsCharacters.PIXELS
 	# The editor gives its own built-in scripts such a path, and complains of one without.
