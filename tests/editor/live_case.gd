@@ -25,6 +25,7 @@ func _ready():
 	game = live.game
 	game._wanted_path = null
 	game.pause_points = []
+	live.details.current_tab = 0
 	debugger = get_tree().root.find_children("*", "ScriptEditorDebugger", true, false)[0]
 	debugger.debug_data.connect(_count)
 

@@ -175,4 +175,4 @@ static func _tell(text: String) -> void:
 	print("Wits: " + text)
 	# Godot 4.3 has no toaster for scripts.
 	if EditorInterface.has_method("get_editor_toaster"):
-		EditorInterface.call("get_editor_toaster").push_toast(text)
+		EditorInterface.call("get_editor_toaster").call("push_toast", text)
