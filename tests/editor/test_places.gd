@@ -49,6 +49,23 @@ func test_an_edit_in_another_dock_moves_no_box_even_after_reopening():
 	check_equal(corners(), before)
 
 
+func test_typing_in_the_inspector_stays_one_step_and_keeps_the_layout():
+	await show_brain(Brains.eight_states())
+	var before := corners()
+	await click(at("Attack/ToFlee"))
+	var fields := EditorInterface.get_inspector().find_children("*", "TextEdit", true, false)
+	var field: TextEdit = fields.filter(func(it): return it.text == "health < 30")[0]
+	await click(field.get_global_rect().get_center())
+	await press(KEY_END)
+	var text := saved_text()
+	await type("0")
+	await click(empty_spot())
+	check_equal(part("Attack/ToFlee").condition, "health < 300")
+	check(saved_text().contains("_wits_place") and corners() == before, "the places are saved")
+	await press(KEY_Z | KEY_MASK_CTRL)
+	check_equal(saved_text(), text)
+
+
 func test_a_moved_box_keeps_its_place_in_any_panel_until_arrange():
 	await show_brain(Brains.eight_states())
 	var before := corners()

@@ -46,6 +46,22 @@ func test_two_renames_in_the_scene_dock_are_two_steps_while_the_panel_is_shut():
 	_check_fight_is("War")
 
 
+func test_a_state_that_is_moved_in_the_scene_dock_keeps_its_arrows():
+	var enemy := Machines.enemy()
+	Machines.transition(enemy.get_node("Brain/Idle"), "Fight/Strike")
+	await show_brain(enemy)
+	await check_one_step(
+		func():
+			await choose(await _find_in_scene_dock(part("Fight/Strike")), "Reparent...")
+			var dialog: AcceptDialog = get_tree().root.get_embedded_subwindows().back()
+			var tree: Tree = dialog.find_children("*", "Tree", true, false)[0]
+			tree.get_root().get_first_child().select(0)
+			await click(Vector2(dialog.position) + middle_of(dialog.get_ok_button()))
+	)
+	check(edges().has("Idle>Strike at once"), str(edges()))
+	check(edges().has("Fight/Circle>Strike after 0.5 s"), str(edges()))
+
+
 func test_of_two_states_with_one_name_only_the_renamed_one_is_followed():
 	var enemy := Machines.enemy()
 	Machines.state(enemy.get_node("Brain/Fight"), "Idle")

@@ -36,6 +36,25 @@ func test_the_list_is_searched_and_adds_in_one_step():
 	check(view.has_focus(), "the keys go to the graph again")
 
 
+func test_a_brain_is_built_from_nothing_with_the_mouse():
+	var enemy := Node2D.new()
+	enemy.name = "Enemy"
+	Machines.machine(enemy, "Brain")
+	await show_brain(enemy)
+	await use_tool("Add")
+	await _click_entry(0)
+	await enter("Idle")
+	await drag(await handle("Idle", "link"), at("Idle") + Vector2(300, 0))
+	await _click_entry(3)
+	await enter("Think")
+	await click(await handle("Think", "add"))
+	await _click_entry(0)
+	await click(empty_spot())
+	check_equal(view.get_paths(), ["Idle", "Think", "Think/Action"])
+	check_equal(edges(), ["Idle>Think at once"])
+	check(part("Think") is WitsSelector)
+
+
 func test_the_plus_of_a_leaf_adds_after_it_and_asks_for_a_name():
 	await show_brain(Brains.guard())
 	await click(await handle("Fight/Attack/Aim", "add"))
@@ -163,6 +182,12 @@ func test_a_fold_hides_a_branch_and_is_no_edit():
 	await click(on_screen(view.layout.boxes["Fight"].fold_rect().get_center()))
 	check(view.get_paths().has("Fight/Flee"))
 	check(not history().has_undo())
+
+
+func _click_entry(index: int):
+	var picker: Popup = dock.commands.picker
+	var row: Rect2 = picker.list.get_item_area_rect(picker.list.get_root().get_child(index))
+	await click(Vector2(picker.position) + picker.list.global_position + row.get_center())
 
 
 func _wrap_in(kind: String):

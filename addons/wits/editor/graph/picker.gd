@@ -4,7 +4,7 @@ extends PopupPanel
 
 const WitsLook := preload("look.gd")
 
-const SIZE := Vector2(520.0, 340.0)
+const SIZE := Vector2(500.0, 320.0)
 
 var field := LineEdit.new()
 var list := Tree.new()
@@ -17,6 +17,7 @@ var _on_picked := Callable()
 func _init() -> void:
 	auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
 	var column := VBoxContainer.new()
+	column.custom_minimum_size = SIZE * EditorInterface.get_editor_scale()
 	add_child(column)
 	field.text_changed.connect(_fill.unbind(1))
 	field.text_submitted.connect(_pick.unbind(1))
@@ -25,6 +26,7 @@ func _init() -> void:
 	column.add_child(field)
 	list.columns = 2
 	list.hide_root = true
+	list.allow_reselect = true
 	list.hide_folding = true
 	list.select_mode = Tree.SELECT_ROW
 	list.focus_mode = Control.FOCUS_NONE
@@ -45,7 +47,7 @@ func ask(question: String, entries: Array, at: Vector2, on_picked: Callable) -> 
 	field.placeholder_text = question
 	field.right_icon = _look.editor_icon("Search")
 	_fill()
-	popup(Rect2(at, SIZE * EditorInterface.get_editor_scale()))
+	popup(Rect2(at, get_contents_minimum_size()))
 	field.grab_focus()
 
 
