@@ -103,6 +103,8 @@ impl ForeignEngine {
             &folder.join("README.md"),
             files::read(&root.join("README.md"))?,
         )?;
+        // The mirror leaves out hidden files.
+        files::write(&project.join("ship/.gdignore"), "")?;
         project::copy_into_tests(&project)?;
         let settings = project.join("project.godot");
         files::write(&settings, files::read_text(&settings)? + PNG_ONLY)?;

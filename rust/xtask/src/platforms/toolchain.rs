@@ -71,6 +71,8 @@ fn for_web(platform: Platform) -> Result<Command> {
             .context("it needs emcc on PATH, or micromamba to install Emscripten")?;
         tools::put_on_path(&mut cargo, &environment.join("bin"))?;
     }
+    // A higher level of linking runs wasm-opt, and conda-forge's is too old for its Emscripten.
+    cargo.env("EMCC_CFLAGS", "-O1 -Wl,--compress-relocations");
     let mut flags = WEB_FLAGS.to_vec();
     if platform == Platform::WebThreads {
         flags.extend(["-Ctarget-feature=+atomics", "-Clink-arg=-pthread"]);
