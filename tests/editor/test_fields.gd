@@ -137,6 +137,19 @@ func test_a_misspelt_event_warns_unless_a_script_elsewhere_sends_it():
 	await until(func(): return transition._get_warnings().is_empty(), 5.0)
 
 
+func test_the_warnings_of_a_large_brain_follow_an_edit():
+	var guard := _guard()
+	var tree := Machines.state(guard.get_node("Brain"), "Tree", WitsSelector.new())
+	for index in 300:
+		Machines.state(tree, "Task%d" % index, WitsAction.new()).condition = "wood > %d" % index
+	var tasks := (await open_new(guard)).get_node("Brain/Tree").get_children()
+	var warns := func(task): return not task._get_warnings().is_empty()
+	check(tasks.all(warns))
+	tasks[0].effect = "wood += 1"
+	await frames(1)
+	check(not tasks.any(warns))
+
+
 func test_what_movers_squads_tasks_and_signals_provide_gets_no_warning():
 	var guard := _guard()
 	var brain := guard.get_node("Brain")

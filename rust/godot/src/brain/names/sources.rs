@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use godot::classes::{ClassDb, Script};
+use godot::classes::{ClassDb, Engine, Script};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wits_core::brain::chart;
@@ -18,14 +18,20 @@ use crate::scene::{self, check};
 
 /// The editor asks often, so a larger scene is searched only in part, and gets no warning.
 const MOST_NODES: usize = 1000;
+/// After an edit, the editor asks every node. From this size on, they share one search in a frame.
+const MANY_NODES: usize = 100;
 
 #[derive(Default)]
 pub struct Sources {
     pub values: BTreeSet<String>,
     pub events: BTreeSet<String>,
-    pub scripts: Vec<Gd<Script>>,
+    scripts: Vec<InstanceId>,
+    node_count: usize,
     is_partial: bool,
 }
+
+/// The last search of a large scene, with its brain and its frame.
+type Latest = RefCell<Option<((InstanceId, u64), Rc<Sources>)>>;
 
 type Settings = Rc<[(String, Role)]>;
 
@@ -34,7 +40,20 @@ type Settings = Rc<[(String, Role)]>;
 struct NamingSettings(RefCell<FxHashMap<String, Settings>>);
 
 impl Sources {
-    pub fn of(runtime: &Runtime) -> Option<Self> {
+    pub fn of(runtime: &Runtime) -> Option<Rc<Self>> {
+        let now = (runtime.root_id, Engine::singleton().get_process_frames());
+        let latest = engine::global::<Latest>();
+        if let Some((_, found)) = latest.borrow().as_ref().filter(|it| it.0 == now) {
+            return Some(found.clone());
+        }
+        let found = Rc::new(Self::search(runtime)?);
+        if found.node_count >= MANY_NODES {
+            latest.replace(Some((now, found.clone())));
+        }
+        Some(found)
+    }
+
+    fn search(runtime: &Runtime) -> Option<Self> {
         let root = runtime.root()?;
         let (nest, mut found) = (root.nest(), Self::default());
         nest.iter().for_each(|machine| found.add_machine(machine));
@@ -46,12 +65,13 @@ impl Sources {
             let Some(node) = waiting.pop() else {
                 return Some(found);
             };
+            found.node_count += 1;
             if is_part(&node, &nest) {
                 found.add_part(&node);
             }
             for script in std::iter::successors(node.get_script(), |it| it.get_base_script()) {
-                if !found.scripts.contains(&script) {
-                    found.scripts.push(script);
+                if !found.scripts.contains(&script.instance_id()) {
+                    found.scripts.push(script.instance_id());
                 }
             }
             let children = node.get_children();
@@ -127,8 +147,12 @@ impl Sources {
         })
     }
 
+    pub fn scripts(&self) -> impl Iterator<Item = Gd<Script>> {
+        (self.scripts.iter()).filter_map(|&id| Gd::try_from_instance_id(id).ok())
+    }
+
     fn texts(&self) -> impl Iterator<Item = String> {
-        (self.scripts.iter()).map(|it| it.get_source_code().to_string())
+        self.scripts().map(|it| it.get_source_code().to_string())
     }
 }
 

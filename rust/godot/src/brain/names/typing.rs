@@ -50,7 +50,7 @@ fn names(machine: &StateMachine) -> VarDictionary {
         "squad_values" => &texts(wiring::SQUAD_KEYS),
         "events" => &texts(sources.events.iter().map(String::as_str)),
         "states" => &texts(chart.states.iter().skip(1).map(|it| &*it.path)),
-        "scripts" => &sources.scripts.iter().map(Gd::to_variant).collect::<VarArray>(),
+        "scripts" => &sources.scripts().map(|it| it.to_variant()).collect::<VarArray>(),
         "agent" => &runtime.agent().to_variant(),
     }
 }
