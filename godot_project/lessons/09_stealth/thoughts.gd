@@ -3,37 +3,28 @@ extends Node2D
 
 const Pen := preload("../common/pen.gd")
 const Watchman := preload("guard.gd")
-const SLICES := 64
 
-var _rim := PackedVector2Array()
+var _cone := PackedVector2Array()
 
 @onready var _guard: Watchman = get_parent()
 
 
 func _physics_process(_delta: float) -> void:
 	global_transform = Transform2D.IDENTITY
-	var eyes := _guard.eyes
-	_rim.clear()
-	for i: int in SLICES + 1:
-		var angle := deg_to_rad(eyes.fov_degrees) * (float(i) / SLICES - 0.5)
-		var end := eyes.global_position + eyes.get_forward().rotated(angle) * eyes.radius
-		var ray := PhysicsRayQueryParameters2D.create(
-			eyes.global_position, end, eyes.occlusion_mask
-		)
-		_rim.append(get_world_2d().direct_space_state.intersect_ray(ray).get("position", end))
+	_cone = _guard.eyes.get_cone_outline()
 	queue_redraw()
 
 
 func _draw() -> void:
-	if _rim.is_empty() or _guard.brain.current_state == null:
+	if _cone.is_empty() or _guard.brain.current_state == null:
 		return
 	var at := _guard.global_position
 	var awareness := _guard.eyes.get_awareness(get_tree().get_first_node_in_group("player"))
 	var color := Pen.GOLD.lerp(Pen.RED, awareness)
 	var near := Color(color, 0.55)
 	var far := Color(color, 0.22)
-	for i: int in SLICES:
-		draw_primitive([at, _rim[i], _rim[i + 1]], [near, far, far], [])
+	for i: int in range(1, _cone.size() - 1):
+		draw_primitive([at, _cone[i], _cone[i + 1]], [near, far, far], [])
 	var path := _guard.mover.get_current_path()
 	if path.size() > 1 and not _guard.brain.is_in_state("Patrol"):
 		draw_polyline(path, Pen.RED, 2.0, true)

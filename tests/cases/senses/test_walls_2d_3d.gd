@@ -19,6 +19,33 @@ func test_a_wall_on_the_mask_hides_a_target_until_it_goes():
 		check_equal(sensor.get_targets() + other_mask.get_targets(), [])
 
 
+func test_the_cones_outline_ends_where_sight_does():
+	for s in stages():
+		s.wall(4, 0, 2)
+		var sensor = s.sensor("Sight", {radius = s.at(8).length(), fov_degrees = 90})
+		var through_walls = s.sensor("Fov", {radius = sensor.radius, fov_degrees = 360})
+		await ticks(3)
+		var outline = sensor.get_cone_outline()
+		var eye = sensor.global_position
+		check_equal(outline[0], eye)
+		check_near(outline[1].distance_to(outline[-1]), sensor.radius * sqrt(2.0), 0.01)
+		var cut := 0
+		for point in outline.slice(1):
+			check(sensor.has_line_of_sight(eye.lerp(point, 0.98)))
+			if eye.distance_to(point) < sensor.radius * 0.99:
+				cut += 1
+				check(not sensor.has_line_of_sight(eye.lerp(point, 1.02)))
+		check(cut > 2, "the wall cuts it")
+		var ring = through_walls.get_cone_outline()
+		check(ring.size() > 30 and not ring[0].is_equal_approx(ring[-1]))
+		for point in ring:
+			check_near(eye.distance_to(point), sensor.radius, 0.01)
+		sensor.get_parent().remove_child(sensor)
+		check(sensor.get_cone_outline().is_empty())
+		check_error("no world")
+		sensor.free()
+
+
 func test_csg_blocks_sight_from_the_first_tick():
 	var s = stage(true)
 	s.put(_csg_wall(), 4)

@@ -1,45 +1,19 @@
 //! Ranges, cones, and what a sensor senses and remembers.
 
-use glam::Vec3;
-use godot::prelude::*;
 use wits_core::debug::{Colour, fan};
 
 use super::finder::Kind;
 use super::probe::{Answer, Probe};
 use super::sketch::{ALERT, CALM, Sketch, Style, WARY, faded};
 use super::walls::Walls;
-use crate::scene::{Dim3, Dimension};
+use crate::scene::{self, Dim2, Dim3, Dimension};
+use crate::senses::{Cone, Sensor};
 
 /// The most lines from one sensor to its targets, and to those that it remembers.
 const MOST_LINES: usize = 8;
 
-/// The slice through the middle of a sensor's view.
-pub struct Cone {
-    pub eye: Vec3,
-    pub angle: f32,
-    /// Both as long as the radius.
-    ahead: Vec3,
-    aside: Vec3,
-}
-
-impl Cone {
-    pub fn of(sensor: Probe) -> Option<Self> {
-        let radius = sensor.get("radius").number()?;
-        let angle = sensor.get("fov_degrees").number()?.to_radians();
-        let forward = sensor.call("get_forward").point()?.try_normalize()?;
-        let own_up = |node: Gd<Node3D>| Dim3::to_core(node.get_global_basis().col_b());
-        let up = sensor.node().map_or(Vec3::Y, own_up);
-        Some(Self {
-            eye: sensor.position()?,
-            angle,
-            ahead: forward * radius,
-            aside: forward.cross(up).try_normalize()? * radius,
-        })
-    }
-
-    pub fn point(&self, tip: glam::Vec2) -> Vec3 {
-        self.eye + self.ahead * tip.x + self.aside * tip.y
-    }
+fn cone_of<D: Dimension>(sensor: Probe) -> Option<Cone> {
+    scene::instance::<Sensor<D>>(sensor.0)?.cone()
 }
 
 /// Draws where a sensor senses. `strength` thins a crowd's fills, which would add up to a wall.
@@ -61,17 +35,19 @@ pub fn draw_reach(
     if kind == Kind::Range {
         return sketch.ring("range", eye, radius, faded(edge, 0.7));
     }
-    let Some(cone) = Cone::of(sensor) else { return };
+    let Some(cone) = cone_of::<Dim3>(sensor).or_else(|| cone_of::<Dim2>(sensor)) else {
+        return;
+    };
     let walls = walls.filter(|_| kind == Kind::Sight);
     let cut = walls.and_then(|walls| walls.outline(sensor));
     let spokes = cut.unwrap_or_else(|| fan(cone.angle, |_| 1.0));
     let mut points = vec![eye];
     points.extend(spokes.iter().map(|spoke| cone.point(spoke.tip())));
     sketch.mark("cone", Style::Fan, faded(colour, 0.16 * strength), &*points);
-    if cone.angle.to_degrees() < 359.9 {
-        points.push(eye);
-    } else {
+    if cone.is_all_round() {
         points.remove(0);
+    } else {
+        points.push(eye);
     }
     sketch.mark("cone_edge", Style::Line(1.3), edge, points);
     let close = sensor.get("close_radius").number().unwrap_or(0.0);

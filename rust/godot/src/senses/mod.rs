@@ -14,9 +14,8 @@ mod target;
 
 pub use hit_box::HitBox;
 pub use hit_sensor::set_hit_listener;
-pub use line_of_sight::lift as ray_lift;
 pub use news::{Happening, News, watch_news};
-pub use sensor::{Sensor, SensorKind};
+pub use sensor::{Cone, Sensor, SensorKind};
 
 use crate::scene::{self, Dim2, Dim3, Dimension};
 

@@ -177,6 +177,14 @@ impl<D: Dimension> Sensor<D> {
                  at a scale of zero.",
             );
             class.method("get_forward()", Self::forward);
+
+            class.help(
+                "Returns the outline of the cone as global points, for showing it to the player. \
+                 The first is the sensor's position, except at 360 degrees. A sight sensor's \
+                 outline ends at the walls, which takes some dozens of rays. In 3D it is the slice \
+                 at the sensor's height.",
+            );
+            class.method("get_cone_outline()", Self::cone_outline);
         }
         if kind.has_ray() {
             class.help(

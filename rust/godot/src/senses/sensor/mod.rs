@@ -2,6 +2,7 @@
 
 mod awareness;
 mod class;
+mod cone;
 mod deletions;
 mod questions;
 mod scan;
@@ -11,6 +12,7 @@ mod target_list;
 mod view;
 
 pub use class::{Sensor, SensorKind, register};
+pub use cone::Cone;
 pub use deletions::{lose_queued_targets, watch_deletions};
 pub use system::tick;
 pub use view::view_of;
