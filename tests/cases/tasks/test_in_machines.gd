@@ -134,6 +134,18 @@ func test_a_task_outside_a_machine_gets_a_warning_and_one_error():
 	check_equal([stray._get_warnings().size(), stray.get_child(0)._get_warnings().size()], [1, 0])
 
 
+func test_a_child_that_always_succeeds_warns_of_the_selectors_children_below_it():
+	var always := {condition = "alarmed", result = WitsTask.RESULT_SUCCESS}
+	var wrapped = sequence("S", [action("Step", always), action("Next")])
+	start([selector("R", [action("A", always), wrapped, action("Last", always)])])
+	var warnings = find("A")._get_warnings()
+	check(warnings.size() == 1 and "never gets to S" in warnings[0], str(warnings))
+	for title in ["Step", "Last"]:
+		check_equal(find(title)._get_warnings().size(), 0, title)
+	find("R").pick = WitsSelector.PICK_BEST
+	check_equal(find("A")._get_warnings().size(), 0)
+
+
 func test_what_is_too_deep_or_too_wide_is_ignored_with_one_error():
 	var deep: Node = action("A")
 	for i in 64:

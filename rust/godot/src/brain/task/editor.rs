@@ -5,7 +5,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 use wits_core::brain::chart::{Chart, Key};
 use wits_core::brain::expression::{Expression, Mentions};
-use wits_core::brain::tree::{Rules, Tree};
+use wits_core::brain::tree::{Flow, Outcome, Pick, Rules, Tree};
 
 use super::{Task, astray};
 use crate::brain::names::Sources;
@@ -79,8 +79,24 @@ impl Task {
         if let Some(runtime) = runtime.filter(|_| godot::init::is_editor_hint()) {
             warnings.extend(self.find_slips(&runtime, &node));
         }
+        warnings.extend(self.warn_of_dead_siblings(&node));
         warnings.extend(self.any_kind().warnings(self));
         warnings
+    }
+
+    /// A selector stops at a child that succeeds even while its gate is shut.
+    fn warn_of_dead_siblings(&self, node: &Gd<Node>) -> Option<String> {
+        let parent = node.get_parent()?;
+        (self.rules(false).result == Outcome::Success).then_some(())?;
+        let above = Self::as_parent(&parent)?.rules(false);
+        (above.flow == Flow::Selector(Pick::First) && !above.avoid_repeats).then_some(())?;
+        let siblings = parent.get_children();
+        let below = siblings.iter_shared().skip_while(|it| it != node).skip(1);
+        let next = { below }.find(scan::is_state)?.get_name();
+        Some(format!(
+            "Its result is Success, also while its condition is false, so the selector never gets \
+             to {next} below it. Put it under a WitsSequence, and move its condition and effect there."
+        ))
     }
 
     /// Finds the names that nothing in the edited scene provides.
