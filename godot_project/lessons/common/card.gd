@@ -1,6 +1,6 @@
 @tool
 extends Button
-## One lesson in the menu.
+## One lesson or recipe in the menu.
 
 @export_file("*.tscn") var lesson := ""
 @export var title := ""

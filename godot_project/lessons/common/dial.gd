@@ -20,8 +20,12 @@ func _ready() -> void:
 	_slider.step = step
 	_slider.value = target.get(property)
 	_slider.value_changed.connect(_on_value_changed)
-	$Caption.text = caption % _slider.value
 	$Keys.text = "Keys %s, %s" % [less_key, more_key].map(OS.get_keycode_string)
+
+
+func _process(_delta: float) -> void:
+	_slider.set_value_no_signal(target.get(property))
+	$Caption.text = caption % target.get(property)
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
@@ -32,4 +36,3 @@ func _unhandled_key_input(event: InputEvent) -> void:
 
 func _on_value_changed(value: float) -> void:
 	target.set(property, value)
-	$Caption.text = caption % value

@@ -38,7 +38,7 @@ func show_status(text: String) -> void:
 func _outline(node: Node) -> String:
 	var text := "%s (%s)" % [node.name, node.get_class()]
 	for child: Node in node.get_children():
-		if node is CustomStateMachine:
+		if node is CustomStateMachine and child is not WitsTask:
 			text += "\n  " + _describe_state(child)
 		elif child is CustomStateMachine or child.get_class().begins_with("Wits"):
 			text += "\n" + _outline(child).indent("  ")
