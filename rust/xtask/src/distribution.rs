@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::{addon, files, notices, project};
+use crate::{addon, files, manual, notices, project};
 
 const EXTENSION: &str = "wits.gdextension";
 
@@ -15,12 +15,12 @@ const EXTENSION: &str = "wits.gdextension";
 pub struct Contents(BTreeMap<String, Vec<u8>>);
 
 impl Contents {
-    /// The addon with this machine's library, and its licences.
+    /// The addon with this machine's library, its licences and the manual.
     pub fn gather() -> Result<Self> {
         Self::with_libraries(&addon::folder().join("bin"))
     }
 
-    /// The addon with the libraries in `folder`, and its licences.
+    /// The addon with the libraries in `folder`, its licences and the manual.
     pub fn with_libraries(folder: &Path) -> Result<Self> {
         let mut contents = BTreeMap::new();
         for file in files::list(&addon::folder())? {
@@ -46,6 +46,7 @@ impl Contents {
             files::read(&files::root().join("LICENSE"))?,
         );
         contents.insert("THIRD-PARTY-NOTICES.txt".into(), notices::text()?.into());
+        contents.extend(manual::gather()?);
         Ok(Self(contents))
     }
 

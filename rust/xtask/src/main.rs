@@ -9,6 +9,7 @@ mod files;
 mod foreign;
 mod godot;
 mod lint;
+mod manual;
 mod notices;
 mod other_builds;
 mod platforms;

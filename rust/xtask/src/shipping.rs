@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::distribution::Contents;
 use crate::godot::{self, Godot};
-use crate::{files, other_builds, process, project};
+use crate::{addon, files, manual, other_builds, process, project};
 
 /// What `tests/ship/small_game` prints when its enemy has done its work.
 const SUCCESS: &str = "The enemy caught the player";
@@ -30,6 +30,7 @@ pub fn run(godot: &Godot) -> Result<()> {
     );
     try_small_game(godot, &game)?;
     println!("PASS the zip runs in a small game, and in its export");
+    try_optional_folders(godot, &game)?;
     if OS == "linux" {
         try_other_builds(godot, &scratch.path().join("flat"))?;
     }
@@ -75,6 +76,48 @@ fn try_other_builds(godot: &Godot, game: &Path) -> Result<()> {
     project::import(godot, game)?;
     let exported = export(godot, game)?.context("there is no export")?;
     other_builds::try_all(Path::new(exported.get_program()), SUCCESS)
+}
+
+/// Tries the manual and the recipes in the exported `game`, and then the game without them.
+fn try_optional_folders(godot: &Godot, game: &Path) -> Result<()> {
+    let (addon, exported) = (game.join(addon::FOLDER), game.with_extension("export"));
+    let links = manual::check_links(&addon)?;
+    ensure!(links > 0, "the zip holds no manual");
+    let mut shipped = files::list(&addon.join("docs"))?.into_iter();
+    ensure!(
+        !shipped.any(|file| files::has_extension(&file, &["import"])),
+        "Godot imported the manual's pictures, so games would be exported with them"
+    );
+    println!("PASS the manual's {links} links hold in the addon, and Godot leaves it alone");
+
+    let mut recipes = 0;
+    for file in files::list(&addon.join("recipes"))? {
+        let is_named_as_folder = file.parent().map(Path::as_os_str) == file.file_stem();
+        if is_named_as_folder && files::has_extension(&file, &["tscn"]) {
+            let mut command = godot.command(game);
+            command.args(HEADLESS).args(["--quit-after", "400"]);
+            command.arg(Path::new(addon::FOLDER).join("recipes").join(&file));
+            godot::run_cleanly(command, &file.to_string_lossy())?;
+            recipes += 1;
+        }
+    }
+    ensure!(recipes > 0, "the zip holds no recipe");
+    println!("PASS {recipes} recipes run in a project that has no settings for them");
+
+    let pack_size = || files::read(&exported.join("game.pck")).map(|pack| pack.len());
+    let size_before = pack_size();
+    for folder in manual::OPTIONAL_FOLDERS {
+        std::fs::remove_dir_all(addon.join(folder))?;
+    }
+    if exported.exists() {
+        std::fs::remove_dir_all(&exported)?;
+    }
+    try_small_game(godot, game)?;
+    println!("PASS the small game runs without the manual and the recipes");
+    if let (Ok(before), Ok(after)) = (size_before, pack_size()) {
+        println!("They add {} kB to an export", (before - after) / 1000);
+    }
+    Ok(())
 }
 
 fn try_small_game(godot: &Godot, game: &Path) -> Result<()> {
