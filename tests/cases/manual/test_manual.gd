@@ -14,7 +14,8 @@ func _init():
 
 
 func test_every_example_runs_without_a_complaint():
-	for path in _pages():
+	# A recipe's page quotes a real scene, which tests/cases/recipes plays.
+	for path in _pages().filter(func(it): return not it.contains("docs/recipes/")):
 		var page := Page.new(path)
 		for example in page.examples:
 			var top := page.build(example)

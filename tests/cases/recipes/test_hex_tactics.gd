@@ -3,6 +3,10 @@ extends "recipe_case.gd"
 const TOWER := Vector2i(17, 3)
 
 
+func _init():
+	seed(1)
+
+
 func test_the_knight_moves_within_its_range_and_the_fog_follows():
 	await open("hex_tactics")
 	check(group("orcs").all(func(orc): return not orc.visible))
@@ -36,7 +40,6 @@ func test_an_orc_attacks_on_sight_and_flees_when_hurt():
 
 
 func test_the_tower_can_be_reached_and_no_two_pieces_share_a_cell():
-	seed(1)
 	await open("hex_tactics")
 	while not ending():
 		var beside: Array = node("Tiles").get_surrounding_cells(lesson.knight.cell)

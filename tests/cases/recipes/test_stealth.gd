@@ -52,6 +52,18 @@ func test_a_second_stone_turns_a_guard_who_is_looking_at_the_first():
 	await until(func(): return guard.position.distance_to(_at(1, 10)) < 30.0, 2.0)
 
 
+func test_with_no_guards_the_crown_can_be_fetched():
+	await open("stealth")
+	for guard in group("guards"):
+		guard.free()
+	var way := [_at(13, 14), _at(14, 12), _at(22, 12), _at(22, 6), _at(26.5, 6), _at(26.5, 2)]
+	key(KEY_SHIFT)
+	await steer(node("Thief"), way + [_at(28, 2)])
+	way.reverse()
+	await steer(node("Thief"), way + [_at(1, 14)])
+	check_equal(ending(), "You got away with it")
+
+
 func _be_seen():
 	await open("stealth")
 	var guard = node("HallGuard")

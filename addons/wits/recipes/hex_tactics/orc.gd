@@ -8,9 +8,8 @@ func take_turn(knight: Node2D) -> void:
 		&"Attack":
 			await advance(knight.cell, knight)
 		&"Flee":
-			var hidden_moves := get_moves().filter(
-				func(to: Vector2i) -> bool: return to not in knight.get_view()
-			)
-			await advance(hidden_moves.back() if hidden_moves else get_moves().back())
+			var moves := get_moves()
+			var gaps := moves.map(knight.cell.distance_to)
+			await advance(moves[gaps.find(gaps.max())])
 		&"Roam":
 			await advance(get_moves().slice(0, 7).pick_random())
