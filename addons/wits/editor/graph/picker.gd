@@ -26,7 +26,6 @@ func _init() -> void:
 	column.add_child(field)
 	list.columns = 2
 	list.hide_root = true
-	list.allow_reselect = true
 	list.hide_folding = true
 	list.select_mode = Tree.SELECT_ROW
 	list.focus_mode = Control.FOCUS_NONE
