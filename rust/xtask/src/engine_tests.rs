@@ -221,7 +221,9 @@ mod tests {
     #[test]
     fn the_test_that_ended_the_engine_is_known() {
         let tally = Tally::reading(|on_line| {
-            ["RUN a", "SKIP a", "RUN b::c", "panicked"].map(on_line);
+            ["RUN a", "SKIP a", "RUN b::c", "panicked"]
+                .into_iter()
+                .for_each(on_line);
             anyhow::bail!("the game crashed")
         });
         assert_eq!((tally.passed, tally.skipped, tally.failed), (0, 1, 1));

@@ -51,10 +51,13 @@ enum Task {
         /// Builds the zip's libraries for these platforms instead, into dist/bin
         platforms: Vec<Platform>,
     },
-    /// Compiles the code for other platforms, without linking it
+    /// Compiles the library for other platforms, without linking it
     Check {
         #[arg(required = true)]
         platforms: Vec<Platform>,
+        /// Compiles these commands themselves instead
+        #[arg(long)]
+        commands: bool,
     },
     /// Builds the addon and copies it into a Godot project
     Install {
@@ -130,7 +133,13 @@ fn run(task: Task) -> Result<()> {
         Task::Editor { godot_args } => open_sample(&["--editor"], &godot_args),
         Task::Build { platforms } if platforms.is_empty() => addon::build(Optimise::Fully),
         Task::Build { platforms } => platforms.into_iter().try_for_each(Platform::build),
-        Task::Check { platforms } => platforms.into_iter().try_for_each(Platform::check),
+        Task::Check {
+            platforms,
+            commands,
+        } => {
+            let package = if commands { "xtask" } else { "wits-godot" };
+            platforms.into_iter().try_for_each(|it| it.check(package))
+        }
         Task::Install { project } => {
             distribution::check_project(&project)?;
             addon::build(Optimise::Fully)?;

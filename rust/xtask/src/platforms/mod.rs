@@ -85,16 +85,12 @@ impl Platform {
         files::write(&folder().join(self.library()), bytes)
     }
 
-    /// Compiles the library without linking it, which needs none of the platform's own tools.
-    pub fn check(self) -> Result<()> {
+    /// Compiles `package` without linking it, which needs none of the platform's own tools.
+    pub fn check(self, package: &str) -> Result<()> {
         let targets = &self.targets()[..1];
         let mut cargo = process::cargo();
         process::set_rust_flags(&mut cargo, &standard_library::install(targets)?);
-        cargo.args(["check", "--package=wits-godot", "--target", targets[0]]);
-        if matches!(self, Self::Windows | Self::Macos) {
-            // People run the commands there, too.
-            cargo.arg("--package=xtask");
-        }
+        cargo.args(["check", "--package", package, "--target", targets[0]]);
         process::run(cargo.args(self.features()))
     }
 }
