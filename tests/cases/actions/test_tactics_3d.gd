@@ -57,6 +57,26 @@ func test_on_a_navmesh_it_hides_and_then_uses_an_object():
 	check_near(spot(agent), Vector2(6, 2), 0.3)
 
 
+func test_a_plan_made_before_the_bake_counts_on_cover_and_objects():
+	build(YARD)
+	add(node("WitsCoverPoint", {position = at(11.5, 3)}))
+	add(node("WitsSmartObject", {position = at(6, 2), use_time = 0.1}))
+	var steps := [
+		node(WitsTakeCover, {effect = "has_hidden = true"}),
+		node(WitsUseObject, {condition = "has_hidden", effect = "is_done = true"}),
+		node(WitsAction, {cost = "9", effect = "is_done = true"}),
+	]
+	var results := steps.map(results_of)
+	grid.auto_bake = false
+	var planner = node(WitsPlanner, {goals = ["is_done"]}, steps)
+	var brain := think(add_walker(5, 8).get_parent(), planner, {target = at(3, 3)})
+	await ticks(10)
+	check(not grid.is_baked())
+	grid.bake()
+	await until(func(): return brain.get_value("is_done", false), 10.0, "the goal")
+	check_equal(results, [[true], [true], []])
+
+
 func test_an_abort_gives_the_turn_back_and_a_hit_ends_the_attack():
 	var target := add_marker(0, 0)
 	var queue = add(node(WitsAttackQueue, {pause_time = 0.0}), target)

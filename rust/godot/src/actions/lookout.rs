@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use crate::brain::task::{Cx, Gate, Task};
+use crate::nav;
 use crate::scene::{Declaration, Result, check, rule};
 
 /// What a task's latest search found.
@@ -36,6 +37,12 @@ pub fn declare<K: HasLookout>(class: &mut Declaration<Task>) {
     );
 }
 
+/// Before the bake a search finds nothing, and a planner would settle for a worse plan.
+pub fn awaits_ground(cx: &Cx) -> bool {
+    let ground = cx.agent().and_then(|agent| nav::ground_of(&agent));
+    ground.is_some_and(|it| !it.is_ready())
+}
+
 impl Lookout {
     pub fn reach(&self) -> f64 {
         (Some(self.max_distance.get()).filter(|&it| it > 0.0)).unwrap_or(f64::INFINITY)
@@ -61,10 +68,13 @@ impl Lookout {
     }
 
     pub fn gate<T>(&self, cx: &Cx, find: impl FnOnce() -> Result<Option<T>>) -> Gate {
-        if self.is_due(cx)
-            && let Err(mistake) = self.search(cx, find)
-        {
-            cx.task.report_once(mistake);
+        if self.is_due(cx) {
+            if awaits_ground(cx) {
+                return Gate::Pending;
+            }
+            if let Err(mistake) = self.search(cx, find) {
+                cx.task.report_once(mistake);
+            }
         }
         match self.latest.get() {
             Some((_, true)) => Gate::Open,

@@ -70,6 +70,9 @@ impl TakeCover {
         let threat = Spot::read(cx, "threat", &self.threat, D::IS_3D)?;
         let threat = threat.filter(|&it| Some(it) != self.last_threat.replace(Some(it)));
         let mut point = self.own_point::<D>();
+        if point.is_none() && self.loaded.get().is_none() && lookout::awaits_ground(cx) {
+            return Ok(Step::Running);
+        }
         if let Some((own, threat)) = point.as_ref().zip(threat) {
             self.take(cx, own, threat)?;
         }

@@ -33,6 +33,7 @@ pub struct UseObject {
     /// The slot's place, and the nearest to that where the agent can stand.
     goal: Cell<Option<[glam::Vec3; 2]>>,
     loaded: Cell<Option<Loaded>>,
+    awaits_ground: Cell<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -88,6 +89,10 @@ impl UseObject {
                 Some(seconds) => self.begin_use(cx, &object, agent, seconds),
                 None => self.step::<D>(cx),
             };
+        }
+        if lookout::awaits_ground(cx) {
+            self.awaits_ground.set(true);
+            return Ok(Step::Running);
         }
         match self.lookout.search(cx, || self.find::<D>(cx))? {
             Some(object) if !cx.task.is_ending() && claim(&object)? => self.step::<D>(cx),
@@ -236,6 +241,9 @@ impl Kind for UseObject {
     }
 
     fn update(&self, cx: &Cx) -> Step {
+        if self.awaits_ground.take() {
+            return self.resume(cx);
+        }
         self.run(cx, [Self::step::<Dim2>, Self::step::<Dim3>])
     }
 
@@ -245,6 +253,7 @@ impl Kind for UseObject {
         self.own_object::<Dim3>()
             .inspect(|(object, agent)| object.release(*agent));
         self.claim.take();
+        self.awaits_ground.take();
         self.has_worked.take();
         self.goal.take();
         self.playing.stop();
