@@ -5,8 +5,8 @@ extends Node3D
 signal ended(won: bool)
 signal restarted(next: Arena)
 
-## The bot wins in half this time, unless it is wedged somewhere.
-const BOT_GIVES_UP_AFTER := 240.0
+## The bot wins in little more than half this time, unless it is wedged somewhere.
+const BOT_GIVES_UP_AFTER := 300.0
 
 ## Lets the bot play. The user argument --autoplay does the same.
 @export var autoplay := false
@@ -36,7 +36,7 @@ func _ready() -> void:
 		enemy.died.connect(_count_enemies)
 	_count_enemies()
 	if round_number == 1 and not autoplay:
-		_menu.open("Wits", "Five kinds of enemy hold this keep.\nOutwit them all.", "Play")
+		_menu.open("Wits", "Seven kinds of enemy hold this keep.\nOutwit them all.", "Play")
 
 
 func _physics_process(delta: float) -> void:
@@ -46,7 +46,7 @@ func _physics_process(delta: float) -> void:
 
 
 ## Swaps this arena for a fresh one.
-func restart(with_bot: bool) -> void:
+func restart(with_bot: bool) -> Arena:
 	var next: Arena = load(scene_file_path).instantiate()
 	next.autoplay = with_bot
 	next.autoplay_seed = autoplay_seed
@@ -59,6 +59,34 @@ func restart(with_bot: bool) -> void:
 		next.get_tree().current_scene = next
 	restarted.emit(next)
 	queue_free()
+	return next
+
+
+func save_game() -> void:
+	if _is_over:
+		return
+	if SaveGame.write(self):
+		_hud.announce("Saved", "F9 comes back to this moment.")
+	else:
+		_hud.announce("Not saved", "The file cannot be written.")
+
+
+func load_game() -> void:
+	var save := SaveGame.read()
+	if save.is_empty():
+		_hud.announce("Not loaded", "The save cannot be read.")
+		return
+	var next := restart(false)
+	SaveGame.restore(next, save)
+	next._count_enemies()
+
+
+func to_save() -> Dictionary:
+	return {"seconds": _seconds}
+
+
+func from_save(save: Dictionary) -> void:
+	_seconds = save.seconds
 
 
 func _count_enemies() -> void:

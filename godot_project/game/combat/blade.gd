@@ -2,7 +2,7 @@ class_name Blade
 extends WitsHitBox3D
 ## A hit box that is live for the length of one swing.
 
-const SWING_TIME := 0.12
+@export var swing_time := 0.12
 
 var _swing: Tween
 
@@ -11,7 +11,7 @@ func swing() -> void:
 	stop()
 	active = true
 	_swing = create_tween()
-	_swing.tween_callback(stop).set_delay(SWING_TIME)
+	_swing.tween_callback(stop).set_delay(swing_time)
 
 
 func stop() -> void:

@@ -1,6 +1,6 @@
 class_name Fighter
 extends CharacterBody3D
-## What the player and the enemies share: health, and how a hit looks and feels.
+## What everyone who fights shares: health, and how a hit looks and feels.
 
 signal health_changed(health: float, max_health: float)
 signal hurt
@@ -12,23 +12,14 @@ const SPARKS := preload("../effects/sparks.tscn")
 ## Metres a second that each point of damage throws it back at.
 @export var knockback := 0.7
 
-var _slide := Vector3.ZERO
-
 @onready var health := max_health
 @onready var model: Puppet = $Model
 @onready var hit_sensor: WitsHitSensor3D = $HitSensor
 
 
-func _physics_process(delta: float) -> void:
-	if _slide != Vector3.ZERO:
-		velocity = _slide
-		move_and_slide()
-		_slide = _slide.move_toward(Vector3.ZERO, 45.0 * delta)
-
-
-## Sends the body sliding, for a knockback or a lunge.
-func shove(speed: Vector3) -> void:
-	_slide = Vector3(speed.x, 0.0, speed.z)
+## Sends the body sliding, for a knockback or a lunge. Each kind of fighter has its own way.
+func shove(_speed: Vector3) -> void:
+	pass
 
 
 func forward() -> Vector3:
@@ -43,14 +34,27 @@ func face(point: Vector3, share := 1.0) -> void:
 
 
 func heal(amount: float) -> void:
-	health = minf(health + amount, max_health)
+	_set_health(health + amount)
+
+
+func to_save() -> Dictionary:
+	return {"health": health}
+
+
+func from_save(save: Dictionary) -> void:
+	_set_health(save.health)
+	if health <= 0.0:
+		_die()
+
+
+func _set_health(value: float) -> void:
+	health = clampf(value, 0.0, max_health)
 	health_changed.emit(health, max_health)
 
 
 func _on_hit_received(_attacker: Node, damage: float, _at: Vector3, direction: Vector3) -> void:
-	health = maxf(health - damage, 0.0)
-	health_changed.emit(health, max_health)
-	shove(-direction * minf(damage, 20.0) * knockback)
+	_set_health(health - damage)
+	shove(-direction.slide(Vector3.UP) * minf(damage, 20.0) * knockback)
 	model.flash()
 	Effect.spawn(SPARKS, self).get_node(^"Number").text = str(roundi(damage))
 	if health > 0.0:
@@ -60,7 +64,9 @@ func _on_hit_received(_attacker: Node, damage: float, _at: Vector3, direction: V
 
 
 func _die() -> void:
+	# Sensors look for these groups, so everyone loses interest.
+	for group: StringName in [&"heroes", &"enemies"]:
+		remove_from_group(group)
 	hit_sensor.enabled = false
 	collision_layer = 0
 	died.emit()
-	model.play(&"die")

@@ -6,8 +6,10 @@ extends Area3D
 
 
 func _ready() -> void:
-	body_entered.connect(_on_body_entered, CONNECT_ONE_SHOT)
+	body_entered.connect(_on_body_entered)
 
 
-func _on_body_entered(_player: Node3D) -> void:
-	get_tree().call_group(&"hud", &"announce", title, text)
+func _on_body_entered(body: Node3D) -> void:
+	if body is Player:
+		get_tree().call_group(&"hud", &"announce", title, text)
+		queue_free()

@@ -1,9 +1,10 @@
 extends WitsSmartObject3D
-## A powder barrel. The trickster hurls it at the player, and a slash sends it flying too.
+## A powder barrel. The trickster hurls it at its target, and a slash sends it flying too.
 
 const BOMB := preload("../combat/bomb.tscn")
 
 @export var throw_range := 14.0
+@export var restock_time := 7.0
 
 
 func register_hit(attacker: Node3D, _damage: float, _at: Vector3) -> bool:
@@ -13,22 +14,35 @@ func register_hit(attacker: Node3D, _damage: float, _at: Vector3) -> bool:
 	return true
 
 
-## Best at a player who is in range, but not so near that the blast would catch the thrower.
-func _score_for(user: Enemy) -> float:
-	var distance := global_position.distance_to(user.player.global_position)
+func to_save() -> Dictionary:
+	return {"restock_in": $Restock.time_left}
+
+
+func from_save(save: Dictionary) -> void:
+	if save.restock_in > 0.0:
+		_spend(save.restock_in)
+
+
+## Best at a target who is in range, but not so near that the blast would catch the thrower.
+func _score_for(user: Npc) -> float:
+	var distance := global_position.distance_to(user.seen_at)
 	return 2.0 if distance > 4.0 and distance < throw_range else 0.0
 
 
-func _use(user: Enemy) -> void:
+func _use(user: Npc) -> void:
 	if enabled:
-		_hurl(global_position.move_toward(user.player.global_position, throw_range))
+		_hurl(global_position.move_toward(user.seen_at, throw_range))
 
 
 func _hurl(to: Vector3) -> void:
 	var bomb: Bomb = Effect.spawn(BOMB, self)
 	bomb.hurl(to)
+	_spend(restock_time)
+
+
+func _spend(seconds: float) -> void:
 	_set_stocked(false)
-	$Restock.start()
+	$Restock.start(seconds)
 
 
 func _set_stocked(stocked: bool) -> void:

@@ -8,8 +8,8 @@ const GLITTER := preload("../effects/glitter.tscn")
 
 func _physics_process(delta: float) -> void:
 	rotate_y(3.0 * delta)
-	for player: Player in get_overlapping_bodies():
-		if player.health > 0.0 and player.health < player.max_health:
-			player.heal(amount)
+	for hero: Fighter in get_overlapping_bodies():
+		if hero is Player and hero.health > 0.0 and hero.health < hero.max_health:
+			hero.heal(amount)
 			Effect.spawn(GLITTER, self)
 			queue_free()

@@ -6,12 +6,12 @@ extends WitsSmartObject3D
 @onready var _plate: Node3D = $Plate
 
 
-## Nothing is better while the player stands on the plate, and at other times it is useless.
-func _score_for(user: Enemy) -> float:
-	return 5.0 if _plate.global_position.distance_to(user.player.global_position) < 3.0 else 0.0
+## Nothing is better while the target stands on the plate, and at other times it is useless.
+func _score_for(user: Npc) -> float:
+	return 5.0 if _plate.global_position.distance_to(user.seen_at) < 3.0 else 0.0
 
 
-func _use(_user: Enemy) -> void:
+func _use(_user: Npc) -> void:
 	$Plate/Telegraph.play(warning_time)
 	create_tween().tween_callback(_spring).set_delay(warning_time)
 

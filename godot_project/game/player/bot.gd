@@ -1,12 +1,10 @@
-extends Node
+extends Node3D
 ## Plays the game for --autoplay: it tours the level, fights what it meets and dodges some blows.
 
-const RADIUS := 0.45
-
 @export var player: Player
-@export var grid: WitsNavGrid3D
-## It walks to each child in turn. Their metadata can have it "slash" there, or "wait" for some
-## seconds without fighting, or only "until_spotted", which gives the enemies time to show off.
+## It walks to each child in turn. Their metadata can have it "slash" there, "send" or "call" the
+## companion, or "wait" for some seconds without fighting, or only "until_spotted", which gives the
+## enemies time to show off.
 @export var tour: Node3D
 @export_range(0.0, 1.0) var dodge_chance := 0.6
 
@@ -17,6 +15,9 @@ var _seconds := 0.0
 var _last_place := Vector3.ZERO
 var _last_moved := 0.0
 
+## This mover never walks. It only answers questions about the navmesh.
+@onready var _map: WitsMover3D = $Map
+
 
 func _ready() -> void:
 	player.hurt.connect(_stop_waiting)
@@ -25,7 +26,7 @@ func _ready() -> void:
 func _physics_process(delta: float) -> void:
 	_seconds += delta
 	_think_in -= delta
-	if _think_in <= 0.0 and grid.is_baked():
+	if _think_in <= 0.0:
 		_think_in = 0.1
 		_think()
 		_get_unstuck()
@@ -57,11 +58,20 @@ func _visit(stop: Node3D) -> void:
 		_walk_to(stop.global_position)
 		return
 	player.heading = Vector3.ZERO
-	if _waited == 0.0 and stop.has_meta(&"slash"):
-		player.slash(stop.global_position + stop.get_meta(&"slash"))
+	if _waited == 0.0:
+		_arrive_at(stop)
 	_waited += 0.1
 	if _waited > stop.get_meta(&"wait", 0.0) or (stop.has_meta(&"until_spotted") and _is_spotted()):
 		_stop_waiting()
+
+
+func _arrive_at(stop: Node3D) -> void:
+	if stop.has_meta(&"slash"):
+		player.slash(stop.global_position + stop.get_meta(&"slash"))
+	if stop.has_meta(&"send"):
+		player.party.send_to(stop.global_position + stop.get_meta(&"send"))
+	if stop.has_meta(&"call"):
+		player.party.call_back()
 
 
 func _stop_waiting() -> void:
@@ -70,7 +80,7 @@ func _stop_waiting() -> void:
 		_stop += 1
 
 
-## Pots and enemies are not on the grid, so its paths can lead straight into one. It flails free.
+## Pots and enemies are not on the navmesh, so its paths can lead straight into one. It flails free.
 func _get_unstuck() -> void:
 	if _waited > 0.0 or player.position.distance_to(_last_place) > 2.0:
 		_last_place = player.position
@@ -83,16 +93,14 @@ func _get_unstuck() -> void:
 
 
 func _is_spotted() -> bool:
-	for enemy: Enemy in get_tree().get_nodes_in_group(&"enemies"):
-		if enemy is Guard and enemy.brain.is_in_state("Chase"):
+	for guard: Guard in get_tree().get_nodes_in_group(&"guards"):
+		if guard.target == player:
 			return true
 	return false
 
 
 func _attack(victim: Node3D) -> void:
-	var is_walled_off: bool = (
-		victim is Enemy and not victim.has_clear_line(victim.position, player.position)
-	)
+	var is_walled_off: bool = victim is Npc and not player.get_node(^"AimHelp").can_see(victim)
 	if _distance_to(victim) > 2.3 or is_walled_off:
 		_walk_to(victim.global_position)
 	elif fmod(_seconds, 2.5) < 1.8:
@@ -115,7 +123,7 @@ func _dodge() -> bool:
 
 func _walk_to(goal: Vector3) -> void:
 	player.heading = Vector3.ZERO
-	for point: Vector3 in grid.get_point_path(_footing(player), goal, RADIUS, true):
+	for point: Vector3 in _map.query_path(_footing(player), _map.query_nearest_point(goal)):
 		var way := (point - player.position).slide(Vector3.UP)
 		if way.length() > 0.45:
 			player.heading = way.normalized()
@@ -127,7 +135,7 @@ func _nearest(group: StringName, limit: float) -> Node3D:
 	var nearest: Node3D = null
 	for node: Node3D in get_tree().get_nodes_in_group(group):
 		if _distance_to(node) < limit:
-			var walk := grid.get_walking_distance(_footing(player), _footing(node), RADIUS)
+			var walk := _map.query_distance(_footing(player), _footing(node))
 			if walk < limit:
 				limit = walk
 				nearest = node
@@ -135,7 +143,7 @@ func _nearest(group: StringName, limit: float) -> Node3D:
 
 
 func _footing(node: Node3D) -> Vector3:
-	return grid.get_closest_point(node.global_position, RADIUS)
+	return _map.query_nearest_point(node.global_position)
 
 
 func _distance_to(node: Node3D) -> float:

@@ -4,7 +4,7 @@ extends Node3D
 
 @export var target: Node3D
 ## The middle of the view stays within this part of the ground.
-@export var limits := Rect2(-20.0, -12.0, 40.0, 24.0)
+@export var limits := Rect2(-20.0, -27.0, 40.0, 39.0)
 
 var _shake := 0.0
 
@@ -28,4 +28,4 @@ func shake(metres: float) -> void:
 
 func _goal() -> Vector3:
 	var spot := Vector2(target.position.x, target.position.z).clamp(limits.position, limits.end)
-	return Vector3(spot.x, 0.0, spot.y)
+	return Vector3(spot.x, target.position.y, spot.y)

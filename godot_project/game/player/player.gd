@@ -5,17 +5,20 @@ extends Fighter
 const DUST := preload("../effects/dust.tscn")
 const COMBO: Array[StringName] = [&"slash", &"backslash", &"spin"]
 const ENEMY_LAYER := 3
+const GRAVITY := 25.0
 
 @export var speed := 6.5
 ## The damage of a slash. The spin that ends a combo of three deals double.
 @export var damage := 10.0
 @export var dash_speed := 19.0
+## The squad that takes its orders.
+@export var party: Party
 
 ## Where it wants to go, with a length of at most 1.
 var heading := Vector3.ZERO
 var _combo_step := 0
+var _slide := Vector3.ZERO
 
-@onready var attack_queue: WitsAttackQueue = $AttackQueue
 @onready var _dash: Timer = $Dash
 @onready var _dash_cooldown: Timer = $DashCooldown
 @onready var _slash: Timer = $Slash
@@ -23,17 +26,23 @@ var _combo_step := 0
 
 
 func _physics_process(delta: float) -> void:
-	super(delta)
+	var fall := velocity.y - GRAVITY * delta
 	if health <= 0.0:
-		return
-	if not _dash.is_stopped():
+		velocity = Vector3.ZERO
+	elif not _dash.is_stopped():
 		velocity = forward() * dash_speed
 	elif not _slash.is_stopped():
 		velocity = heading * speed * 0.3
 	else:
 		velocity = heading * speed
 		face(global_position + heading, 0.35)
+	velocity += _slide + Vector3.UP * fall
+	_slide = _slide.move_toward(Vector3.ZERO, 45.0 * delta)
 	move_and_slide()
+
+
+func shove(push: Vector3) -> void:
+	_slide = push
 
 
 func dash() -> void:
@@ -81,6 +90,6 @@ func _shake_camera(metres: float) -> void:
 
 
 func _die() -> void:
-	# The enemies' sensors look for this group, so they lose interest.
 	remove_from_group(&"player")
+	model.play(&"die")
 	super()

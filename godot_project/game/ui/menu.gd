@@ -3,6 +3,8 @@ extends CanvasLayer
 ## The start, pause, victory and defeat screen. The game is paused while it shows.
 
 signal restart_requested(autoplay: bool)
+signal save_requested
+signal load_requested
 
 const LESSONS := "res://lessons/menu.tscn"
 
@@ -15,6 +17,10 @@ const LESSONS := "res://lessons/menu.tscn"
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed(&"restart"):
 		restart(false)
+	elif event.is_action_pressed(&"save_game") and not visible:
+		_on_save_pressed()
+	elif event.is_action_pressed(&"load_game") and FileAccess.file_exists(SaveGame.path):
+		_on_load_pressed()
 	elif event.is_action_pressed(&"pause") and not visible:
 		open("Paused", "The enemies will wait.", "Resume")
 	elif event.is_action_pressed(&"pause") and _play.visible:
@@ -28,6 +34,8 @@ func open(title: String, message: String, play_text := "") -> void:
 	_play.text = play_text
 	_play.visible = play_text != ""
 	_restart.visible = play_text != "Play"
+	%Save.visible = play_text == "Resume"
+	%Load.visible = FileAccess.file_exists(SaveGame.path)
 	show()
 	(_play if _play.visible else _restart).grab_focus()
 	get_tree().paused = true
@@ -41,6 +49,16 @@ func close() -> void:
 func restart(autoplay: bool) -> void:
 	close()
 	restart_requested.emit(autoplay)
+
+
+func _on_save_pressed() -> void:
+	close()
+	save_requested.emit()
+
+
+func _on_load_pressed() -> void:
+	close()
+	load_requested.emit()
 
 
 func _on_lessons_pressed() -> void:

@@ -19,8 +19,8 @@ func test_it_takes_cover_peeks_fires_and_hides_again():
 	check(not is_wall_between(archer, player))
 	await until(func(): return wounds.size() > 0, 2, "an arrow's hit")
 	check_equal([wounds[0].attacker, wounds[0].damage], [archer, 10.0])
-	check(archer.distance_to_player() > 5)
-	check_equal(states, ["TakeCover", "Peek", "Fire", "TakeCover"])
+	check(gap(archer, player) > 5)
+	check_equal(states.slice(0, 5), ["TakeCover", "Hide", "Peek", "Fire", "TakeCover"])
 
 
 func test_its_arrow_takes_time_to_fly_and_can_be_sidestepped():
@@ -48,7 +48,7 @@ func test_an_arrow_still_hits_after_its_archer_is_freed():
 func test_it_moves_to_other_cover_when_flanked():
 	await open_arena(FRONT)
 	var archer = spawn("archer", START)
-	archer.get_node("Brain/TakeCover").hide_time = 100.0
+	archer.get_node("Brain/TakeCover/Hide").duration = 100.0
 	await until(is_in_cover.bind(archer), 3, "reaching cover")
 	var first = archer.position
 	player.position = Vector3(13, 0, -15.5)
@@ -65,4 +65,35 @@ func test_it_keeps_its_distance():
 	var archer = spawn("archer", Vector3(14, 0, -7.5))
 	await enters(archer, "Retreat", 0.5)
 	await wait(1.2)
-	check(archer.distance_to_player() > 6)
+	check(gap(archer, player) > 6)
+
+
+func test_it_looks_for_a_hidden_target_where_it_last_saw_it():
+	await open_arena(FRONT)
+	var archer = spawn("archer", START)
+	await until(is_in_cover.bind(archer), 3, "reaching cover")
+	player.position = Vector3(0, 0, 3)
+	await enters(archer, "Peek", 2)
+	await ticks(2)
+	check_near(archer.mover.get_target_position(), FRONT, 0.1)
+	await enters(archer, "Idle", 4)
+
+
+func test_a_panel_of_the_hud_fades_while_an_archer_is_behind_it():
+	await open_arena(Vector3(16, 0, -1.5))
+	var caption = arena.get_node("Hud/Screen/Captions/Caption")
+	var camera = arena.get_node("CameraRig/Camera")
+	await wait(0.3)
+	check_equal(caption.self_modulate.a, 1.0)
+	var middle = caption.get_global_rect().get_center()
+	var behind = Plane(Vector3.UP, 1).intersects_ray(
+		camera.project_ray_origin(middle), camera.project_ray_normal(middle)
+	)
+	var archer = spawn("archer", behind + Vector3.DOWN)
+	archer.brain.stop()
+	await wait(0.4)
+	check(caption.self_modulate.a < 0.3)
+	check_equal(arena.get_node("Hud/Screen/Keys").self_modulate.a, 1.0, "the other panels")
+	archer.free()
+	await wait(0.4)
+	check_equal(caption.self_modulate.a, 1.0)

@@ -3,12 +3,21 @@ extends "game_case.gd"
 
 const NAMED_STATES := {
 	"grunt": ["Idle", "Chase", "Attack", "Hurt", "Die"],
-	"guard": ["Patrol", "Chase", "Attack", "Investigate", "Die"],
+	"guard": ["Patrol", "Chase", "Flank", "Attack", "Search", "Die"],
 	"raider": ["Idle", "Walk", "PreAttack", "Attack", "Hurt", "Die"],
 	"archer": ["TakeCover", "Peek", "Fire", "Retreat", "Die"],
 	"trickster": ["UseObject", "Die"],
+	"sapper": ["TakeKeg", "Die"],
+	"warlord": ["Cleave", "Roar", "Charge", "Barrage", "Rush", "Die"],
+	"companion": ["Follow", "Fight", "HealFriend"],
+}
+## Not every round has these.
+const RARE_STATES := {
+	"sapper": ["LightFuse", "Throw", "TakePick", "Hack"],
+	"companion": ["HealSelf", "Down", "GetUp"],
 }
 const STUCK_SECONDS := 4
+const WAITING_STATUSES := [WitsMover3D.STATUS_WAITING, WitsMover3D.STATUS_STUCK]
 
 var seen := {}
 var results := []
@@ -31,15 +40,26 @@ func _watch(next):
 	player = arena.player
 	arena.restarted.connect(_watch)
 	arena.ended.connect(results.append)
-	for enemy in get_tree().get_nodes_in_group("enemies"):
+	for enemy in _npcs():
 		var states = seen.get_or_add(enemy.scene_file_path.get_file().get_basename(), {})
-		states[String(enemy.brain.current_state.name)] = true
-		enemy.brain.state_changed.connect(func(_from, to): states[String(to)] = true)
+		for state in String(enemy.brain.get_active_path()).split("/"):
+			states[state] = true
+		enemy.brain.state_entered.connect(func(state): states[String(state).get_file()] = true)
 	await ticks(10)
 	var monitors := [Performance.OBJECT_COUNT, Performance.OBJECT_ORPHAN_NODE_COUNT]
 	samples.append(
 		monitors.map(Performance.get_monitor) + [OS.get_static_memory_usage(), _resident()]
 	)
+
+
+func _npcs() -> Array:
+	return arena.get_node("Actors").get_children().filter(func(n): return n is Npc and n.health > 0)
+
+
+func check_seen(states: Dictionary):
+	for kind in states:
+		for state in states[kind]:
+			check(seen[kind].has(state), "no %s was in %s" % [kind, state])
 
 
 ## Bytes in RAM, which counts the addon's own memory too. It is 0 where there is no /proc.
@@ -71,12 +91,10 @@ func test_a_guard_spots_the_player_walks_around_a_wall_and_lands_a_hit():
 	await until(has_happened, 45, "a hit from around a wall")
 
 
-func test_every_state_occurs_within_three_minutes():
+func test_every_state_occurs_within_four_minutes():
 	start_autoplay()
-	await wait(180)
-	for kind in NAMED_STATES:
-		for state in NAMED_STATES[kind]:
-			check(seen[kind].has(state), "no %s was in %s" % [kind, state])
+	await wait(240)
+	check_seen(NAMED_STATES)
 	check(results.size() >= 1 and arena.round_number >= 2, "the bot restarts")
 
 
@@ -91,14 +109,14 @@ func test_thirty_minutes_leave_no_enemy_in_a_wall_or_stuck_and_memory_flat():
 		await ticks(15)
 		var space = arena.get_world_3d().direct_space_state
 		var moving := {}
-		for enemy in get_tree().get_nodes_in_group("enemies"):
+		for enemy in _npcs():
 			core.transform.origin = enemy.position + Vector3.UP * 0.5
 			# Physics lets the player press a cornered body a little into a wall, while they touch.
 			var is_pressed = enemy.position.distance_to(player.position) < 1.0
 			core.shape.radius = 0.15 if is_pressed else 0.3
-			if space.intersect_shape(core, 1) or absf(enemy.position.y) > 0.1:
+			if space.intersect_shape(core, 1) or enemy.position.y < -0.1 or enemy.position.y > 3.5:
 				faults.append(_describe(enemy, "is in a wall"))
-			if enemy.is_on_its_way():
+			if enemy.mover.is_moving() or enemy.mover.get_status() in WAITING_STATUSES:
 				var anchor = anchors.get(enemy, [enemy.position, now()])
 				moving[enemy] = anchor
 				if enemy.position.distance_to(anchor[0]) > 0.3:
@@ -108,7 +126,8 @@ func test_thirty_minutes_leave_no_enemy_in_a_wall_or_stuck_and_memory_flat():
 					moving.erase(enemy)
 		anchors = moving
 	check_equal(faults.slice(0, 10), [])
-	check(results.size() >= 10 and true in results, "rounds end, some won: %s" % [results])
+	check_seen(RARE_STATES)
+	check(results.size() >= 8 and true in results, "rounds end, some won: %s" % [results])
 	# The first rounds fill the engine's caches.
 	var early = samples[3]
 	print("rounds won: %s\nobjects, orphans, engine bytes, resident bytes: %s" % [results, samples])
@@ -120,7 +139,7 @@ func test_thirty_minutes_leave_no_enemy_in_a_wall_or_stuck_and_memory_flat():
 
 
 func _describe(enemy, fault: String) -> String:
-	var state = enemy.brain.current_state.name
+	var state = enemy.brain.get_active_path()
 	return (
 		"%s %s at %s in %s, round %d"
 		% [enemy.name, fault, enemy.position, state, arena.round_number]

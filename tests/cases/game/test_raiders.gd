@@ -10,7 +10,7 @@ var queue
 func open_camp(player_at: Vector3, count := 1, properties := {}) -> Array:
 	await open_arena(player_at)
 	camp = arena.get_node("Level/Camp")
-	queue = player.attack_queue
+	queue = player.get_node("AttackQueue")
 	var raiders := []
 	for i in count:
 		var at := Vector3(15.5 + 1.6 * i, 0, 6)
@@ -94,7 +94,7 @@ func test_after_its_turn_it_backs_off_for_five_seconds_before_it_queues_again():
 	await enters(raider, "PreAttack", 4)
 	var start := now()
 	await wait(2.5)
-	check(raider.distance_to_player() > 3.5, "it backed off")
+	check(gap(raider, player) > 3.5, "it backed off")
 	hit(raider)
 	await until(func(): return queue.is_queued(raider), 4, "queueing again")
 	check_near(now() - start, 5.0, 0.1)
@@ -112,14 +112,24 @@ func test_it_chases_a_fleeing_player_only_so_far():
 
 
 func test_drawn_past_the_leash_it_leaves_the_queue_and_walks_home():
-	var raider = (await open_camp(INSIDE))[0]
+	var raider = (await open_camp(INSIDE, 1, {"requeue_time": 0.5}))[0]
 	await until(func(): return queue.is_queued(raider), 1)
-	player.position = Vector3(-2, 0, 15)
-	await enters(raider, "Walk", 12)
-	check_near(camp.distance_to(raider), camp.leash_range, 0.3)
+	var left_at := []
+	raider.get_node("Brain/Walk").entered.connect(func(): left_at.append(gap(camp, raider)))
+	await walk_through([Vector3(12, 0, 13), Vector3(1, 0, 13.5)], 0.4)
+	await enters(raider, "Walk", 8)
+	check_near(left_at[0], camp.leash_range, 0.3)
 	check(not queue.is_queued(raider))
 	await enters(raider, "Idle", 10)
-	check(camp.distance_to(raider) < camp.base_range)
+	check(gap(camp, raider) < camp.base_range)
+
+
+func test_it_does_not_follow_a_player_whom_it_no_longer_sees():
+	var raider = (await open_camp(INSIDE))[0]
+	await until(func(): return queue.is_queued(raider), 1)
+	player.position = Vector3(7, 0, 4)
+	await enters(raider, "Walk", 1.5)
+	check(gap(camp, raider) < camp.base_range and not queue.is_queued(raider))
 
 
 func test_a_hit_interrupts_every_living_state():
@@ -150,3 +160,30 @@ func test_the_tenth_hit_kills_it_and_the_turn_passes_on():
 	var remains: WeakRef = weakref(victim)
 	await enters(raiders[0], "Attack", 1)
 	await until(func(): return remains.get_ref() == null, 2, "the body going")
+
+
+func test_it_keeps_its_target_while_it_circles_two_heroes():
+	await open_arena(INSIDE, ["Companion", "Raider1"])
+	arena.get_node("Party").stop()
+	actor("Companion").brain.stop()
+	actor("Companion").position = INSIDE + Vector3(1.5, 0, 0)
+	for hero in [player, actor("Companion")]:
+		hero.get_node("AttackQueue").pause_time = 100.0
+		hero.get_node("AttackQueue").ring_speed = 90.0
+	await wait(4)
+	var raider = actor("Raider1")
+	var target = raider.target
+	var has_changed := false
+	for i in 40:
+		await wait(0.1)
+		has_changed = has_changed or raider.target != target
+	check(target != null and not has_changed)
+
+
+func test_it_walks_out_of_the_corner_behind_the_tent():
+	await open_arena(OUTSIDE)
+	var corner := Vector3(13.96, 0, 0.92)
+	var raider = spawn("raider", corner, Vector3.BACK, {"camp": arena.get_node("Level/Camp")})
+	raider.brain.stop()
+	raider.mover.move_to(Vector3(18, 0, 6))
+	await until(func(): return raider.position.distance_to(corner) > 2, 2, "walking out")

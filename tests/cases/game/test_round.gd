@@ -6,7 +6,7 @@ const MEADOW := Vector3(-20, 0, 10)
 
 func test_every_move_has_a_key_and_a_gamepad_control():
 	var moves := ["move_left", "move_right", "move_up", "move_down", "slash", "dash"]
-	for action in moves + ["pause", "show_thoughts"]:
+	for action in moves + ["pause", "show_thoughts", "order"]:
 		var classes := InputMap.action_get_events(action).map(func(e): return e.get_class())
 		check("InputEventKey" in classes and "InputEventJoypadButton" in classes, action)
 
@@ -38,7 +38,7 @@ func test_a_dash_is_quick_and_untouchable_but_stops_at_a_wall():
 
 func test_a_combo_deals_ten_ten_and_twenty():
 	await open_arena(MEADOW)
-	var guard = spawn("guard", MEADOW + Vector3.RIGHT * 1.5)
+	var guard = spawn_sentry(MEADOW + Vector3.RIGHT * 1.5)
 	var healths := []
 	guard.health_changed.connect(func(health, _most): healths.append(health))
 	await ticks(2)
@@ -50,7 +50,7 @@ func test_a_combo_deals_ten_ten_and_twenty():
 
 func test_a_slash_does_not_reach_through_a_wall():
 	await open_arena(Vector3(-5.95, 0, 9))
-	var guard = spawn("guard", Vector3(-4.05, 0, 9))
+	var guard = spawn_sentry(Vector3(-4.05, 0, 9))
 	await ticks(2)
 	player.slash(guard.position)
 	await wait(0.2)
@@ -145,7 +145,7 @@ func test_death_loses_and_restart_brings_a_fresh_round():
 	await press("ui_accept")
 	await ticks(2)
 	check_equal([arena.round_number, arena.player.health, get_tree().paused], [3, 100.0, false])
-	check_equal(get_tree().get_node_count_in_group("enemies"), 19)
+	check_equal(get_tree().get_node_count_in_group("enemies"), 21)
 
 
 func test_one_key_shows_what_the_ai_thinks():

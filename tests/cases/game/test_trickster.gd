@@ -35,7 +35,7 @@ func test_when_wounded_it_rings_the_alarm_which_brings_a_guard():
 	hit(trickster)
 	await until(func(): return used.size() > 0, 6, "a use")
 	check_equal(used[0], "Alarm")
-	await enters(guard, "Investigate", 0.2)
+	await enters(guard, "Search", 0.2)
 	await until(func(): return guard.position.x > -16, 5, "the guard coming into the keep")
 
 

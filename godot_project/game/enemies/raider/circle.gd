@@ -1,24 +1,17 @@
-extends EnemyState
-## Joins the player's attack queue, and keeps to the place on the ring that the queue gives it.
+extends WitsAction
+## Keeps to the place on the ring that its target's queue gives it, and succeeds on its turn.
+## A WitsTakeTurn does this with no script, when the attack can be a child of the waiting.
 
-@onready var _raider: Raider = owner
-
-
-func enter_state() -> void:
-	if _raider.rest.is_stopped():
-		enemy.player.attack_queue.join(enemy)
-	else:
-		fsm.change_state("BackOff")
+var agent: Raider
 
 
 func physics_process(_delta: float) -> void:
-	var centre := enemy.player.global_position
-	var place := enemy.player.attack_queue.get_ring_position_3d(enemy) - centre
-	# Along the ring, a little at a time: the straight way to the far side leads past the sword.
-	var angle := place.signed_angle_to(enemy.global_position - centre, Vector3.UP)
-	place = place.rotated(Vector3.UP, move_toward(angle, 0.0, 0.7))
-	enemy.sidestep_to(enemy.last_clear_point(centre, centre + place))
+	agent.join_queue()
+	if agent.has_turn:
+		succeed()
+	elif agent.queue:
+		agent.mover.move_to(agent.queue.get_ring_position_3d(agent))
 
 
 func exit_state() -> void:
-	enemy.mover.stop()
+	agent.mover.stop()

@@ -1,32 +1,56 @@
 class_name Raider
-extends Enemy
-## One of a band that defends its camp and attacks in turn.
+extends Npc
+## One of a band that defends its camp and attacks in turn. Its transitions read these properties.
 
 @export var camp: Camp
 @export var min_idle_time := 1.0
 @export var max_idle_time := 3.0
-## How far it runs after the player on one turn.
+## How far it runs after its target on one turn.
 @export var chase_distance := 6.0
 ## How long it waits after its turn before it queues again.
 @export var requeue_time := 5.0
+
+## The attack queue that it is in, or null.
+var queue: WitsAttackQueue
+var has_turn: bool:
+	get:
+		return is_instance_valid(queue) and queue.has_turn(self)
 
 @onready var rest: Timer = $Rest
 
 
 func _ready() -> void:
-	var idle_over: WitsTransition = $Brain/Idle/ToWalk
-	idle_over.delay = min_idle_time
-	idle_over.delay_max = max_idle_time
+	$Brain/Idle/ToWalk.delay = min_idle_time
+	$Brain/Idle/ToWalk.delay_max = max_idle_time
+	$Brain/Walk.route = camp.get_node(^"WanderPoints")
 
 
-## Keeps the values up to date that the conditions of its transitions read.
-func _physics_process(delta: float) -> void:
-	super(delta)
-	brain.set_value(&"intruder", camp.distance_to(player) <= camp.base_range)
-	brain.set_value(&"give_up", camp.distance_to(self) > camp.leash_range or player.health <= 0.0)
-	brain.set_value(&"my_turn", player.attack_queue.has_turn(self))
+## Queues up for its target. Doing so again changes nothing.
+func join_queue() -> void:
+	var wanted := WitsAttackQueue.find_for(target) if target else null
+	if wanted != queue:
+		leave_queue()
+	queue = wanted
+	if queue:
+		queue.join(self)
 
 
-func _die() -> void:
-	player.attack_queue.leave(self)
-	super()
+func leave_queue() -> void:
+	if is_instance_valid(queue):
+		queue.leave(self)
+	queue = null
+
+
+func start_resting() -> void:
+	leave_queue()
+	rest.start(requeue_time)
+
+
+func to_save() -> Dictionary:
+	return super().merged({"rest": rest.time_left})
+
+
+func from_save(save: Dictionary) -> void:
+	super(save)
+	if save.rest > 0.0:
+		rest.start(save.rest)
