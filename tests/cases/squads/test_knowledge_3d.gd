@@ -133,6 +133,31 @@ func test_roles_are_limited_and_free_themselves():
 	check_equal([squad.get_role(guards[0]), brains[0].get_value("role")], [&"", null])
 
 
+func test_the_members_follow_a_group_and_calls_still_count():
+	var guards := add_block(4, 4, Vector2.ZERO)
+	for guard in guards.slice(0, 3):
+		guard.add_to_group("guards")
+	add_squad([]).member_group = &"guards"
+	check(squad.claim_role(guards[2], &"flank"), "before its first tick")
+	check_equal(squad.get_members(), guards.slice(0, 3))
+	var parent: Node = guards[2].get_parent()
+	guards[0].remove_from_group("guards")
+	squad.remove(guards[1])
+	parent.remove_child(guards[2])
+	guards[3].add_to_group("guards")
+	var brain := add_brain(guards[3])
+	squad.hold()
+	await ticks(3)
+	check_equal(brain.get_value("order"), &"hold")
+	check_equal(squad.get_members(), guards.slice(2))
+	parent.add_child(guards[2])
+	add_marker(9, 9).add_to_group("guards")
+	await ticks(3)
+	check_error("has no mover")
+	squad.member_group = &""
+	check_equal(squad.get_members(), [])
+
+
 ## A member whose machine has [param state] and a second state, "Idle". It has not started.
 func add_recruit(state: Node, holder: Callable = func(): return null) -> Node:
 	var guard := add_unit(squad.get_members().size() * 2, 0)

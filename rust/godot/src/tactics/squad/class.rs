@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use wits_core::tactics::squad::{self, Formation, Rules};
 
 use super::roster::{Entry, check_thread};
@@ -59,6 +60,9 @@ pub struct Squad {
     /// Whether the last goal or leader was in 3D.
     pub(super) is_order_3d: Cell<bool>,
     pub(super) clock: Cell<f64>,
+    pub(super) member_group: RefCell<StringName>,
+    /// The nodes that were in that group when it last looked.
+    pub(super) grouped: RefCell<FxHashSet<InstanceId>>,
     formation: Cell<i64>,
     spacing: Cell<f64>,
     match_speed: Cell<bool>,
@@ -79,8 +83,8 @@ impl Class for Squad {
     fn declare(class: &mut Declaration<Self>) {
         class.describe(
             "Moves agents as a group, in 2D or 3D, and lets them share what they know.\n\
-             Call [method add] for each agent that has a mover, and then [method move_to] or \
-             [method follow]. A companion is a squad of one. An order that a member gives its own \
+             Set [member member_group] or call [method add], and then call [method move_to] or \
+             [method follow]. Each member needs a mover. A companion is a squad of one. An order that a member gives its own \
              mover wins, and the squad takes over again when that ends. Each member's \
              [CustomStateMachine] is told the values `order`, `leader` and `role`.",
         );
@@ -222,6 +226,12 @@ fn distance(usual_most: u32) -> rule::Rule<f64, f64> {
 
 fn declare_settings(class: &mut Declaration<Squad>) {
     class.help(
+        "A node that joins this group becomes a member, and one that leaves it is removed. Leave it \
+         empty to choose the members with [method add] alone.",
+    );
+    class.setting("member_group", |it| &it.member_group, rule::name(""));
+
+    class.help(
         "The shape in which the members walk and stand: a `FORMATION_` constant. In a side view \
          they always stand in a row.",
     );
@@ -287,6 +297,7 @@ fn declare_members(class: &mut Declaration<Squad>) {
 
     class.help("The members, in the order in which they joined.");
     class.method("get_members()", |it: &Squad| {
+        it.follow_group();
         let stays =
             |id: &InstanceId| engine::node(*id).is_some_and(|it| !it.is_queued_for_deletion());
         node_array(it.entries().iter().map(|it| it.agent).filter(stays))

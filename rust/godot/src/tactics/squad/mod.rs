@@ -2,6 +2,7 @@
 
 mod brains;
 mod class;
+mod group;
 mod roles;
 mod roster;
 mod system;

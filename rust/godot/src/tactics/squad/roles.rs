@@ -47,6 +47,9 @@ impl Squad {
             return Ok(false);
         };
         check_thread(id)?;
+        if self.entry_of(id).is_none() {
+            self.follow_group();
+        }
         let entry = (self.entry_of(id)).ok_or("the agent is not a member. Call add() first.")?;
         let stay = self.stay_for(&entry, state)?;
         let has_it = |it: &&Rc<Entry>| it.current_role().as_ref() == Some(&role);

@@ -47,6 +47,7 @@ impl Squad {
     fn tick(&self, delta: f64, written: &Written) {
         self.clock.set(self.clock.get() + delta);
         self.forget_freed();
+        self.follow_group();
         if (self.leader.get()).is_some_and(|it| !it.lookup_validity()) {
             self.stop();
         }
