@@ -265,6 +265,7 @@ impl AgentGround {
     #[inline]
     fn kind_for(&self, from: Vec3, to: Vec3) -> Cow<'_, Kind> {
         let mesh = match &self.kind {
+            Kind::GridOrMesh(map, _) if from == to && !is_off_floor(map, from) => None,
             Kind::GridOrMesh(map, mesh) => needs_mesh(map, &**mesh, [from, to], self.radius, false),
             _ => None,
         };
@@ -274,6 +275,12 @@ impl AgentGround {
 
 fn has_floor(map: &NavMap, point: Vec3) -> bool {
     map.cells().is_floor_at(map.onto_floor(point.xz()))
+}
+
+#[inline]
+fn is_off_floor(map: &NavMap, point: Vec3) -> bool {
+    let point = map.placement().to_map(point);
+    (point.y - map.style().height).abs() > FLOOR_THICKNESS || !map.contains(point)
 }
 
 /// The mesh, if a trip between these global points leaves the floor of the grid.
@@ -288,10 +295,7 @@ pub fn needs_mesh(
     finds_jumps: bool,
 ) -> Option<Rc<dyn MeshQueries>> {
     let placement = map.placement();
-    let is_off_floor = |point: Vec3| {
-        let point = placement.to_map(point);
-        (point.y - map.style().height).abs() > FLOOR_THICKNESS || !map.contains(point)
-    };
+    let is_off_floor = |point: Vec3| is_off_floor(map, point);
     let [from, to] = ends.map(|point| placement.to_map(point));
     let is_joined =
         || from == to || (map.walkable_area(radius)).joins(from.xz(), map.onto_floor(to.xz()));

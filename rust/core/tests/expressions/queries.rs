@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use wits_core::brain::expression::{Reader, Scope, Usage, Value};
-use wits_core::brain::query::{Candidates, Query, Ranking, Sweep, places_around};
+use wits_core::brain::query::{Candidates, Coverage, Query, Ranking, Sweep, places_around};
 
 use crate::game::{Game, parse, reader};
 
@@ -43,6 +43,10 @@ impl Candidates for Numbers {
 
     fn scope_from(&mut self, nth: usize) -> Option<&mut impl Scope> {
         self.is_sorted.then(|| self.scope(nth))
+    }
+
+    fn is_free(&mut self, nth: usize) -> bool {
+        nth % 17 != 3
     }
 
     fn begin_batch(&mut self, _: &[usize]) {}
@@ -109,7 +113,7 @@ fn the_ranking_is_that_of_scoring_every_candidate() {
         let is_sorted = random.bool();
         let mut numbers = Numbers::new(is_sorted);
         let judge = |nth| {
-            let counts = numbers.prepare(nth) && numbers.is_reachable(nth);
+            let counts = numbers.prepare(nth) && numbers.is_free(nth) && numbers.is_reachable(nth);
             let scope = numbers.scope(nth);
             let score = score.number(scope).filter(|it| it.is_finite())?;
             (counts && test.holds(scope)).then_some((nth, score))
@@ -166,7 +170,13 @@ fn places_fill_the_circle_once() {
 fn searchers_go_to_the_origin_then_along_the_heading_and_split_up() {
     let spots = places_around(Vec3::ZERO, 10.0, 2.0).unwrap();
     let spots = spots.into_iter().map(|it| (it, it.length())).collect();
-    let mut sweep = Sweep::new(Vec3::ZERO, Vec3::X, 10.0, spots);
+    let coverage = Coverage {
+        origin: Vec3::ZERO,
+        heading: Vec3::X,
+        unseen: spots,
+        is_origin_visited: false,
+    };
+    let mut sweep = Sweep::new(coverage, 10.0);
     let straight = |spots: &[Vec3]| spots.iter().map(|it| Some(it.length())).collect();
     assert_eq!(sweep.choose(1, Vec3::ZERO, straight), Some(Vec3::ZERO));
     sweep.finish_goal(1);

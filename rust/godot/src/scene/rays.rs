@@ -120,7 +120,9 @@ impl<D: Dimension> Ray<D> {
             passes_platforms: false,
         };
         ray.set("collision_mask", mask);
-        ray.apply_exclusions();
+        if excluded.is_some() {
+            ray.apply_exclusions();
+        }
         ray
     }
 

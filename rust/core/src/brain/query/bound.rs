@@ -125,6 +125,7 @@ fn reads_candidate(node: &Node) -> bool {
     reads
 }
 
+#[inline]
 fn combine(operator: Operator, [a, b]: Range, [c, d]: Range) -> Range {
     match operator {
         Operator::Add => [a + c, b + d],

@@ -21,8 +21,9 @@ use super::expression::{Expression, Fetch, Node, Scope, WorldFunction};
 const CHEAP_WORK: usize = 2;
 const RAY_WORK: usize = 20;
 const WALK_WORK: usize = 40;
-/// One candidate is judged first, since its score usually rules out most others.
-const FIRST_BATCH: usize = 1;
+/// This many candidates are judged one by one, since each score may rule out the rays of many others.
+/// After that the batches grow.
+const JUDGED_ALONE: usize = 16;
 const LARGEST_BATCH: usize = 256;
 /// This many get their cheap tests between two looks at what the rest could score.
 const PREPARED_AT_ONCE: usize = 8;
@@ -46,6 +47,8 @@ pub trait Candidates {
     /// A scope in which the least walk to `it` is at most the walk and the distance to any candidate
     /// from `nth` on. `None` when their order says nothing about that.
     fn scope_from(&mut self, nth: usize) -> Option<&mut impl Scope>;
+    /// Whether no other agent has taken a candidate. Few pass the rays, so it is asked after them.
+    fn is_free(&mut self, nth: usize) -> bool;
     /// Tells whose walks will be asked for next, so that one flood can measure them all.
     fn begin_batch(&mut self, batch: &[usize]);
     /// Whether a candidate of the batch can be got to.
@@ -60,7 +63,7 @@ pub struct Ranking {
     most_of_rest: f64,
     waiting: BinaryHeap<Waiting>,
     wants_all: bool,
-    batch_size: usize,
+    judged: usize,
     /// Best first, once it has ended.
     pub scores: Vec<(usize, f64)>,
     /// These were judged and could not win. They are kept only for [`Self::losers`].
@@ -71,12 +74,14 @@ pub struct Ranking {
 struct Waiting((usize, f64));
 
 impl Ord for Waiting {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         best_first(&other.0, &self.0)
     }
 }
 
 impl PartialOrd for Waiting {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
@@ -133,11 +138,7 @@ impl Ranking {
             most_of_rest: f64::INFINITY,
             waiting: BinaryHeap::with_capacity(count),
             wants_all,
-            batch_size: if wants_all {
-                LARGEST_BATCH
-            } else {
-                FIRST_BATCH
-            },
+            judged: 0,
             scores: Vec::new(),
             beaten: Vec::new(),
         }
@@ -170,12 +171,14 @@ impl Ranking {
         losers
     }
 
+    #[inline]
     fn has_contender(&self) -> bool {
         self.waiting.peek().is_some_and(|it| self.can_win(it.0))
             || (self.prepared < self.count && self.can_win((self.prepared, self.most_of_rest)))
     }
 
     /// Whether one who is not prepared yet may be the most promising.
+    #[inline]
     fn must_prepare(&self) -> bool {
         let most = self.most_of_rest;
         self.prepared < self.count
@@ -206,6 +209,7 @@ impl Ranking {
         }
     }
 
+    #[inline]
     fn can_win(&self, rival: (usize, f64)) -> bool {
         self.wants_all || (self.scores.first()).is_none_or(|it| best_first(&rival, it).is_lt())
     }
@@ -216,8 +220,13 @@ impl Ranking {
         from: &mut impl Candidates,
         budget: &mut usize,
     ) -> Vec<usize> {
+        let size = match self.judged {
+            _ if self.wants_all => LARGEST_BATCH,
+            0..JUDGED_ALONE => 1,
+            judged => LARGEST_BATCH.min(judged / 2),
+        };
         let mut batch = Vec::new();
-        while batch.len() < self.batch_size && *budget > 0 && self.has_contender() {
+        while batch.len() < size && *budget > 0 && self.has_contender() {
             if self.must_prepare() {
                 self.prepare_more(query, from, budget);
                 continue;
@@ -226,15 +235,13 @@ impl Ranking {
                 break;
             };
             let (scope, mut work) = (from.scope(nth), RAY_WORK * query.with_rays.len());
-            if query.with_rays.iter().all(|test| test.holds(scope)) {
+            if query.with_rays.iter().all(|test| test.holds(scope)) && from.is_free(nth) {
                 batch.push(nth);
                 work += WALK_WORK;
             }
             *budget = budget.saturating_sub(work);
         }
-        if !batch.is_empty() {
-            self.batch_size = LARGEST_BATCH.min(4 * self.batch_size);
-        }
+        self.judged += batch.len();
         batch
     }
 
@@ -258,6 +265,7 @@ impl Ranking {
     }
 }
 
+#[inline]
 fn best_first(a: &(usize, f64), b: &(usize, f64)) -> Ordering {
     b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
 }

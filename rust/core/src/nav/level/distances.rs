@@ -9,7 +9,7 @@ use crate::nav::flow::FlowField;
 
 /// A way along the eight directions is at most this many times as long as a straight one.
 const LONGEST_ZIGZAG: f32 = 1.1;
-const NODES_PER_LOOK: usize = 64;
+const NODES_PER_LOOK: usize = 8;
 
 /// How far a flood has got. It serves one map, start, radius and limit.
 #[derive(Default)]

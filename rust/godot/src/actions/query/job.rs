@@ -134,6 +134,11 @@ impl Candidates for Scene<'_, '_> {
                 Some(Place { position, ..place })
             });
         }
+        job.places[nth].is_some()
+    }
+
+    fn is_free(&mut self, nth: usize) -> bool {
+        let job = &*self.job;
         job.places[nth].is_some_and(|place| {
             let claim = Claim { place, ..job.own };
             !claim.is_taken(&job.rivals)

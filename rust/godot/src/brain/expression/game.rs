@@ -163,7 +163,8 @@ impl Source for Game<'_> {
     }
 
     fn own_agent(&mut self) -> Value {
-        (self.agent_id()).map_or(Value::Null, |id| Value::Node(key::from_id(id)))
+        let known = self.surroundings.as_ref().and_then(|it| it.still_agent());
+        (known.or_else(|| self.agent_id())).map_or(Value::Null, |id| Value::Node(key::from_id(id)))
     }
 
     fn property(&mut self, of: &Value, name: &Symbol) -> Option<Value> {

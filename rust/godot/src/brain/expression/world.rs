@@ -23,18 +23,14 @@ pub struct Place {
 
 impl Place {
     /// `None` for null, for a node that is freed or outside the tree, and for a point at infinity.
+    #[inline]
     pub fn of(value: &Value) -> Result<Option<Self>> {
         let (position, is_3d, node) = match value {
             Value::Null => return Ok(None),
             Value::Point2(point) => (Vec3::new(point.x, 0.0, point.y), false, None),
             Value::Point3(point) => (*point, true, None),
             Value::Node(node) => return key::id(*node).map_or(Ok(None), Self::of_node),
-            _ => {
-                let kind = check::type_name(to_variant(value).get_type());
-                return Err(format!(
-                    "a value of type {kind} is no place. Use a node, a Vector2 or a Vector3."
-                ));
-            }
+            _ => return Err(no_place(value)),
         };
         Ok(check::is_in_bounds(position).then_some(Self {
             position,
@@ -80,6 +76,12 @@ impl Place {
             false => World::of::<Dim2>(&node),
         }
     }
+}
+
+#[cold]
+fn no_place(value: &Value) -> String {
+    let kind = check::type_name(to_variant(value).get_type());
+    format!("a value of type {kind} is no place. Use a node, a Vector2 or a Vector3.")
 }
 
 /// What is worth keeping from one question about an agent's world to the next.
@@ -146,6 +148,12 @@ impl Surroundings {
         self.is_still = true;
     }
 
+    /// The agent, while the scene is taken to hold still.
+    pub fn still_agent(&self) -> Option<InstanceId> {
+        self.agent.filter(|_| self.is_still)
+    }
+
+    #[inline(always)]
     pub fn place(&mut self, value: &Value) -> Result<Option<Place>> {
         let (Value::Node(node), true) = (value, self.is_still) else {
             return Place::of(value);
@@ -160,6 +168,7 @@ impl Surroundings {
     }
 
     /// The agent's ground, or else the ground at `near`, for a machine whose agent has no position.
+    #[inline]
     pub fn ground(&mut self, near: Place) -> Option<&AgentGround> {
         if self.ground.is_none() {
             let own = (self.agent.and_then(engine::node)).filter(|it| engine::status(it).is_some());
@@ -178,6 +187,7 @@ impl Surroundings {
     }
 
     /// A walk runs along the floor, and between the nearest places where the body fits.
+    #[inline]
     fn least_walk(&mut self, a: Place, b: Place) -> Option<f32> {
         self.ground(if a.node.is_some() { a } else { b })?;
         let ground = self.ground.as_ref()?;
