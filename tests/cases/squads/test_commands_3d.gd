@@ -101,6 +101,20 @@ func test_a_line_in_a_narrow_door_has_arrived_only_when_all_are_at_their_places(
 	check(await distance_walked(agents, 60) < 0.5, "they stand still")
 
 
+func test_a_large_squad_arrives_at_a_goal_in_a_door_of_a_navmesh():
+	await add_rooms(true)
+	for count in [19, 22]:
+		var agents := add_block(count, 5, Vector2(2, 3), true)
+		add_squad(agents).formation = (
+			WitsSquad.FORMATION_WEDGE if count < 20 else WitsSquad.FORMATION_RING
+		)
+		squad.move_to(at(12.6, 5.9))
+		await until_told(30)
+		for agent in agents:
+			check_near(spot(agent), spot(squad.get_place(agent)), 0.4)
+			agent.free()
+
+
 ## By all of them together.
 func distance_walked(agents: Array, count: int) -> float:
 	var distance := 0.0

@@ -44,6 +44,8 @@ pub(super) struct March {
     is_partial: bool,
     swaps: Swaps,
     stall: StallWatch,
+    /// It has once let the shut out settle, instead of giving up.
+    has_relented: bool,
 }
 
 impl March {
@@ -96,9 +98,11 @@ impl March {
         let choices = assign(&Vec::from_iter(from), &Vec::from_iter(to));
         for (member, choice) in members.iter_mut().zip(choices) {
             set_out(member, places[choice], offsets[choice]);
-            let gaps = track.stations.iter().map(|it| member.gap_to(it.point));
+            let position = member.unit.position.xz();
+            let gaps = (track.stations.iter()).map(|it| position.distance_squared(it.point.xz()));
             let nearest = gaps.enumerate().min_by_key(|it| it.1.to_bits());
-            let nearest = nearest.filter(|it| has_lanes && it.1 < size + spacing * STEP * 2.0);
+            let nearest =
+                nearest.filter(|it| has_lanes && it.1.sqrt() < size + spacing * STEP * 2.0);
             member.station = nearest.map(|it| it.0.max(1));
         }
         Self {
@@ -112,6 +116,7 @@ impl March {
             is_partial,
             swaps: Swaps::default(),
             stall: StallWatch::default(),
+            has_relented: false,
         }
     }
 
@@ -139,6 +144,7 @@ impl March {
             is_partial: !is_whole,
             swaps: Swaps::default(),
             stall: StallWatch::default(),
+            has_relented: false,
         }
     }
 
@@ -151,11 +157,16 @@ impl March {
         delta: f32,
     ) -> Option<Outcome> {
         let (spacing, way_of) = (rules.spacing, |it: &Member| way_left(&self.track, it));
-        let has_stalled = self.stall.has_stalled(members, way_of, spacing, delta);
+        let mut has_stalled = self.stall.has_stalled(members, way_of, spacing, delta);
         if !has_stalled {
             self.swaps.tick(members, spacing, ground, delta);
         }
-        settle_the_shut_out(members, spacing);
+        settle_the_shut_out(members, spacing, |it| it.held_up_for() > SETTLING_TIME);
+        // Swaps start that time anew, so the patience of the whole squad can run out first.
+        let gives_up = |it: &Member| has_stalled || it.stuck_for > PATIENCE;
+        if !self.has_relented && settle_the_shut_out(members, spacing, gives_up) {
+            (self.has_relented, self.stall, has_stalled) = (true, StallWatch::default(), false);
+        }
         for member in members.iter_mut() {
             self.lead(member, spacing, ground, delta);
         }
@@ -265,21 +276,30 @@ fn way_left(track: &Track, member: &Member) -> f32 {
     straight.max(member.unit.remaining_distance) + member.station.map_or(0.0, rest)
 }
 
-/// Gives each member whom a crowd keeps from its place the spot where it stands.
-fn settle_the_shut_out(members: &mut [&mut Member], spacing: f32) {
+/// Gives each member whom a crowd keeps from its place the spot where it stands, once that
+/// `has_waited`. Returns whether there was any.
+fn settle_the_shut_out(
+    members: &mut [&mut Member],
+    spacing: f32,
+    has_waited: impl Fn(&Member) -> bool,
+) -> bool {
+    let mut has_any = false;
     for nth in 0..members.len() {
         let member = &members[nth];
         let is_near =
             |place| member.gap_to(place).max(member.unit.remaining_distance) < spacing * 2.0;
-        let is_shut_out = member.held_up_for() > SETTLING_TIME
+        let is_shut_out = has_waited(member)
+            && !(member.unit.is_busy || member.station.is_some() || member.is_at_place(spacing))
             && (member.unit.is_at_goal
                 || member.place.is_some_and(is_near) && is_beside_ranks(members, member, spacing));
         if is_shut_out {
             let position = member.unit.position;
             let spot = member.place.map(|place| position.with_y(place.y));
             members[nth].set_place(spot);
+            (members[nth].stuck_for, has_any) = (0.0, true);
         }
     }
+    has_any
 }
 
 fn set_out(member: &mut Member, place: Vec3, offset: Vec2) {

@@ -1,10 +1,11 @@
 //! Fitting a formation onto the ground.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::BinaryHeap;
 use std::f32::consts::FRAC_PI_4;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, ivec2};
+use rustc_hash::FxHashSet;
 
 use super::formation::turned;
 use crate::nav::ground::AgentGround;
@@ -84,7 +85,7 @@ impl Site<'_> {
     fn flood(&self, origin: Vec2, reach: f32) -> impl Iterator<Item = Vec3> {
         let mut points = vec![(IVec2::ZERO, self.center)];
         let mut open = BinaryHeap::from([Reverse((0, 0))]);
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         std::iter::from_fn(move || {
             let Reverse((walk, index)) = open.pop()?;
             let (cell, from) = points[index];
