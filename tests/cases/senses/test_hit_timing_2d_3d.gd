@@ -261,6 +261,40 @@ func test_a_slow_shot_hits_in_the_tick_of_the_touch_with_or_without_a_sensor():
 				check_equal(pair[1].size(), int(flown > 5.02), "after %.2f:" % flown)
 
 
+func test_a_fast_shot_that_has_flown_alone_and_swerves_hits_a_crate_without_a_sensor():
+	for s in stages():
+		var flights := []
+		var crates := []
+		for row in 16:
+			var shot = s.body(0, row * 40, "WitsHitBox")
+			shot.active = true
+			flights.append(add(Flight.new(), shot))
+			flights[row].step = s.at(0.8)
+			crates.append(add(Crate.new(), s.level))
+			s.body(
+				24 if row < 8 else 16, row * 40 + (0 if row < 8 else 5), "StaticBody", crates[row]
+			)
+		await ticks(20)
+		for flight in flights.slice(8):
+			flight.step = s.at(0, 0.8)
+		await ticks(15)
+		check_equal(_counts(crates.map(func(it): return it.hits)), crates.map(func(_it): return 1))
+
+
+func test_a_resting_box_hits_a_bystander_whose_shape_grows():
+	for s in stages():
+		var body = s.body(1.5, 0, "StaticBody")
+		var hits := record_signal(s.sensor("Hit", {}, body).hit_received)
+		var spikes = s.body(0, 0, "WitsHitBox")
+		spikes.monitorable = false
+		spikes.active = true
+		await ticks(30)
+		check_equal(hits.size(), 0)
+		body.get_child(0).shape.size *= 3
+		await ticks(9)
+		check_equal(hits.size(), 1)
+
+
 func test_a_lone_box_that_has_drifted_sweeps_only_its_last_move():
 	for s in stages():
 		var aura = s.body(0, 0, "WitsHitBox")

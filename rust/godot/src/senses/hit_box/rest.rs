@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 use godot::prelude::*;
 use rustc_hash::FxBuildHasher;
 use wits_core::senses::{Bounds, bounds_around, corners};
@@ -15,6 +15,9 @@ use crate::senses::shapes::Shape;
 const TICKS_TO_REST: u8 = 3;
 /// A box surveys its surroundings once in this many ticks.
 const TICKS_BETWEEN_SURVEYS: u64 = 8;
+/// The widest and the longest course that is surveyed, in leeways.
+const MOST_RANGE: f32 = 4.0;
+const LONGEST_WAY: f32 = 24.0;
 
 /// What a hit box hits with.
 #[derive(PartialEq)]
@@ -62,11 +65,41 @@ impl Blade {
     }
 }
 
-/// Whom a box could hit in a wide space around it. That finds those who have no hit sensor.
-pub struct Survey {
-    pub pose: Affine3A,
-    /// How far the box may travel from that pose.
+/// Where a box is expected until its next survey: near a straight line.
+pub struct Course {
+    pub start: Affine3A,
+    pub way: Vec3,
+    /// How far any point of the box may stray from that line.
     pub range: f32,
+}
+
+impl Course {
+    /// For a box that has just moved between these poses, and may waver by up to `leeway`. `None`
+    /// when it is so fast that it is cheaper to ask physics on each tick.
+    pub fn of(blade: &Blade, [before, now]: [Affine3A; 2], leeway: f32) -> Option<Self> {
+        let ticks = (TICKS_BETWEEN_SURVEYS + 2) as f32;
+        let way = Vec3::from(now.translation - before.translation) * ticks;
+        let start = Affine3A {
+            translation: before.translation,
+            ..now
+        };
+        let range = (blade.travel(before, start) * ticks).max(way.length().min(leeway));
+        let is_slow = range <= leeway * MOST_RANGE && way.length() <= leeway * LONGEST_WAY;
+        (is_slow && now.is_finite()).then_some(Self { start, way, range })
+    }
+
+    pub fn holds(&self, blade: &Blade, pose: Affine3A) -> bool {
+        let moved = Vec3::from(pose.translation - self.start.translation);
+        let share = moved.dot(self.way) / self.way.length_squared().max(f32::MIN_POSITIVE);
+        let mut nearest = self.start;
+        nearest.translation += Vec3A::from(self.way * share.clamp(0.0, 1.0));
+        blade.travel(nearest, pose) <= self.range
+    }
+}
+
+/// Whom a box could hit in a wide space around its course. That finds those who have no hit sensor.
+pub struct Survey {
+    pub course: Course,
     pub victims: Vec<InstanceId>,
 }
 
@@ -103,11 +136,6 @@ impl Rest {
 /// Boxes take different ticks, by their `number`.
 pub fn is_time_to_survey(number: u32) -> bool {
     (physics_ticks() + u64::from(number)).is_multiple_of(TICKS_BETWEEN_SURVEYS)
-}
-
-/// How far a box that moves by `step` in a tick may get before its next survey.
-pub fn range_of(step: f32) -> f32 {
-    step * (TICKS_BETWEEN_SURVEYS + 2) as f32
 }
 
 /// A number that changes when the node moves.

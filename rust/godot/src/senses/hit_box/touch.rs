@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use wits_core::senses::{Trail, swept_box};
 
 use super::HitBox;
-use super::rest::{self, Blade, Survey};
+use super::rest::{self, Blade, Course, Survey};
 use super::space::{Collider, Probe, Space, kept_round, lag_of};
 use crate::engine;
 use crate::scene::agent::Agent;
@@ -95,15 +95,18 @@ impl<D: Dimension> HitBox<D> {
     /// Whether nobody can have come into its reach since the last tick.
     fn can_rest(&self, pose: Affine3A, blade: &Blade, around: &mut Surroundings<D>) -> bool {
         let mut rest = self.rest.borrow_mut();
-        let step = blade.travel(std::mem::replace(&mut rest.pose, pose), pose);
+        let before = std::mem::replace(&mut rest.pose, pose);
+        let step = blade.travel(before, pose);
         let is_due = rest::is_time_to_survey(scene::number_of(self));
         if is_due {
-            rest.survey = self.survey(pose, blade, step, around);
+            let mut known = rest.survey.take().map(|it| it.victims).unwrap_or_default();
+            known.retain(|it| !self.receivers.borrow().contains_key(it));
+            rest.survey = self.survey([before, pose], blade, &known, around);
             if rest.survey.is_some() && !std::mem::replace(&mut rest.is_listening, true) {
                 self.listen();
             }
         }
-        let is_good = |it: &&Survey| blade.travel(it.pose, pose) <= it.range;
+        let is_good = |it: &&Survey| it.course.holds(blade, pose);
         let Some(survey) = rest.survey.as_ref().filter(is_good) else {
             rest.wake();
             return false;
@@ -114,37 +117,57 @@ impl<D: Dimension> HitBox<D> {
             let pose = node.and_then(|it| D::transform(&it)).unwrap_or_default();
             marks = marks.wrapping_add(rest::mark(victim, pose.to_cols_array()));
         }
-        let (is_alone, has_victims) = (marks == 0, !survey.victims.is_empty());
+        let is_alone = marks == 0;
         if is_alone && step > 0.0 {
             self.start_trails_at(pose, blade);
         }
         let marks = marks.wrapping_add(rest::mark((), pose.to_cols_array()));
-        // A victim who stands still may have changed its shape.
-        (rest.is_still(marks) && !(is_due && has_victims)) || is_alone
+        let is_still = rest.is_still(marks);
+        let victims = rest.survey.as_ref().map_or(&[][..], |it| &it.victims);
+        is_alone
+            || (is_still && !(is_due && Self::meets_any(victims, pose, blade, &mut around.space)))
     }
 
-    /// `None` for a box that is endless, or so fast that it is cheaper to ask on each tick.
+    /// `None` for a box that is endless or too fast. The `known` victims need no second look.
     fn survey(
         &self,
-        pose: Affine3A,
+        poses: [Affine3A; 2],
         blade: &Blade,
-        step: f32,
+        known: &[InstanceId],
         around: &mut Surroundings<D>,
     ) -> Option<Survey> {
-        let (range, approach) = (rest::range_of(step), Surroundings::<D>::APPROACH);
-        let is_slow = range <= approach * 2.0 && pose.is_finite();
-        let [low, high] = is_slow.then(|| blade.bounds_at(pose))??;
-        let middle = Affine3A::from_translation(low.midpoint(high));
-        let size = high - low + 2.0 * (range + approach);
-        let near = around
-            .in_box(Probe::Wide, size, middle, blade.mask)
-            .into_iter();
-        let victims = near.map(|it| it.node).filter(|it| self.wants(*it, around));
-        Some(Survey {
-            pose,
-            range,
-            victims: victims.collect(),
-        })
+        let approach = Surroundings::<D>::APPROACH;
+        let course = Course::of(blade, poses, approach / 2.0)?;
+        let ends = [Vec3::ZERO, course.way].map(Affine3A::from_translation);
+        let (middle, size) = swept_box(&ends, blade.bounds_at(course.start)?)?;
+        let size = size + 2.0 * (course.range + approach);
+        let near = (around.space).in_box(Probe::Wide, size, middle, blade.mask);
+        let is_victim = |it: &Collider| {
+            let is_known = known.contains(&it.node);
+            is_known || (around.is_receptive(*it) && self.wants(it.node, around))
+        };
+        let victims = near
+            .into_iter()
+            .filter(is_victim)
+            .map(|it| it.node)
+            .collect();
+        Some(Survey { course, victims })
+    }
+
+    /// Whether one of the victims overlaps a box at rest. It may have changed its shape.
+    fn meets_any(
+        victims: &[InstanceId],
+        pose: Affine3A,
+        blade: &Blade,
+        space: &mut Space<D>,
+    ) -> bool {
+        let is_met = |shape: &Shape| {
+            let pose = kept_round(pose * shape.pose, shape.round_axes);
+            let is_valid = pose.is_finite() && pose.inverse().is_finite();
+            let met = is_valid.then(|| space.in_shape(shape.rid, pose, blade.mask));
+            met.iter().flatten().any(|it| victims.contains(&it.node))
+        };
+        !victims.is_empty() && blade.shapes.iter().any(is_met)
     }
 
     /// The area's own signals tell of a victim who appears between two surveys.
@@ -227,26 +250,23 @@ impl<D: Dimension> Surroundings<D> {
         sum
     }
 
-    /// The colliders in a box that take hits.
-    fn in_box(&mut self, probe: Probe, size: Vec3, pose: Affine3A, mask: u32) -> Vec<Collider> {
-        let mut near = self.space.in_box(probe, size, pose, mask);
-        near.retain(|collider| {
-            let is_known = self.takes_hits.contains_key(&collider.node);
-            let takes_hits = self.takes_hits(collider.node);
-            // What two boxes meet is likely to be the floor, which all the rest would meet too.
-            if is_known && !takes_hits {
-                self.space.ignore(collider.rid);
-            }
-            takes_hits
-        });
-        near
+    /// Whether it takes hits.
+    fn is_receptive(&mut self, collider: Collider) -> bool {
+        let is_known = self.takes_hits.contains_key(&collider.node);
+        let takes_hits = self.takes_hits(collider.node);
+        // What two boxes meet is likely to be the floor, which all the rest would meet too.
+        if is_known && !takes_hits {
+            self.space.ignore(collider.rid);
+        }
+        takes_hits
     }
 
     fn near(&mut self, shape: &Shape, poses: &[Affine3A], mask: u32) -> Vec<Collider> {
         let Some((pose, size)) = shape.bounds.and_then(|bounds| swept_box(poses, bounds)) else {
             return self.space.in_shape(shape.rid, poses[0], mask);
         };
-        let mut near = self.in_box(Probe::Near, size + 2.0 * Self::LAG, pose, mask);
+        let mut near = (self.space).in_box(Probe::Near, size + 2.0 * Self::LAG, pose, mask);
+        near.retain(|it| self.is_receptive(*it));
         if let Some(sensors) = &self.sensors {
             let reach = size.length() / 2.0 + Self::BODY_SIZE;
             sensors.within(pose.translation.into(), reach, |at, _| {
