@@ -69,6 +69,8 @@ func test_typing_in_the_inspector_stays_one_step_and_keeps_the_layout():
 func test_a_moved_box_keeps_its_place_in_any_panel_until_arrange():
 	await show_brain(Brains.eight_states())
 	var before := corners()
+	for turn in 2:
+		await click(middle_of(view), MOUSE_BUTTON_WHEEL_DOWN)
 	var way := Vector2(view.layout.extent().end.x + 50.0 - before.Chase.x, 10.0)
 	await check_one_step(drag.bind(at("Chase"), at("Chase") + way * view.zoom))
 	var moved := before.duplicate()

@@ -126,6 +126,16 @@ func test_a_value_is_renamed_where_it_is_a_value_and_nowhere_else():
 	check_equal(scene.get_node("Brain").initial_values, {"hp": 100})
 
 
+func test_typing_after_a_click_in_the_list_of_names_gives_the_new_name():
+	await show_brain(_enemy())
+	await use_tool("List the events")
+	var names: ItemList = dock.rename_dialog.names
+	var row := names.get_item_rect(range(names.item_count).map(names.get_item_text).find("health"))
+	await click(Vector2(dock.rename_dialog.position) + names.global_position + row.get_center())
+	await enter("stamina")
+	check_equal(part("ToDie").condition, "stamina <= 0")
+
+
 func test_a_value_takes_no_name_that_an_expression_could_not_read():
 	await show_brain(_enemy())
 	for title in ["hit points", "and", "2fast", "a.b"]:

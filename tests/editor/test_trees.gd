@@ -57,11 +57,16 @@ func test_a_brain_is_built_from_nothing_with_the_mouse():
 
 func test_the_plus_of_a_leaf_adds_after_it_and_asks_for_a_name():
 	await show_brain(Brains.guard())
-	await click(await handle("Fight/Attack/Aim", "add"))
-	await enter("act")
-	await enter("Breathe")
+	await check_one_step(
+		func():
+			await click(await handle("Fight/Attack/Aim", "add"))
+			await enter("act")
+			await enter("Breathe")
+			check_equal(
+				EditorInterface.get_inspector().get_edited_object(), part("Fight/Attack/Breathe")
+			)
+	)
 	check_equal(names_under("Fight/Attack"), ["Aim", "Breathe", "Shoot"])
-	check_equal(EditorInterface.get_inspector().get_edited_object(), part("Fight/Attack/Breathe"))
 
 
 func test_the_list_offers_the_project_s_own_tasks():
@@ -138,9 +143,34 @@ func test_a_wrapped_entry_state_is_still_where_its_machine_starts():
 	enemy.get_node("Brain").entry_state = "Fight"
 	await show_brain(enemy)
 	await click(at("Fight"))
-	await check_one_step(_wrap_in.bind("parallel"))
-	check_equal(scene.get_node("Brain").entry_state, "Parallel")
-	check(edges().has("Rest>Parallel if target != null"), str(edges()))
+	await check_one_step(_wrap_in.bind("parallel", "Both"))
+	check_equal(scene.get_node("Brain").entry_state, "Both")
+	check(edges().has("Rest>Both if target != null"), str(edges()))
+
+
+func test_a_state_turns_into_a_tree_with_its_name_arrows_and_script():
+	var enemy := Brains.eight_states()
+	var script := Machines.script("extends Node\n# Runs away.\n")
+	enemy.get_node("Brain/Flee").set_script(script)
+	await show_brain(enemy)
+	var before := edges()
+	for path in ["Idle", "Flee"]:
+		await check_one_step(
+			func():
+				await choose(at(path), "Turn Into Tree...")
+				await enter("selector")
+		)
+		check(part(path) is WitsSelector, path)
+	check_equal(edges(), before)
+	check_equal(names_under("Idle"), ["ToPatrol", "ToChase"])
+	check_equal(part("Flee/Flee").get_script(), script)
+
+
+func test_a_task_that_is_dropped_on_a_plain_state_stays_and_the_panel_says_why():
+	await show_brain(Brains.guard())
+	await drag(at("Rest/Doze"), at("Dead"))
+	check_notice("Dead takes no children")
+	check(not history().has_undo())
 
 
 func test_a_duplicate_has_the_whole_branch_and_its_connections():
@@ -190,10 +220,10 @@ func _click_entry(index: int):
 	await click(Vector2(picker.position) + picker.list.global_position + row.get_center())
 
 
-func _wrap_in(kind: String):
+func _wrap_in(kind: String, title := ""):
 	await press(KEY_G | KEY_MASK_CTRL)
 	await enter(kind)
-	await press(KEY_ENTER)
+	await enter(title)
 
 
 func _above(path: String) -> Vector2:

@@ -8,7 +8,8 @@ const CONNECT_INHERITED := 32
 var _undo: EditorUndoRedoManager
 var _title: String
 var _joins_last: bool
-var _is_open := false
+# The calls that `commit` makes to the history.
+var _records := []
 var _scene := EditorInterface.get_edited_scene_root()
 
 
@@ -74,15 +75,14 @@ static func rebind(callable: Callable, target: Object, arguments: Array) -> Call
 
 
 func has_changes() -> bool:
-	return _is_open
+	return not _records.is_empty()
 
 
 func assign(object: Object, property: StringName, value: Variant) -> void:
 	if object.get(property) == value:
 		return
-	_open()
-	_undo.add_undo_property(object, property, object.get(property))
-	_undo.add_do_property(object, property, value)
+	_record("add_undo_property", [object, property, object.get(property)])
+	_record("add_do_property", [object, property, value])
 	object.set(property, value)
 
 
@@ -97,7 +97,7 @@ func assign_meta(node: Node, key: StringName, value: Variant) -> void:
 # `owned` are the nodes of the new branch that the edited scene saves. An `index` of -1 is last.
 func add(parent: Node, node: Node, index: int, owned: Array[Node]) -> void:
 	_attach(parent, node, index, owned)
-	_undo.add_do_reference(node)
+	_record("add_do_reference", [node])
 
 
 func remove(node: Node) -> void:
@@ -109,7 +109,7 @@ func remove(node: Node) -> void:
 		):
 			unlink(connection)
 	_detach(node)
-	_undo.add_undo_reference(node)
+	_record("add_undo_reference", [node])
 
 
 # `index` counts the children as they are before the move.
@@ -138,8 +138,13 @@ func unlink(connection: Dictionary) -> void:
 
 
 func commit() -> void:
-	if _is_open:
-		_undo.commit_action(false)
+	if _records.is_empty():
+		return
+	if not _joins_last:
+		_undo.create_action(_title, UndoRedo.MERGE_DISABLE, _scene, true)
+	for record: Array in _records:
+		_undo.callv(record[0], record[1])
+	_undo.commit_action(false)
 
 
 func _attach(parent: Node, node: Node, index: int, owned: Array[Node]) -> void:
@@ -166,20 +171,18 @@ func _detach(node: Node) -> Array[Node]:
 	return owned
 
 
-func _open() -> void:
-	if not _is_open:
-		_is_open = true
-		var mode := UndoRedo.MERGE_ALL if _joins_last else UndoRedo.MERGE_DISABLE
-		_undo.create_action(_title, mode, _scene, not _joins_last)
+func _record(method: StringName, arguments: Array) -> void:
+	# Godot joins two steps only if the second begins soon after the first.
+	if _joins_last and _records.is_empty():
+		_undo.create_action(_title, UndoRedo.MERGE_ALL, _scene)
+	_records.append([method, arguments])
 
 
 func _do(object: Object, method: StringName, arguments: Array) -> void:
-	_open()
-	_undo.callv("add_do_method", [object, method] + arguments)
+	_record("add_do_method", [object, method] + arguments)
 	object.callv(method, arguments)
 
 
 # These calls are made last first.
 func _on_undo(object: Object, method: StringName, arguments: Array) -> void:
-	_open()
-	_undo.callv("add_undo_method", [object, method] + arguments)
+	_record("add_undo_method", [object, method] + arguments)

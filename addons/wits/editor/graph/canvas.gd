@@ -7,6 +7,7 @@ const LEAST_ZOOM := 0.05
 const MOST_ZOOM := 3.0
 const MOST_FITTED_ZOOM := 1.15
 const MARGIN := 14.0
+const TIP_ROOM := 6.0
 const WHEEL_PAN := 60.0
 const WHEEL := {
 	MOUSE_BUTTON_WHEEL_UP: Vector2.DOWN,
@@ -21,6 +22,8 @@ var zoom := 1.0
 var pan := Vector2.ZERO
 # The view fits itself until the user pans or zooms.
 var is_moved := false
+# A line of advice along the bottom.
+var tip := Label.new()
 
 var _bar := PanelContainer.new()
 var _tools := HBoxContainer.new()
@@ -37,6 +40,14 @@ func _init() -> void:
 	_bar.add_child(_tools)
 	_bar.set_anchors_preset(Control.PRESET_TOP_WIDE)
 	add_child(_bar)
+	var editor_scale := EditorInterface.get_editor_scale()
+	tip.add_theme_font_size_override("font_size", roundi(12.0 * editor_scale))
+	tip.add_theme_stylebox_override("normal", StyleBoxEmpty.new())
+	tip.self_modulate.a = 0.7
+	tip.set_anchors_preset(Control.PRESET_BOTTOM_LEFT)
+	tip.grow_vertical = Control.GROW_DIRECTION_BEGIN
+	tip.offset_left = 6.0 * editor_scale
+	add_child(tip)
 
 
 func get_menu_hbox() -> HBoxContainer:
@@ -79,7 +90,9 @@ func to_graph(point: Vector2) -> Vector2:
 # The part of this control that a fitted graph fills.
 func get_room() -> Rect2:
 	var top := _bar.get_combined_minimum_size().y
-	var room := Rect2(0.0, top, size.x, size.y - top)
+	var room := Rect2(
+		0.0, top, size.x, size.y - top - TIP_ROOM * EditorInterface.get_editor_scale()
+	)
 	room = room.grow(-MARGIN * EditorInterface.get_editor_scale())
 	return Rect2(room.position, room.size.max(Vector2(100.0, 60.0)))
 

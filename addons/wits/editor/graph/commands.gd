@@ -48,6 +48,20 @@ func _init(view: WitsChartView, undo: EditorUndoRedoManager) -> void:
 	gestures.add_requested.connect(func(path: String) -> void: add_near(node_at(path)))
 
 
+# A click or a shortcut may start any other edit, so the new node's step must end before it.
+func _input(event: InputEvent) -> void:
+	if not name_field.has_focus() or not event.is_pressed():
+		return
+	if (
+		event is InputEventMouseButton
+		and not name_field.get_global_rect().has_point(event.position)
+	):
+		_view.grab_focus()
+	elif event is InputEventKey and event.is_command_or_control_pressed():
+		if event.keycode not in [KEY_CTRL, KEY_META, KEY_A, KEY_C, KEY_V, KEY_X, KEY_BACKSPACE]:
+			edits.close()
+
+
 func has_brain() -> bool:
 	return is_instance_valid(brain) and brain.is_inside_tree()
 
@@ -135,6 +149,11 @@ func wrap_selected() -> void:
 		return
 	var entries := WitsCatalog.list(nodes[0] is WitsTask, true)
 	_ask("Wrap %s in..." % nodes[0].name, entries, _wrap.bind(nodes))
+
+
+func ask_to_turn(state: Node) -> void:
+	if edits.may_move([state]):
+		_ask("Turn %s into..." % state.name, WitsCatalog.list(true, true), _turn.bind(state))
 
 
 func duplicate_selected() -> void:
@@ -250,11 +269,19 @@ func _wrap(entry: Dictionary, nodes: Array[Node]) -> void:
 	_introduce(edits.wrap_in(nodes, wrapper))
 
 
+func _turn(entry: Dictionary, state: Node) -> void:
+	var parent := WitsCatalog.make(entry)
+	parent.set_meta(WitsChart.PLACE, _view.layout.get_places().get(path_of(state)))
+	select([edits.turn_into(state, parent)])
+
+
 # Selects a new node, and offers to name it.
 func _introduce(node: Node) -> void:
 	if node:
 		select([node])
 		rename(node)
+	if not name_field.has_focus():
+		edits.close()
 
 
 # Null when the machine should choose.
@@ -289,6 +316,10 @@ func _move_boxes(paths: Array, way: Vector2) -> void:
 
 
 func _drop(paths: Array, parent: String, before: String, corner: Vector2) -> void:
+	if not WitsChart.takes_children(node_at(parent)):
+		var fix := "Right-click it and choose Turn Into Tree."
+		edits.refused.emit("%s takes no children. %s" % [parent.get_file(), fix])
+		return
 	var nodes: Array[Node] = []
 	nodes.assign(paths.map(node_at))
 	var index := node_at(before).get_index() if before else -1
@@ -309,6 +340,7 @@ func _end_rename() -> void:
 	name_field.hide.call_deferred()
 	if node and node.is_inside_tree():
 		edits.rename(node, name_field.text)
+	edits.close()
 
 
 func _save(path: String) -> void:

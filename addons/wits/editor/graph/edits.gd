@@ -15,6 +15,8 @@ const WitsNodePaths := preload("node_paths.gd")
 const WitsStep := preload("../step.gd")
 
 var _undo: EditorUndoRedoManager
+# The step that made a new node. It stays open until `close`, so that naming the node is part of it.
+var _unnamed: WitsStep
 
 
 func _init(undo: EditorUndoRedoManager) -> void:
@@ -26,19 +28,19 @@ func add(parent: Node, node: Node, index: int, place: Variant, source: Node = nu
 	if not may_change([parent, source] if source else [parent]):
 		node.free()
 		return null
-	var step := WitsStep.new(_undo, "Add %s" % node.name)
+	var step := _begin("Add %s" % node.name)
 	node.set_meta(WitsChart.PLACE, place)
 	step.add(parent, node, index, [node])
 	if source:
 		_add_transition(step, source, node)
-	_finish(step)
+	_await_name(step)
 	return node
 
 
 func add_transition(source: Node, target: Node) -> Node:
 	if not may_change([source]):
 		return null
-	var step := WitsStep.new(_undo, "Add Transition")
+	var step := _begin("Add Transition")
 	var transition := _add_transition(step, source, target)
 	_finish(step)
 	return transition
@@ -46,7 +48,7 @@ func add_transition(source: Node, target: Node) -> Node:
 
 func retarget(transition: WitsTransition, target: Node) -> void:
 	if may_change([transition]):
-		var step := WitsStep.new(_undo, "Change Transition's Target")
+		var step := _begin("Change Transition's Target")
 		WitsFollower.retarget(
 			step, transition, WitsChart.name_from(transition.get_parent(), target)
 		)
@@ -55,7 +57,7 @@ func retarget(transition: WitsTransition, target: Node) -> void:
 
 func assign(title: String, node: Node, values: Dictionary) -> void:
 	if may_change([node]):
-		var step := WitsStep.new(_undo, title)
+		var step := _begin(title)
 		for property: String in values:
 			step.assign(node, property, values[property])
 		_finish(step)
@@ -68,7 +70,8 @@ func rename(node: Node, wanted: String) -> void:
 	if node.get_parent().has_node(title):
 		refused.emit("%s has a child called %s already." % [node.get_parent().name, title])
 	else:
-		var step := WitsStep.new(_undo, "Rename %s" % node.name)
+		var step := _unnamed if _unnamed else _begin("Rename %s" % node.name)
+		_unnamed = null
 		var paths := WitsNodePaths.new()
 		step.assign(node, "name", StringName(title))
 		paths.follow(step)
@@ -77,7 +80,7 @@ func rename(node: Node, wanted: String) -> void:
 
 # Renames an event or a value, and returns the nodes of other scenes that still have the old name.
 func rename_word(brain: Node, kind: String, old: String, new: String) -> Array[Node]:
-	var step := WitsStep.new(_undo, "Rename %s" % kind.capitalize())
+	var step := _begin("Rename %s" % kind.capitalize())
 	var change := func(title: String) -> String: return new if title == old else title
 	var left := WitsNames.change_all(step, brain, kind, change)
 	_finish(step)
@@ -86,7 +89,7 @@ func rename_word(brain: Node, kind: String, old: String, new: String) -> Array[N
 
 # Each of `notes` is a node, the name of its metadata, and the value.
 func save_layout(title: String, notes: Array) -> void:
-	var step := WitsStep.new(_undo, title)
+	var step := _begin(title)
 	for note: Array in notes:
 		step.assign_meta(note[0], note[1], note[2])
 	_finish(step)
@@ -96,7 +99,7 @@ func save_layout(title: String, notes: Array) -> void:
 func move(nodes: Array[Node], parent: Node, index: int, place: Variant = null) -> void:
 	if not may_move(nodes) or not may_change([parent]):
 		return
-	var step := WitsStep.new(_undo, "Move %s" % nodes[0].name)
+	var step := _begin("Move %s" % nodes[0].name)
 	var paths := WitsNodePaths.new()
 	for node: Node in nodes:
 		if node.get_parent() != parent:
@@ -112,7 +115,7 @@ func wrap_in(nodes: Array[Node], wrapper: Node) -> Node:
 	if not may_move(nodes):
 		wrapper.free()
 		return null
-	var step := WitsStep.new(_undo, "Wrap in %s" % wrapper.name)
+	var step := _begin("Wrap in %s" % wrapper.name)
 	var paths := WitsNodePaths.new()
 	var parent := nodes[0].get_parent()
 	# The parent would otherwise judge the branch by the wrapper's defaults.
@@ -127,14 +130,48 @@ func wrap_in(nodes: Array[Node], wrapper: Node) -> Node:
 		step.assign_meta(node, WitsChart.PLACE, null)
 		step.move(node, wrapper)
 	paths.follow(step)
-	_finish(step)
+	_await_name(step)
 	return wrapper
+
+
+# Puts `parent` in the place of a plain state, with its name and its transitions. A state that has
+# anything else to lose becomes the first child.
+func turn_into(state: Node, parent: Node) -> Node:
+	if not may_move([state]):
+		parent.free()
+		return null
+	var step := _begin("Turn %s Into %s" % [state.name, parent.name])
+	var paths := WitsNodePaths.new()
+	var title := state.name
+	step.add(state.get_parent(), parent, state.get_index(), [parent])
+	for child: Node in state.get_children():
+		if child is WitsTransition and WitsStep.is_own(child):
+			step.move(child, parent)
+	var is_bare := state.get_script() == null and state.get_child_count() == 0
+	is_bare = is_bare and state.get_class() == "Node" and state.get_groups().is_empty()
+	if is_bare and WitsStep.connections_of([state]).is_empty():
+		step.remove(state)
+	else:
+		step.assign_meta(state, WitsChart.PLACE, null)
+		step.move(state, parent)
+	step.assign(parent, "name", title)
+	paths.follow(step)
+	_finish(step)
+	return parent
+
+
+# Ends the step that made a new node, if there is one.
+func close() -> void:
+	var step := _unnamed
+	_unnamed = null
+	if step:
+		step.commit()
 
 
 func copy(nodes: Array[Node]) -> Array[Node]:
 	var copies: Array[Node] = []
 	if may_move(nodes):
-		var step := WitsStep.new(_undo, "Duplicate %s" % nodes[0].name)
+		var step := _begin("Duplicate %s" % nodes[0].name)
 		for node: Node in nodes:
 			copies.append(WitsBranches.copy_beside(step, node))
 		_finish(step)
@@ -145,7 +182,7 @@ func save_as_scene(node: Node, path: String) -> Node:
 	if path in EditorInterface.get_open_scenes() or _is_used(path):
 		refused.emit("%s is in use. Choose another name." % path)
 		return null
-	var step := WitsStep.new(_undo, "Save Branch as Scene")
+	var step := _begin("Save Branch as Scene")
 	var instance := WitsBranches.save_as_scene(step, node, path)
 	if instance == null:
 		refused.emit("%s cannot be written. Choose a folder that is writable." % path)
@@ -157,7 +194,7 @@ func save_as_scene(node: Node, path: String) -> Node:
 func remove(nodes: Array[Node], arrows: Array[Node]) -> void:
 	if not may_move(nodes):
 		return
-	var step := WitsStep.new(_undo, "Delete %s" % nodes[0].name)
+	var step := _begin("Delete %s" % nodes[0].name)
 	for arrow: Node in arrows:
 		if WitsStep.is_own(arrow):
 			step.remove(arrow)
@@ -197,6 +234,16 @@ func _add_transition(step: WitsStep, source: Node, target: Node) -> Node:
 	transition.to = WitsChart.name_from(source, target)
 	step.add(source, transition, -1, [transition])
 	return transition
+
+
+func _begin(title: String) -> WitsStep:
+	close()
+	return WitsStep.new(_undo, title)
+
+
+func _await_name(step: WitsStep) -> void:
+	finishing.emit(step)
+	_unnamed = step
 
 
 func _finish(step: WitsStep) -> void:

@@ -199,7 +199,7 @@ func _find_drop() -> Dictionary:
 		return {}
 	if card == null and _box.number:
 		card = _nearest_task()
-	if card and (card.number or card.state.takes_children):
+	if card and (card.number or card.state.takes_children or (_box.number and card.path)):
 		return {} if _is_dragged(card) or (card == parent and not _box.number) else _drop_on(card)
 	var stays := _box.number == 0 and (frame == _view.layout.root or _is_within(parent, frame))
 	if stays or not frame.state.is_machine or not _view.has_machine():

@@ -22,7 +22,6 @@ var _commands: WitsCommands
 var _scripts: WitsStateScripts
 var _actions: Array[Callable] = []
 var _selection_tools: Array[Button] = []
-var _tip := Label.new()
 
 
 func _init(view: WitsChartView, commands: WitsCommands, scripts: WitsStateScripts) -> void:
@@ -54,18 +53,13 @@ func _init(view: WitsChartView, commands: WitsCommands, scripts: WitsStateScript
 	)
 	for control: Node in built_in:
 		control.get_parent().move_child(control, -1)
-	_tip.size_flags_horizontal = Control.SIZE_EXPAND_FILL
-	_tip.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
-	_tip.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	_tip.self_modulate.a = 0.7
-	view.get_menu_hbox().add_child(_tip)
 
 
 func update_tools() -> void:
 	var selected := _commands.get_selected()
 	for button: Button in _selection_tools:
 		button.disabled = selected.is_empty()
-	_tip.text = _tip_for(selected[0] if selected else null)
+	_view.tip.text = _tip_for(selected[0] if selected else null)
 
 
 func _tip_for(node: Node) -> String:
@@ -116,6 +110,8 @@ func _offer_for_state(node: Node, path: String) -> void:
 	_offer("Rename", "Rename", _commands.rename.bind(node), KEY_F2)
 	_offer_names(node)
 	add_separator()
+	if parent is CustomStateMachine and not WitsChart.takes_children(node):
+		_offer("Turn Into Tree...", "Reload", _commands.ask_to_turn.bind(node))
 	_offer("Wrap In...", "Reparent", _commands.wrap_selected, CTRL | KEY_G)
 	if parent is WitsTask:
 		_offer_order(node)

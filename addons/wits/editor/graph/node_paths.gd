@@ -22,7 +22,8 @@ func _init() -> void:
 
 func follow(step: WitsStep) -> void:
 	for link: Dictionary in _links:
-		if link.base.get_node_or_null(link.path) == link.target:
+		var is_gone: bool = not (link.base.is_inside_tree() and link.target.is_inside_tree())
+		if is_gone or link.base.get_node_or_null(link.path) == link.target:
 			continue
 		var path := String(link.base.get_path_to(link.target))
 		if link.path.get_subname_count():

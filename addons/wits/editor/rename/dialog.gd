@@ -30,6 +30,7 @@ func _init() -> void:
 	_add_column(columns, 2.2, ["New name", field, message, "Used by", uses])
 	message.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	names.item_selected.connect(_show_name)
+	names.item_clicked.connect(field.grab_focus.unbind(3), CONNECT_DEFERRED)
 	field.text_changed.connect(_check.unbind(1))
 	field.set("keep_editing_on_text_submit", true)
 	register_text_enter(field)
