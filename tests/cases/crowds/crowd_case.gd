@@ -18,6 +18,50 @@ func test_two_crowds_of_bodies_share_a_door_on_a_navigation_mesh():
 	await _check_flows("two-way door", CrowdScene.Ground.NAVMESH, 28)
 
 
+func test_plain_nodes_stream_through_a_door_on_a_navigation_mesh():
+	await _check_flows("one-way door", CrowdScene.Ground.NAVMESH, 15.8, false)
+
+
+func test_a_crowd_that_gathers_behind_a_gate_leaves_no_tail_in_it():
+	var scene := await _open_ground([Rect2(-0.5, -20, 1, 19), Rect2(-0.5, 1, 1, 19)])
+	var arrivals := []
+	for index in 30:
+		var mover := scene.add_mover(Vector2(-6 - floori(index / 6.0), index % 6 - 2.5) * 1.4)
+		mover.move_to(scene.lift(Vector2(5, 0)))
+		mover.arrived.connect(func(): arrivals.append(scene.place_of(mover.get_parent())))
+	await until(func(): return arrivals.size() == 30, 22, "all have arrived")
+	check_equal(arrivals.filter(func(at): return at.x < 1), [])
+
+
+func test_a_body_takes_another_door_when_a_crate_plugs_the_near_one():
+	var walls: Array[Rect2] = [
+		Rect2(-0.5, -20, 1, 19), Rect2(-0.5, 1, 1, 7), Rect2(-0.5, 10, 1, 10)
+	]
+	for ground in CrowdScene.Ground.values():
+		var scene := await _open_ground(walls, ground)
+		var crate: Node = scene.new_box("RigidBody", Rect2(-0.5, -0.7, 1, 1.4))
+		crate.freeze = true
+		scene.add_child(crate)
+		var mover := scene.add_mover(Vector2(-6, 0))
+		mover.stuck.connect(func(): check(false, "it is stuck"))
+		mover.move_to(scene.lift(Vector2(6, 0)))
+		await until(mover.has_arrived, 10)
+		scene.free()
+
+
+func test_a_mover_on_a_flow_field_takes_another_door_when_a_guard_holds_the_near_one():
+	var scene := await _open_ground(
+		[Rect2(-0.5, -20, 1, 19), Rect2(-0.5, 1, 1, 7), Rect2(-0.5, 10, 1, 10)]
+	)
+	scene.add_mover(Vector2.ZERO).hold()
+	var field := WitsFlowField.new()
+	field.set_goal(scene.lift(Vector2(6, 0)))
+	var mover := scene.add_mover(Vector2(-6, 0))
+	mover.follow_flow_field(field)
+	await until(mover.has_arrived, 10)
+	check_near(scene.place_of(mover.get_parent()), Vector2(6, 0), 0.6)
+
+
 func test_plain_nodes_swap_sides_without_sinking_into_each_other():
 	await _check_flows("circle", CrowdScene.Ground.NAVMESH, 15, false)
 
@@ -133,10 +177,10 @@ func test_a_follower_gets_to_a_target_that_is_an_obstacle():
 	check_near(scene.place_of(mover.get_parent()), Vector2(-1, 0), 0.1)
 
 
-func _open_ground(walls: Array[Rect2] = []) -> CrowdScene:
+func _open_ground(walls: Array[Rect2] = [], ground := CrowdScene.Ground.GRID) -> CrowdScene:
 	var scene: CrowdScene = add(CrowdScene.new())
 	scene.is_3d = is_3d
-	scene.ground = CrowdScene.Ground.GRID
+	scene.ground = ground
 	await scene.build_level(walls)
 	return scene
 

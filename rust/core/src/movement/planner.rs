@@ -6,6 +6,7 @@ use super::Step;
 use crate::nav::graph::Graph;
 pub use crate::nav::mesh::FLOOR_HEIGHT;
 use crate::nav::mesh::is_beside;
+use crate::nav::plug::Plug;
 
 /// An end that is this much higher or lower than the goal's floor is not beside the goal.
 const LEDGE_HEIGHT: f32 = 1.0;
@@ -20,6 +21,16 @@ pub trait Planner {
 
     /// `heading` is the point of the last plan that the mover is walking to.
     fn plan(&mut self, from: Vec3, heading: Option<Vec3>, to: Vec3) -> Plan;
+
+    /// A whole way that keeps clear of `plugs`, if it knows one of at most about this length.
+    fn plan_round(
+        &mut self,
+        _ends: [Vec3; 2],
+        _plugs: &[Plug],
+        _longest: f32,
+    ) -> Option<Vec<Step>> {
+        None
+    }
 
     /// Its points are places to be, in three dimensions, and not a surface to walk on.
     fn leaves_the_ground(&self) -> bool {
@@ -58,6 +69,11 @@ pub trait Navmesh {
     /// The way between the points of the mesh that are nearest to `from` and `to`, beginning with
     /// a walk to the first of them. See [`Step::along`].
     fn path(&self, from: Vec3, to: Vec3) -> Vec<Step>;
+
+    /// See [`Planner::plan_round`].
+    fn path_round(&self, _ends: [Vec3; 2], _plugs: &[Plug], _longest: f32) -> Option<Vec<Step>> {
+        None
+    }
 
     /// See [`Planner::is_tentative`].
     fn is_tentative(&self) -> bool {
@@ -139,6 +155,17 @@ impl Planner for OnNavmesh<'_> {
             false if self.mesh.is_tentative() => Plan::NotReady,
             false => Plan::Partial(steps),
         }
+    }
+
+    fn plan_round(&mut self, ends: [Vec3; 2], plugs: &[Plug], longest: f32) -> Option<Vec<Step>> {
+        let lift = self.memory.height?;
+        let lowered = plugs.iter().map(|it| Plug {
+            height: it.height - lift,
+            ..*it
+        });
+        let mut steps = (self.mesh).path_round(ends, &Vec::from_iter(lowered), longest)?;
+        steps.iter_mut().for_each(|step| step.raise(lift));
+        Some(steps)
     }
 
     fn is_tentative(&self) -> bool {

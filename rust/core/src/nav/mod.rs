@@ -10,4 +10,5 @@ pub mod ledge;
 pub mod level;
 pub mod mesh;
 pub mod passage;
+pub mod plug;
 pub mod side;

@@ -2,6 +2,9 @@
 
 mod followers;
 mod mesh;
+#[path = "../common/navmesh.rs"]
+mod navmesh;
+mod plugs;
 mod scene;
 mod standing;
 mod traffic;

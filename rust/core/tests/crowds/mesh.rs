@@ -1,55 +1,45 @@
-//! A navigation mesh of two rooms and a passage, whose paths lead everyone to the same corners.
+//! Navigation meshes of two rooms and a passage along X, whose paths lead everyone to the same corners.
 
-use std::rc::Rc;
+use glam::vec3;
+use wits_core::nav::mesh::Polygons;
 
-use glam::{Affine3A, Vec3, vec3};
-use wits_core::movement::{Navmesh, Step};
-use wits_core::nav::mesh::{Costs, Joining, Mesh, Polygons, Region};
+use crate::navmesh::Baked;
 
-pub struct Rooms(Rc<Mesh>);
-
-impl Rooms {
-    /// The passage runs along X, `length` between the walls' ends, and from `low` to `high` in Z.
-    pub fn new(length: f32, [low, high]: [f32; 2]) -> Self {
-        let end = length / 2.0 + 0.5;
-        let room = [
-            (34.0, -20.0),
-            (34.0, 20.0),
-            (end, 20.0),
-            (end, high),
-            (end, low),
-            (end, -20.0),
-        ];
-        let corners = [1.0, -1.0].map(|side| room.map(|(x, z)| vec3(x * side, 0.0, z)));
-        let mut polygons = Polygons::new(corners.concat());
-        polygons.add(&[0, 1, 2, 3, 4, 5]);
-        polygons.add(&[11, 10, 9, 8, 7, 6]);
-        polygons.add(&[4, 3, 9, 10]);
-        let region = Region {
-            polygons: Rc::new(polygons),
-            transform: Affine3A::IDENTITY,
-            layers: 1,
-            costs: Costs::new(1.0, 0.0),
-            joins_near_edges: false,
-        };
-        Self(Mesh::of(vec![region], Joining::default()))
-    }
+/// For a passage of 2 m through a wall that is `length` thick, and a radius of 0.5 m.
+pub fn exact(length: f32) -> Baked {
+    rooms([-1.0, 1.0].map(|side| (side * (length / 2.0 + 0.5), [-0.5, 0.5])))
 }
 
-impl Navmesh for Rooms {
-    fn iteration(&self) -> u32 {
-        1
-    }
+/// What the engine bakes in 3D when the wall is 1 m thick. It is too narrow in the middle, and
+/// reaches too near to the posts.
+pub fn inexact_door() -> Baked {
+    rooms([
+        (-1.0, [-0.5, 0.75]),
+        (0.25, [-0.25, 0.5]),
+        (1.25, [-0.75, 0.75]),
+    ])
+}
 
-    fn path(&self, from: Vec3, to: Vec3) -> Vec<Step> {
-        Step::along(self.0.way(from, to, None).points)
-    }
+/// The same for a wall of 16 m.
+pub fn inexact_corridor() -> Baked {
+    rooms([
+        (-8.5, [-0.5, 0.75]),
+        (-6.5, [-0.25, 0.5]),
+        (8.25, [-0.25, 0.74]),
+        (8.75, [-0.75, 0.75]),
+    ])
+}
 
-    fn closest_point(&self, point: Vec3) -> Vec3 {
-        self.0.nearest_from(point, &mut { u32::MAX }).unwrap()
+/// Each of `cuts` is an X, from west to east, and the two sides of the passage there.
+fn rooms<const N: usize>(cuts: [(f32, [f32; 2]); N]) -> Baked {
+    let outer = [-33.5, cuts[0].0, cuts[N - 1].0, 33.5].map(|x| (x, [-19.5, 19.5]));
+    let corners =
+        (outer.iter().chain(&cuts)).flat_map(|(x, sides)| sides.map(|z| vec3(*x, 0.0, z)));
+    let (mut polygons, last) = (Polygons::new(corners.collect()), 6 + 2 * N as i32);
+    polygons.add(&[0, 2, 8, 9, 3, 1]);
+    polygons.add(&[6, 7, 5, last + 1, last, 4]);
+    for low in (8..last).step_by(2) {
+        polygons.add(&[low, low + 2, low + 3, low + 1]);
     }
-
-    fn is_best_straight(&self, from: Vec3, to: Vec3, hint: &mut u32) -> bool {
-        self.0.is_best_straight(from, to, hint)
-    }
+    Baked::of(polygons)
 }

@@ -7,7 +7,7 @@ use wits_core::movement::{
 };
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 
-use crate::mesh::Rooms;
+use crate::navmesh::Baked;
 
 pub const DELTA: f32 = 1.0 / 60.0;
 pub const SETTINGS: Settings = Settings {
@@ -42,7 +42,7 @@ pub struct Scene {
     pub random: Rng,
     pub map: NavMap,
     /// They plan on it if there is one. The map is then only what bodies collide with.
-    pub mesh: Option<Rooms>,
+    pub mesh: Option<Baked>,
     pub walkers: Vec<Walker>,
     pub crowd: Crowd,
     /// What those follow who have [`Order::Follow`].

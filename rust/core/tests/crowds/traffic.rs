@@ -1,11 +1,13 @@
 //! Crowds that must get past each other, as bodies that collide and as plain nodes.
 
+use std::collections::HashSet;
 use std::f32::consts::TAU;
 
-use glam::{Vec2, vec2};
+use fastrand::Rng;
+use glam::{IVec2, Vec2, ivec2, vec2};
 
-use crate::mesh::Rooms;
-use crate::scene::{Order, Scene};
+use crate::mesh;
+use crate::scene::{Order, Scene, lift};
 
 /// Sends `count` from the side at `side` (1 or -1) to places of their own on the other side.
 fn send_across(scene: &mut Scene, side: f32, count: u8) {
@@ -132,17 +134,103 @@ fn those_who_make_way_let_the_rest_of_a_formation_in() {
 fn two_crowds_pass_in_a_corridor_on_a_navigation_mesh() {
     assert_flows(40.0, |seed, is_solid| {
         let mut scene = passage(seed, is_solid, vec2(16.0, 2.0), [12, 12]);
-        scene.mesh = Some(Rooms::new(16.0, [-0.5, 0.5]));
+        scene.mesh = Some(mesh::exact(16.0));
         scene
     });
 }
 
 #[test]
 fn plain_nodes_stream_round_the_corners_of_a_door_on_a_navigation_mesh() {
-    for seed in 0..3 {
+    for seed in 0..6 {
         let mut scene = passage(seed, false, vec2(1.0, 2.0), [24, 0]);
-        scene.mesh = Some(Rooms::new(1.0, [-0.5, 0.5]));
-        assert!(scene.finish(16.0) < 16.0, "seed {seed}");
+        scene.mesh = Some(if seed % 2 == 0 {
+            mesh::exact(1.0)
+        } else {
+            mesh::inexact_door()
+        });
+        assert!(scene.finish(15.8) < 15.8, "seed {seed}");
         assert!(scene.closest > 0.8, "seed {seed}: {}", scene.closest);
+    }
+}
+
+#[test]
+fn bodies_do_not_jam_in_a_door_whose_mesh_reaches_too_near_to_the_posts() {
+    for (seed, counts) in (0..12).zip([[24, 0], [12, 12]].into_iter().cycle()) {
+        let mut scene = passage(seed, true, vec2(1.0, 2.0), counts);
+        scene.mesh = Some(mesh::inexact_door());
+        assert!(scene.finish(24.0) < 24.0, "seed {seed}");
+    }
+}
+
+#[test]
+fn two_crowds_pass_in_a_corridor_whose_mesh_is_too_narrow() {
+    assert_flows(40.0, |seed, is_solid| {
+        let mut scene = passage(seed, is_solid, vec2(16.0, 2.0), [12, 12]);
+        scene.mesh = Some(mesh::inexact_corridor());
+        scene
+    });
+}
+
+#[test]
+fn plain_nodes_that_wait_long_for_their_turn_do_not_pass_through_the_others() {
+    let mut scene = passage(0, false, vec2(1.0, 2.0), [32, 32]);
+    assert!(
+        scene.finish(50.0) < 50.0 && scene.closest > 0.8,
+        "{}",
+        scene.closest
+    );
+}
+
+/// Walkers among blocks of 1.5 m, between which two cannot pass. Each is removed at its goal.
+#[test]
+fn walkers_get_past_each_other_in_narrow_bends() {
+    let center = |cell: IVec2| (cell.as_vec2() + 0.5) * 1.5;
+    for (seed, is_solid) in (0..30).flat_map(|seed| [(seed, true), (seed, false)]) {
+        let mut rng = Rng::with_seed(seed);
+        let mut cell = || ivec2(rng.i32(-6..=6), rng.i32(-6..=6));
+        let blocks: HashSet<_> = (0..54).map(|_| cell()).collect();
+        let mut scene = Scene::new(seed, is_solid, |at| {
+            let cell = (at / 1.5).floor().as_ivec2();
+            cell.abs().max_element() > 6 || blocks.contains(&cell)
+        });
+        let mut taken = blocks.clone();
+        for _ in 0..40 {
+            let (from, to) = (cell(), cell());
+            let ends = [from, to].map(center);
+            let has_way = scene
+                .map
+                .route(lift(ends[0]), lift(ends[1]), 0.5, false)
+                .is_some();
+            if has_way && !taken.contains(&from) && !taken.contains(&to) {
+                taken.extend([from, to]);
+                scene.add(ends[0], Order::Point(ends[1]));
+            }
+        }
+        while !scene.walkers.is_empty() && scene.seconds < 45.0 {
+            scene.tick();
+            scene.walkers.retain(|it| it.order != Order::None);
+        }
+        assert!(scene.walkers.is_empty(), "seed {seed}, solid: {is_solid}");
+        assert!(scene.closest > 0.8, "seed {seed}: {}", scene.closest);
+    }
+}
+
+#[test]
+fn a_crowd_that_gathers_behind_a_gate_leaves_no_tail_in_it() {
+    for (seed, depth) in (0..4).zip([4.0, 5.0, 7.0, 9.0]) {
+        let mut scene = passage(seed, seed % 2 == 0, vec2(1.0, 1.5), [0, 0]);
+        let goal = vec2(depth, 0.0);
+        for index in 0..50u8 {
+            let place = vec2(-6.0 - f32::from(index / 8), f32::from(index % 8) - 3.5);
+            scene.add(place * 1.4, Order::Point(goal));
+        }
+        assert!(scene.finish(32.0) < 32.0, "{depth} m");
+        for walker in &scene.walkers {
+            assert!(
+                walker.at.x > 1.0 && walker.at.distance(goal) < 11.0,
+                "{depth} m: {}",
+                walker.at
+            );
+        }
     }
 }

@@ -3,6 +3,8 @@
 mod ground;
 mod links;
 mod motion;
+#[path = "../common/navmesh.rs"]
+mod navmesh;
 mod promises;
 
 use std::cell::Cell;
@@ -103,6 +105,8 @@ struct World {
     movers: Vec<(Mover<u8>, Vec3)>,
     grids: Vec<LevelGrid>,
     navmesh: Option<Islands>,
+    /// It takes the place of the islands.
+    baked: Option<navmesh::Baked>,
     flow: FlowGoals,
     target: Option<Vec3>,
     target_is_freed: bool,
@@ -152,10 +156,11 @@ impl World {
 
     /// One tick, up to the signals.
     fn tick(&mut self) {
-        let has_navmesh = self.navmesh.is_some();
+        let islands = self.navmesh.as_ref().map(|mesh| mesh as &dyn Navmesh);
+        let navmesh = self.baked.as_ref().map(|mesh| mesh as _).or(islands);
         let grounds = Grounds {
             grids: &self.grids,
-            has_navmesh: &|| has_navmesh,
+            has_navmesh: &|| navmesh.is_some(),
             navmesh_on: &|_| None,
         };
         for (mover, position) in &mut self.movers {
@@ -180,7 +185,7 @@ impl World {
                 crowd: &self.crowd,
                 targets: &self.targets,
                 searches,
-                navmesh: self.navmesh.as_ref().map(|mesh| mesh as _),
+                navmesh,
                 graph: None,
                 flow: Some(&mut self.flow),
             };

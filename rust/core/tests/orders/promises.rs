@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use glam::{Vec3Swizzles, ivec2};
 
+use super::navmesh::Baked;
 use super::*;
 
 const GATE: IVec2 = ivec2(0, 0);
@@ -36,6 +37,10 @@ impl Level {
 
     fn open_gate(&mut self, world: &mut World) {
         self.walls.remove(&GATE);
+        if let Some(baked) = &mut world.baked {
+            *baked = Baked::over(&self.map(), RADIUS);
+            return baked.iteration += 1;
+        }
         let edited = world.grids[0]
             .map
             .as_ref()
@@ -80,6 +85,23 @@ fn world_with_goal(level: &Level, goal: Vec3) -> World {
     };
     world.flow.set_goals(vec![Place::Point3D(goal)]);
     world
+}
+
+/// The same level as a navigation mesh. A flow field needs a grid, so only two kinds of order fit.
+fn world_on_mesh(level: &Level, goal: Vec3) -> World {
+    World {
+        baked: Some(Baked::over(&level.map(), RADIUS)),
+        target: Some(goal),
+        ..World::default()
+    }
+}
+
+type Build = fn(&Level, Vec3) -> World;
+
+/// Each kind of order on each ground that it can have.
+fn grounds_and_kinds() -> impl Iterator<Item = (Build, Kind)> + Clone {
+    let on_grid = KINDS.iter().map(|it| (world_with_goal as Build, *it));
+    on_grid.chain(KINDS[..2].iter().map(|it| (world_on_mesh as Build, *it)))
 }
 
 fn send(world: &mut World, from: Vec3, kind: Kind, allow_partial_path: bool) -> &mut Mover<u8> {
@@ -146,12 +168,21 @@ fn watch(
 
 #[test]
 fn every_order_gets_one_true_result_and_goes_on_when_the_gate_opens() {
+    assert_true_results(world_with_goal, &KINDS);
+}
+
+#[test]
+fn so_it_does_on_a_navigation_mesh() {
+    assert_true_results(world_on_mesh, &KINDS[..2]);
+}
+
+fn assert_true_results(build: Build, kinds: &[Kind]) {
     for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
         let mut level = Level::random(rng);
         let goal = level.free_place(rng);
-        let mut world = world_with_goal(&level, goal);
-        let (kind, allows_partial) = (KINDS[rng.usize(..3)], rng.bool());
+        let mut world = build(&level, goal);
+        let (kind, allows_partial) = (kinds[rng.usize(..kinds.len())], rng.bool());
         let count = [1, 1, 4, 30][rng.usize(..4)];
         let starts = Vec::from_iter((0..count).map(|_| level.free_place(rng)));
         for start in &starts {
@@ -194,8 +225,10 @@ fn every_order_gets_one_true_result_and_goes_on_when_the_gate_opens() {
 
 #[test]
 fn allow_partial_path_decides_whether_it_walks_to_a_shut_gate() {
-    for (kind, allows_partial) in KINDS.into_iter().flat_map(|it| [(it, true), (it, false)]) {
-        let mut world = world_with_goal(&Level::with_shut_gate(), at(8.0));
+    for ((build, kind), allows_partial) in
+        grounds_and_kinds().flat_map(|it| [(it, true), (it, false)])
+    {
+        let mut world = build(&Level::with_shut_gate(), at(8.0));
         send(&mut world, at(-8.0), kind, allows_partial);
         assert_eq!(world.run(300), [Event::NoPath], "{kind:?}");
         let end = if allows_partial { -0.7 } else { -8.0 };
@@ -206,10 +239,10 @@ fn allow_partial_path_decides_whether_it_walks_to_a_shut_gate() {
 
 #[test]
 fn those_who_waited_at_a_gate_are_no_slower_than_those_who_did_not() {
-    for kind in KINDS {
+    for (build, kind) in grounds_and_kinds() {
         let ticks_after_opening = |ticks_shut: u32| {
             let mut level = Level::with_shut_gate();
-            let mut world = world_with_goal(&level, at(8.0));
+            let mut world = build(&level, at(8.0));
             for index in 0..40u8 {
                 let start = vec3(-3.0 - f32::from(index / 8), 0.0, f32::from(index % 8) - 4.0);
                 send(&mut world, start, kind, true);
@@ -235,8 +268,8 @@ fn those_who_waited_at_a_gate_are_no_slower_than_those_who_did_not() {
 
 #[test]
 fn a_body_that_falls_off_the_level_is_told_once_and_goes_on_when_it_is_put_back() {
-    for kind in KINDS {
-        let mut world = world_with_goal(&Level::with_shut_gate(), at(-2.0));
+    for (build, kind) in grounds_and_kinds() {
+        let mut world = build(&Level::with_shut_gate(), at(-2.0));
         send(&mut world, at(-8.0).with_y(-1.0), kind, true).is_under_gravity = true;
         assert_eq!(world.run(600), [Event::NoPath], "{kind:?}");
         assert_eq!(world.mover().status(), Status::NoPath);
@@ -248,7 +281,7 @@ fn a_body_that_falls_off_the_level_is_told_once_and_goes_on_when_it_is_put_back(
 
 #[test]
 fn the_remaining_distance_is_what_it_then_walks() {
-    for seed in 0..60 {
+    for (seed, (build, kind)) in (0..100).zip(grounds_and_kinds().cycle()) {
         let rng = &mut Rng::with_seed(seed);
         let mut level = Level::random(rng);
         level.walls.remove(&GATE);
@@ -256,9 +289,11 @@ fn the_remaining_distance_is_what_it_then_walks() {
         if !level.joins(from, goal) {
             continue;
         }
-        let mut world = world_with_goal(&level, goal);
-        send(&mut world, from, KINDS[seed as usize % 3], true);
-        world.tick();
+        let mut world = build(&level, goal);
+        send(&mut world, from, kind, true);
+        // A navigation mesh is not ready in the first tick.
+        world.run(2);
+        let from = world.position();
         let told = world.movers[0].0.remaining_distance(Some(&mut world.flow));
         let mut walked = from.distance(world.position());
         while !world.mover().is_at_goal() && walked < 200.0 {

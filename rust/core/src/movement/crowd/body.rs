@@ -4,6 +4,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::nav::level::Placement;
 
+/// Two are in one stream above this cosine between their courses.
+const ONE_STREAM: f32 = 0.2;
+
 /// One mover, as it was after its last step.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Body {
@@ -19,6 +22,11 @@ pub struct Body {
     pub(crate) goal: Vec2,
     /// The velocity that it would take if all who can made way.
     pub(crate) claim: Vec2,
+    /// The direction in which its route leads over the next few steps, or zero.
+    pub(crate) course: Vec2,
+    /// The distance that its own rank goes by: the rest of its way, or less if it is ahead of one
+    /// with a shorter way. In one stream, whoever is in front goes first.
+    pub(crate) turn: f32,
     pub(crate) rank: Rank,
     /// The low bits of the id of the one whose rank it has taken on.
     pub(crate) pushed_by: u16,
@@ -32,6 +40,7 @@ impl Body {
     /// This body in the world, if all but its position is in the coordinates of a map.
     pub(crate) fn placed(mut self, placement: &Placement) -> Self {
         self.claim = placement.flat_to_world(self.claim);
+        self.course = placement.flat_to_world(self.course);
         if self.goal.is_finite() {
             self.goal = (placement.to_world(Vec3::new(self.goal.x, 0.0, self.goal.y))).xz();
         }
@@ -42,6 +51,7 @@ impl Body {
     pub fn frozen(self) -> Self {
         Self {
             claim: Vec2::ZERO,
+            course: Vec2::ZERO,
             rank: Rank::default(),
             stance: Stance::Stands,
             ..self
@@ -57,6 +67,14 @@ impl Body {
     pub(crate) fn shares_goal_with(&self, other: &Self) -> bool {
         let touching = self.radius + other.radius;
         self.goal.distance_squared(other.goal) < touching * touching
+    }
+
+    /// How far it is ahead of `other`, if both go the same way.
+    #[inline]
+    pub(super) fn lead_over(&self, other: &Self) -> Option<f32> {
+        let apart = (self.position - other.position).xz();
+        (self.course.dot(other.course) > ONE_STREAM)
+            .then(|| apart.dot(self.course + other.course) * 0.5)
     }
 
     /// Whether `other` stands still where it would have to be to come within `reach` of its goal.

@@ -25,6 +25,11 @@ impl Gathering {
     pub fn radius(&self, hollow: f32) -> f32 {
         (hollow * hollow + self.area / DENSITY).sqrt()
     }
+
+    /// The same for those who are there already.
+    pub fn standing_radius(&self, hollow: f32) -> f32 {
+        (hollow * hollow + self.standing / DENSITY).sqrt()
+    }
 }
 
 #[derive(Default)]

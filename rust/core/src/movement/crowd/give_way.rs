@@ -28,9 +28,12 @@ const FIRMNESS: f32 = 15.0;
 const FORESIGHT: f32 = 0.06;
 /// The room that it gives to one who is held up, as a share of their radii.
 const ELBOW_ROOM: f32 = 0.6;
-/// Two are in one stream above this cosine between their ways, until one is held for these seconds.
-const ONE_STREAM: f32 = 0.3;
-const STREAM_PATIENCE: f32 = 0.3;
+/// Seconds that another is held before one who walks over its goal gives way to it.
+const PATIENCE_AT_GOAL: f32 = 0.5;
+/// One who is alone looks this many radii farther, to know for how long it will be.
+const LOOKOUT: f32 = 2.0;
+/// It counts on that for at most these seconds, since bodies are also spawned and thrown.
+const LONGEST_ALONE: f32 = 0.1;
 /// The seconds in which it follows a change in what the others ask of it.
 const EASING: f32 = 0.03;
 
@@ -57,11 +60,15 @@ pub(crate) struct Walker {
     pub squeezes: bool,
     /// It passes through those who come the other way.
     pub is_deadlocked: bool,
+    /// Stepping aside has led it into a corner, so it backs off along the other's way.
+    pub retreats: bool,
     /// Its goal is a body, which it must not push.
     pub follows: bool,
     /// It gives way to others than its leader.
     pub yields: bool,
     pub leader: Option<Body>,
+    /// Nobody was near in its last tick.
+    pub was_alone: bool,
     /// The avoidance layers whose obstacles it does not mind.
     pub ignored_layers: u32,
     /// The normal of a wall that physics has shown it, and the gap to that wall.
@@ -73,6 +80,8 @@ pub(crate) struct Walker {
 pub(crate) struct Passage {
     /// `None` when nobody is near, so that only the walls have a say.
     pub velocity: Option<Vec2>,
+    /// Nobody is near, or can come near within these seconds.
+    pub alone_for: Option<f32>,
     /// What giving way adds to the wanted velocity.
     pub swerve: Vec2,
     /// The rank that it takes on, and the id of the neighbour that it has it from.
@@ -81,6 +90,8 @@ pub(crate) struct Passage {
     pub places_ahead: [Option<u16>; 3],
     /// The least [`Body::held_for`] of those whom it waits for.
     pub queue_held_for: Option<f32>,
+    /// The earliest [`Body::turn`] that those behind it give it.
+    pub turn: Option<f32>,
     pub is_behind_walker: bool,
     pub is_behind_stander: bool,
     /// It waits for one who has another goal. Among those with one goal, the nearest goes first.
@@ -102,6 +113,7 @@ impl Passage {
 struct Demand {
     limit: Limit,
     claim: Vec2,
+    course: Vec2,
     rank: Rank,
     id: u32,
 }
@@ -122,21 +134,35 @@ impl Crowd {
         let (mut passage, mut near) = (Passage::default(), Neighbours::default());
         let notice = (me.body.radius * NOTICE).max(me.speed * me.delta / SHARE_OF_GAP);
         let (at, reach) = (me.body.position.xz(), me.body.radius + notice);
-        self.bodies_near(&me.body, (at, reach), MOST_NEIGHBOURS, |other| {
-            near.add_body(me, other, &mut passage);
+        let lookout = me.body.radius * LOOKOUT * f32::from(me.was_alone);
+        let mut spare = if me.leader.is_some() { -1.0 } else { lookout };
+        self.bodies_near(&me.body, (at, reach + lookout), MOST_NEIGHBOURS, |other| {
+            let beyond = at.distance(other.position.xz()) - other.radius - reach;
+            spare = spare.min(beyond);
+            if beyond <= 0.0 {
+                near.add_body(me, other, &mut passage);
+            }
         });
         if !self.obstacles.is_empty() {
-            self.edges_near(&me.body, me.ignored_layers, reach, |obstacle, edge| {
-                if !matches!(obstacle.layers, Layers::Physics(_)) {
-                    near.add_edge(me, edge.nearest(), edge.radius, obstacle.velocity);
-                }
-            });
+            self.edges_near(
+                &me.body,
+                me.ignored_layers,
+                reach + lookout,
+                |obstacle, edge| {
+                    if !matches!(obstacle.layers, Layers::Physics(_)) {
+                        spare = -1.0;
+                        near.add_edge(me, edge.nearest(), edge.radius, obstacle.velocity);
+                    }
+                },
+            );
         }
         if let Some(leader) = &me.leader {
             near.add_leader(me, leader);
         }
         let is_free = near.fixed.is_empty() && near.moving.is_empty() && near.demands.is_empty();
         if is_free && near.overlap == Vec2::ZERO && me.last_swerve == Vec2::ZERO {
+            let closing = me.speed + me.speed.max(self.highest_speed);
+            passage.alone_for = (spare >= 0.0).then(|| (spare / closing).min(LONGEST_ALONE));
             return passage;
         }
         near.fixed.extend(me.felt_wall.map(|(normal, gap)| Limit {
@@ -205,6 +231,10 @@ impl Neighbours {
             passage.is_behind_stander |= gap < 0.0 && is_ahead;
             return;
         }
+        let lead = me.body.lead_over(other).filter(|_| !is_fellow);
+        if let Some(lead) = lead.filter(|it| *it > 0.0) {
+            passage.turn = Some((other.turn - lead).min(passage.turn.unwrap_or(f32::INFINITY)));
+        }
         // The skin of a solid body is no overlap to undo.
         self.overlap += away * (radii * size.min(PLAIN_SIZE) * 0.98 - distance).max(0.0);
         if gap > radii * DEEP {
@@ -233,16 +263,11 @@ impl Neighbours {
             passage.waits_for_stranger |= !is_fellow;
             passage.queue_held_for = Some(least.min(other.held_for));
         }
-        let has_no_say =
-            !is_borrowed && ((is_fellow && me.body.line.is_some()) || other.heads_for(&me.body));
-        // Plain nodes of one stream slip into line by themselves. Bodies would wedge in a door,
-        // and those with one goal must push to pack round it.
-        let goes_along = !me.is_solid
-            && !is_fellow
-            && me.wanted.dot(other.claim) > me.speed * me.speed * ONE_STREAM
-            && other.held_for < STREAM_PATIENCE
-            && me.body.stance == Stance::Walks;
-        if coming > 0.0 && me.yields && !has_no_say && !goes_along {
+        // A target makes no room for its follower. One who only passes over another's goal does.
+        let is_its_goal = other.heads_for(&me.body)
+            && (me.body.stance != Stance::Walks || other.held_for < PATIENCE_AT_GOAL);
+        let has_no_say = !is_borrowed && ((is_fellow && me.body.line.is_some()) || is_its_goal);
+        if coming > 0.0 && me.yields && !has_no_say {
             let elbow_room = radii * ELBOW_ROOM * (other.held_for * 4.0).min(1.0);
             let room = elbow_room + coming * me.delta / SHARE_OF_GAP;
             self.demands.push(Demand {
@@ -251,6 +276,7 @@ impl Neighbours {
                     least: coming + (room - gap.max(0.0)) / FORESIGHT.max(me.delta),
                 },
                 claim: other.claim,
+                course: other.course,
                 rank: other.rank,
                 id: other.id,
             });
@@ -294,6 +320,7 @@ impl Neighbours {
                 least: velocity.dot(away).max(0.0) + haste,
             },
             claim: velocity,
+            course: Vec2::ZERO,
             rank: Rank::new(Tier::Unstoppable, 0.0, u32::MAX),
             id: u32::MAX,
         });
@@ -317,7 +344,9 @@ impl Neighbours {
         (self.demands).sort_unstable_by_key(|it| std::cmp::Reverse(it.rank));
         // Backing straight off would keep it in the way for ever.
         let lane = first.claim.normalize_or_zero();
-        if wanted.dot(lane) <= 0.0 {
+        if me.retreats && first.course.dot(lane) > 0.0 && wanted.dot(lane) <= 0.0 {
+            wanted = first.course * me.speed;
+        } else if wanted.dot(lane) <= 0.0 {
             let offset = lane.perp().dot(first.limit.normal);
             let urge = (first.limit.least - wanted.dot(first.limit.normal)).min(me.speed);
             wanted += lane.perp() * (offset - 0.02).signum() * urge;

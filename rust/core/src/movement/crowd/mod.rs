@@ -87,6 +87,7 @@ pub struct Crowd {
     added: Vec<Body>,
     bodies: Vec<Body>,
     body_index: Discs,
+    highest_speed: f32,
     gatherings: gathering::Gatherings,
     /// The host keeps this list up to date, and calls [`Self::index`] after any change.
     pub obstacles: Vec<Obstacle>,
@@ -103,6 +104,8 @@ impl Crowd {
         std::mem::swap(&mut self.added, &mut self.bodies);
         self.added.clear();
         (self.body_index).rebuild(self.bodies.iter().map(|it| (it.position, it.radius)));
+        let speeds = self.bodies.iter().map(|it| it.claim.length_squared());
+        self.highest_speed = speeds.fold(0.0, f32::max).sqrt();
         self.gatherings.count(&self.bodies);
         (self.obstacle_index).rebuild(self.obstacles.iter().map(Obstacle::bounds));
     }

@@ -1,6 +1,7 @@
 //! Carrying out a route: choosing a velocity, keeping apart, and noticing when that fails.
 
 mod avoid;
+mod clearing;
 mod headway;
 mod rest;
 mod walk;
@@ -14,6 +15,7 @@ use super::pilot::{Course, Pilot};
 use super::{Event, Goal, Ground, Route, Settings, Shape, Status, Tick};
 use crate::nav::level::Placement;
 use avoid::{Avoidance, SeenLeader};
+use clearing::Clearing;
 use headway::Headway;
 use rest::Aside;
 
@@ -56,6 +58,7 @@ pub struct Motor {
     leader: Option<Box<SeenLeader>>,
     headway: Headway,
     avoidance: Avoidance,
+    clearing: Clearing,
     wall: WallWatch,
     ticks_to_skip: u8,
     in_line_for: f32,
@@ -90,6 +93,7 @@ impl Motor {
             leader: None,
             headway: Headway::default(),
             avoidance: Avoidance::default(),
+            clearing: Clearing::default(),
             wall: WallWatch::default(),
             ticks_to_skip: 0,
             in_line_for: 0.0,
@@ -253,6 +257,7 @@ impl Motor {
     /// Stands still without an order.
     pub fn stop(&mut self, status: Status) {
         self.pilot.leave_link();
+        self.pilot.forget_plugs();
         self.replan();
         (self.line, self.last_event, self.aside) = (None, None, None);
         self.rest(status);

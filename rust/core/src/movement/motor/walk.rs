@@ -48,12 +48,17 @@ impl Motor {
         let along_route = wanted.normalize_or_zero();
         self.measure_headway(along_route, tick);
         self.facing = wanted.xz();
-        let avoids = self.settings.keep_apart && tick.ground.has_floor_at(tick.position);
+        let is_clear = self.clearing.holds(&self.settings, tick);
+        let avoids =
+            self.settings.keep_apart && (is_clear || tick.ground.has_floor_at(tick.position));
         if !avoids || wanted.xz() == Vec2::ZERO {
             (self.line, self.stance) = (None, Stance::Walks);
             self.avoidance.stand();
             self.headway.aim(along_route, along_route);
-            self.velocity = tick.within_bounds(wanted, self.settings.radius, false);
+            self.velocity = match is_clear {
+                true => wanted,
+                false => tick.within_bounds(wanted, self.settings.radius, false),
+            };
             return self.watch_headway(goal, tick);
         }
         if self.line.is_some() && self.status == Status::Crowded {
@@ -73,22 +78,27 @@ impl Motor {
         let heading = self.heading(goal, tick.way_to(point).xz(), last, tick);
         let (pace, straight) = (wanted.xz().length(), wanted.xz());
         self.facing = heading * pace;
-        let passage = self.pass(heading * pace, Role::of(goal, false), tick);
+        let slid = (!is_clear)
+            .then(|| self.along_walls(heading * pace, tick))
+            .flatten();
+        let way = slid.unwrap_or(heading * pace);
+        let heading = slid.and_then(Vec2::try_normalize).unwrap_or(heading);
+        let passage = self.pass(way, Role::of(goal, false), tick);
         let level = along_route.xz().length();
         self.headway.aim(
             along_route,
             Vec3::new(heading.x * level, along_route.y, heading.y * level),
         );
-        let velocity = passage.velocity.unwrap_or(heading * pace);
+        let velocity = passage.velocity.unwrap_or(way);
         let is_bent = velocity.distance_squared(straight) > pace * pace * 1e-6;
         if is_bent {
             // It climbs only as fast as it gets on.
             wanted.y *= (velocity.dot(straight) / (pace * pace)).max(1.0 - level * 2.0);
             (wanted.x, wanted.z) = velocity.into();
         }
-        self.velocity = match passage.velocity {
-            Some(_) => wanted,
-            None => tick.within_bounds(wanted, self.settings.radius, is_bent),
+        self.velocity = match is_clear || passage.velocity.is_some() {
+            true => wanted,
+            false => tick.within_bounds(wanted, self.settings.radius, is_bent),
         };
         if let Some(distance) = passage.goal_touched_at
             && (self.passes_goal || matches!(goal, Goal::Target(..)))
@@ -123,9 +133,7 @@ impl Motor {
 
     fn should_join(&self, line: Line) -> bool {
         match line.end {
-            LineEnd::Goal if self.avoidance.seeks_place() => {
-                self.headway.held_for > PATIENCE_IN_LINE * 3.0
-            }
+            LineEnd::Goal => self.headway.held_for > self.avoidance.patience_at_goal(),
             _ => self.headway.held_for > PATIENCE_IN_LINE,
         }
     }

@@ -1,6 +1,7 @@
 //! Planning a route, choosing its next step, and deciding when to plan again.
 
 mod plan;
+mod way_round;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -10,6 +11,7 @@ use super::planner::FLOOR_HEIGHT;
 use super::route::Beyond;
 use super::{Event, Goal, Ground, Link, Route, Settings, Step, Tick};
 use crate::nav::level::NavMap;
+use way_round::Plugged;
 
 /// Seconds between two looks at whether the route still suits.
 const REVIEW_INTERVAL: f32 = 0.25;
@@ -61,8 +63,11 @@ pub(super) struct Pilot {
     /// Spreads the reviews of a crowd over the ticks.
     interval: f32,
     is_outdated: bool,
+    /// A wall has been in its way since the last review.
+    has_met_wall: bool,
     /// The flow field that gave the route knew of no wall there. It may be behind an edit.
     expects_floor: bool,
+    plugged: Option<Box<Plugged>>,
 }
 
 impl Pilot {
@@ -134,6 +139,11 @@ impl Pilot {
         (self.is_outdated, self.review_in) = (true, 0.0);
     }
 
+    /// A crowd may have pressed it back behind a corner that it had passed.
+    pub fn meet_wall(&mut self) {
+        self.has_met_wall = true;
+    }
+
     /// `settled` widens every distance a little, so that one who has stopped does not fidget.
     pub fn steer(&mut self, goal: Goal, me: &Settings, settled: bool, tick: &mut Tick) -> Course {
         if let Some(link) = self.route.link() {
@@ -173,6 +183,7 @@ impl Pilot {
         if place.is_some_and(|place| is_at(place, me.stop_distance + slack, tick))
             && (settled || self.has_no_detour(me.stop_distance, tick))
         {
+            self.plugged = None;
             if !matches!(goal, Goal::Field(_)) {
                 self.forget();
                 return Course::Arrived;
@@ -181,6 +192,9 @@ impl Pilot {
             }
         }
         self.review_in -= tick.delta;
+        if let Some(plugged) = &mut self.plugged {
+            plugged.pause -= tick.delta;
+        }
         let drift = place.map_or(0.0, |place| place.distance(self.goal));
         let jumped = drift > me.radius * 8.0 && drift > tick.way_to(self.goal).length() * 0.5;
         if self.review_in <= 0.0 || jumped {

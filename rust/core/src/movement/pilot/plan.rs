@@ -16,6 +16,9 @@ const FARTHEST_STRAIGHT_RUN: f32 = 48.0;
 impl Pilot {
     pub(super) fn review(&mut self, goal: Goal, me: &Settings, tick: &mut Tick) {
         self.review_in = self.interval;
+        if self.plugged.is_some() && self.review_way_round(goal, me, tick) {
+            return;
+        }
         let (place, chase) = match (goal, &tick.ground) {
             (Goal::Field(field), Ground::Grid(map, _)) => {
                 match self.follow_field(field, map, me, tick.position) {
@@ -27,18 +30,6 @@ impl Pilot {
             (Goal::Point(place), _) => (place, None),
             (Goal::Target(place, chase), _) => (place, chase),
         };
-        let distance = tick.way_to(place).length();
-        let drift = place.distance(self.goal);
-        let near = me.radius * 0.5;
-        let mut suits = !self.is_outdated
-            && match self.source {
-                Source::Complete => drift <= near.max(distance * TOLERATED_DRIFT),
-                Source::Partial if self.route.steps().is_empty() => {
-                    drift <= near && tick.way_to(self.start).length() <= near
-                }
-                Source::Partial => drift <= near,
-                _ => false,
-            };
         match &tick.ground {
             Ground::Grid(map, walkable_area) => {
                 let from = tick.position.xz();
@@ -48,18 +39,18 @@ impl Pilot {
                 {
                     return;
                 }
-                suits = suits && self.tighten(map, walkable_area, me, from);
             }
-            Ground::Planned(_) => suits = suits && self.keeps_to_plan(me, tick),
+            Ground::Planned(_) => {}
             _ => return self.head_for(Source::Straight, place, place),
         }
-        if suits {
+        if self.suits(place, me, tick) && self.cut_corners(me, tick) {
             return;
         }
         if *tick.searches > 0 {
             *tick.searches -= 1;
             return self.plan(place, me, tick);
         }
+        let (distance, drift) = (tick.way_to(place).length(), place.distance(self.goal));
         // A straight way takes no search.
         if let Ground::Planned(planner) = &mut tick.ground
             && distance < me.radius * FARTHEST_STRAIGHT_RUN
@@ -73,7 +64,31 @@ impl Pilot {
         }
     }
 
-    fn plan(&mut self, place: Vec3, me: &Settings, tick: &mut Tick) {
+    /// Whether its route still leads to `place`.
+    pub(super) fn suits(&self, place: Vec3, me: &Settings, tick: &Tick) -> bool {
+        let (drift, near) = (place.distance(self.goal), me.radius * 0.5);
+        !self.is_outdated
+            && match self.source {
+                Source::Complete => {
+                    drift <= near.max(tick.way_to(place).length() * TOLERATED_DRIFT)
+                }
+                Source::Partial if self.route.steps().is_empty() => {
+                    drift <= near && tick.way_to(self.start).length() <= near
+                }
+                Source::Partial => drift <= near,
+                _ => false,
+            }
+    }
+
+    /// Skips the points that it need not pass, and tells whether it can get to the next one.
+    pub(super) fn cut_corners(&mut self, me: &Settings, tick: &mut Tick) -> bool {
+        match tick.grid() {
+            Some((map, walkable_area)) => self.tighten(map, walkable_area, me, tick.position),
+            None => self.keeps_to_plan(me, tick),
+        }
+    }
+
+    pub(super) fn plan(&mut self, place: Vec3, me: &Settings, tick: &mut Tick) {
         let heading = self
             .route
             .points()
@@ -210,16 +225,18 @@ impl Pilot {
         self.expects_floor = walkable_area.breach_at(aim.xz()).is_none();
     }
 
-    /// Skips the points that it need not pass, and tells whether it can get to the next one.
+    /// [`Self::cut_corners`] on a grid.
     fn tighten(
         &mut self,
         map: &NavMap,
         walkable_area: &WalkableArea,
         me: &Settings,
-        from: Vec2,
+        position: Vec3,
     ) -> bool {
-        let (cells, radius) = (map.cells(), map.fit(me.radius));
-        while let [Step::Walk(point), Step::Walk(after), ..] = *self.route.steps() {
+        let (cells, radius, from) = (map.cells(), map.fit(me.radius), position.xz());
+        while let [Step::Walk(point), Step::Walk(after), ..] = *self.route.steps()
+            && !self.is_plugged(position, after.with_y(position.y))
+        {
             let (point, after) = (point.xz(), after.xz());
             let cost = || cells.cost_along(from, point) + cells.cost_along(point, after);
             if !walkable_area.is_shortcut(from, after, radius, cost) {
@@ -241,7 +258,8 @@ impl Pilot {
     /// Like [`Self::tighten`], on a navigation mesh or a graph. A crowd would otherwise queue for
     /// the very point of each corner.
     fn keeps_to_plan(&mut self, me: &Settings, tick: &mut Tick) -> bool {
-        let (has_strayed, from) = (self.has_strayed(me, tick), tick.position);
+        let has_strayed = std::mem::take(&mut self.has_met_wall) || self.has_strayed(me, tick);
+        let from = tick.position;
         let Ground::Planned(planner) = &mut tick.ground else {
             return true;
         };
@@ -252,6 +270,7 @@ impl Pilot {
             && is_level(point)
             && is_level(after)
             && planner.is_best_straight(from, after)
+            && !self.is_plugged(from, after)
         {
             self.route.advance();
             has_skipped = true;

@@ -314,7 +314,8 @@ impl Cells {
     ) -> Option<(Vec2, IVec2)> {
         let (mut best, mut least) = (None, distance * distance);
         let block = self.lattice.block_near(point, distance);
-        for y in block.start.y..block.end.y {
+        let has_any = |y: &i32| self.any_in_row(*y, block.start.x, block.end.x, &wanted);
+        for y in (block.start.y..block.end.y).filter(has_any) {
             for x in block.start.x..block.end.x {
                 let cell = IVec2::new(x, y);
                 if wanted(self.kind(cell)) {

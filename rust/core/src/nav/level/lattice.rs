@@ -193,6 +193,7 @@ impl Lattice {
         self.to_world(cell.as_vec2())
     }
 
+    #[inline]
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
         let local = self.to_local(point);
         let mut cell = floor(local + 0.5);
@@ -309,7 +310,11 @@ fn local_outline(hex: bool) -> &'static [Vec2] {
 
 /// `f32::floor` is a library call on the baseline x86-64, and this runs for every mover.
 pub(super) fn floor(value: Vec2) -> IVec2 {
-    let cut = value.clamp(Vec2::splat(-FAR), Vec2::splat(FAR)).as_ivec2();
+    // Adding this leaves the rounded number in the low bits. A cast would check its range again.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    let value = value.clamp(Vec2::splat(-FAR), Vec2::splat(FAR));
+    let round = |it: f32| (f64::from(it) + SHIFT).to_bits() as i32;
+    let cut = IVec2::new(round(value.x), round(value.y));
     cut - IVec2::from(cut.as_vec2().cmpgt(value))
 }
 

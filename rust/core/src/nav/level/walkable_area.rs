@@ -11,6 +11,7 @@ use super::lattice::Block;
 use super::search::Search;
 use super::{NavMap, next_version};
 use crate::nav::grid::Diagonals;
+use crate::nav::plug::Plug;
 
 /// The sides, and then the diagonals. Diagonal `4 + i` lies between sides `i` and `i + 1`.
 pub(crate) const STEPS: [IVec2; 8] = [
@@ -86,17 +87,53 @@ impl WalkableArea {
 
     /// Whether there would be a way between the points over `cells`, an edited clone of its own.
     pub(super) fn would_join(&self, cells: Cells, from: Vec2, to: Vec2) -> bool {
+        self.suppose(cells, |area, search| {
+            let nodes = area.node_at(from).zip(area.node_at(to));
+            nodes.is_some_and(|(from, to)| search.is_reachable(from, to))
+        })
+    }
+
+    /// The points of a whole [`Self::route`] that keeps off the cells under `plugs`.
+    pub fn route_round(
+        &self,
+        [from, to]: [Vec2; 2],
+        radius: f32,
+        plugs: &[Plug],
+    ) -> Option<Vec<Vec2>> {
+        let (mut cells, lattice) = (Cells::clone(&self.cells), self.cells.lattice());
+        for plug in plugs {
+            // The least covers a small plug at the corner of four cells.
+            let reach =
+                (plug.radius + lattice.cell_width() * 0.25).max(lattice.cell_width() * 0.71);
+            let [a, b] = plug.ends.map(|end| lattice.block_near(end, reach));
+            let block = a.union(b).intersection(self.cells.block());
+            for cell in block
+                .cells()
+                .filter(|it| plug.distance(lattice.center(*it)) < reach)
+            {
+                cells.set_kind(cell, Kind::Wall);
+            }
+        }
+        if !cells.is_floor_at(from) {
+            return None;
+        }
+        self.suppose(cells, |area, search| {
+            *area.lock_search() = Some(search.clone());
+            let route = area.route(from, to, radius, false)?;
+            route.complete.then_some(route.points)
+        })
+    }
+
+    /// Does `work` on this area over `cells`, an edited clone of its own, with the search for that.
+    fn suppose<T>(&self, cells: Cells, work: impl FnOnce(Self, &Search) -> T) -> T {
         let changed = cells.differences(&self.cells);
         let area = self.over(Arc::new(cells), &changed);
-        let Some((from, to)) = area.node_at(from).zip(area.node_at(to)) else {
-            return false;
-        };
         let changed = area.nodes.differences(&self.nodes);
         self.with_search(|search| {
             search.update(&area.nodes, &changed);
-            let is_joined = search.is_reachable(from, to);
+            let result = work(area, search);
             search.update(&self.nodes, &changed);
-            is_joined
+            result
         })
     }
 

@@ -1,4 +1,4 @@
-//! Ways for a body that cannot get up some of the ledges that the mesh leads over.
+//! Ways round what the mesh does not show: ledges that a body cannot get up, and plugs.
 //!
 //! A ledge lies across polygons and bars one direction only, which cones of sight cannot express.
 //! So a way that meets one is searched again from point to point, and then pulled straight.
@@ -16,6 +16,7 @@ use super::tree::Bounds;
 use super::way::Stop;
 use super::{Way, Waypoint};
 use crate::nav::jumper::LinkCheck;
+use crate::nav::plug::Plug;
 
 /// How far ahead a way is looked at for a straight line, in points.
 const MOST_SKIPPED: usize = 32;
@@ -49,7 +50,8 @@ struct Node<'a> {
 
 struct Detour<'a> {
     terms: Terms<'a>,
-    check: &'a dyn LinkCheck,
+    check: Option<&'a dyn LinkCheck>,
+    plugs: &'a [Plug],
     goal: Place,
     /// For each polygon near a ledge: the places beside ledges, and those ledges' outlines.
     near_ledges: FxHashMap<u32, (Vec<Vec3>, Vec<[Vec3; 4]>)>,
@@ -59,23 +61,24 @@ struct Detour<'a> {
     queue: BinaryHeap<Reverse<(u32, usize)>>,
 }
 
-/// A way that keeps clear of the check's ledges, or leads as near to `goal` as one can get.
+/// A way that keeps clear of the check's ledges and of `plugs`, or leads as near to `goal` as one can get.
 pub(super) fn way_round<'a>(
     terms: Terms<'a>,
-    check: &'a dyn LinkCheck,
-    start: Place,
-    goal: Place,
+    check: Option<&'a dyn LinkCheck>,
+    plugs: &'a [Plug],
+    [start, goal]: [Place; 2],
 ) -> Way {
     let mut detour = Detour {
         terms,
         check,
+        plugs,
         goal,
         near_ledges: FxHashMap::default(),
         nodes: Vec::new(),
         costs: FxHashMap::default(),
         queue: BinaryHeap::new(),
     };
-    detour.mark_ledges();
+    detour.mark_outlines();
     detour.offer(Node {
         place: start,
         cost: 0.0,
@@ -88,7 +91,7 @@ pub(super) fn way_round<'a>(
         if detour.is_final(node.place) {
             continue;
         }
-        let answer = node.hop.map_or(Some(true), |hop| hop.is_allowed(check));
+        let answer = (node.hop.zip(check)).map_or(Some(true), |(hop, check)| hop.is_allowed(check));
         way.is_tentative |= answer.is_none();
         if answer != Some(true) {
             continue;
@@ -113,19 +116,30 @@ fn key_of(place: Place) -> (u32, [u32; 3]) {
 }
 
 impl<'a> Detour<'a> {
-    fn mark_ledges(&mut self) {
-        let surface = self.terms.surface;
-        for ledge in self.check.ledges() {
-            let (corners, foot) = (ledge.corners(), ledge.foot_near(self.goal.point));
-            let near = Bounds::around(corners).grown(Vec3::Y);
-            surface.tree.overlapping(near, |polygon| {
-                let (places, outlines) = self.near_ledges.entry(polygon).or_default();
-                let inside = (corners.iter().chain([&foot]))
-                    .filter_map(|point| surface.inside(polygon, point.xz()));
-                places.extend(inside.filter(|point| ledge.is_at_height(point.y)));
-                outlines.push(corners);
-            });
+    fn mark_outlines(&mut self) {
+        for ledge in self.check.map_or(&[][..], |check| check.ledges()) {
+            let foot = ledge.foot_near(self.goal.point);
+            self.mark(ledge.corners(), Some(foot), |it| ledge.is_at_height(it));
         }
+        for plug in self.plugs {
+            self.mark(plug.corners(), None, |it| plug.is_at_height(it));
+        }
+    }
+
+    fn mark(&mut self, corners: [Vec3; 4], foot: Option<Vec3>, is_at_height: impl Fn(f32) -> bool) {
+        let (surface, near) = (self.terms.surface, Bounds::around(corners).grown(Vec3::Y));
+        surface.tree.overlapping(near, |polygon| {
+            let (places, outlines) = self.near_ledges.entry(polygon).or_default();
+            let inside = (corners.iter().chain(&foot))
+                .filter_map(|point| surface.inside(polygon, point.xz()));
+            places.extend(inside.filter(|point| is_at_height(point.y)));
+            outlines.push(corners);
+        });
+    }
+
+    fn bars(&self, from: Vec3, to: Vec3) -> bool {
+        self.check.is_some_and(|check| check.bars(from, to))
+            || self.plugs.iter().any(|plug| plug.bars(from, to))
     }
 
     fn is_final(&self, place: Place) -> bool {
@@ -134,12 +148,12 @@ impl<'a> Detour<'a> {
 
     fn offer(&mut self, node: Node<'a>) {
         let least = (self.costs.entry(key_of(node.place))).or_insert(f32::INFINITY);
-        if node.cost < *least {
+        let rest = node.place.point.distance(self.goal.point) * self.terms.least_travel_cost;
+        if node.cost < *least && node.cost + rest <= self.terms.highest_cost {
             // A hop may yet be refused, so it rules out no other way.
             if node.hop.is_none() {
                 *least = node.cost;
             }
-            let rest = node.place.point.distance(self.goal.point) * self.terms.least_travel_cost;
             (self.queue).push(Reverse(((node.cost + rest).to_bits(), self.nodes.len())));
             self.nodes.push(node);
         }
@@ -164,7 +178,7 @@ impl<'a> Detour<'a> {
         next.extend(hops.map(|hop| (hop.to, Some(hop))));
         for (to, hop) in next {
             let (end, toll) = hop.map_or((to.point, 0.0), |hop| (hop.from.point, hop.cost));
-            if !self.check.bars(place.point, end) {
+            if !self.bars(place.point, end) {
                 self.offer(Node {
                     place: to,
                     cost: cost + place.point.distance(end) * travel + toll,
@@ -192,7 +206,7 @@ impl<'a> Detour<'a> {
             let is_straight = |index: &usize| {
                 let to = places[*index].0;
                 places[at..*index].iter().all(|it| it.1.is_none())
-                    && !self.check.bars(from.point, to.point)
+                    && !self.bars(from.point, to.point)
                     && self.terms.surface.is_clear(from, to)
             };
             at = ahead.rev().find(is_straight).unwrap_or(at + 1);

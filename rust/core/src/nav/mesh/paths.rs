@@ -1,5 +1,7 @@
 //! The questions that a [`Mesh`] answers.
 
+use std::rc::Rc;
+
 use glam::{Vec3, Vec3Swizzles};
 
 use super::hops::Hops;
@@ -7,6 +9,7 @@ use super::search::{Search, Terms};
 use super::surface::{PREFER_BELOW, Place};
 use super::{Mesh, MeshQueries, Way, Waypoint, ledges, length_of};
 use crate::nav::jumper::LinkCheck;
+use crate::nav::plug::Plug;
 
 /// No other floor can be this near above or below a polygon.
 const OWN_FLOOR: f32 = 0.5;
@@ -20,9 +23,7 @@ impl Mesh {
         let Some((start, goal)) = surface.nearest(from).zip(surface.nearest(to)) else {
             return Way::default();
         };
-        let jumper = check.map(|check| check.jumper());
-        let jumps = (jumper.filter(|it| it.finds_jumps())).map(|it| self.floor.jumps_of(&it));
-        let no_jumps = Hops::default();
+        let (jumps, no_jumps) = (self.jumps_for(check), Hops::default());
         let terms = self.terms(jumps.as_deref().unwrap_or(&no_jumps), check);
         let nearest_on = |islands: Vec<bool>| {
             let place = surface.nearest_where(to, PREFER_BELOW, |it| islands[it.island as usize]);
@@ -41,13 +42,36 @@ impl Mesh {
         if let Some((points, check)) = points.as_ref().zip(check)
             && ledges::is_barred(points, check)
         {
-            return ledges::way_round(terms, check, start, goal);
+            return ledges::way_round(terms, Some(check), &[], [start, goal]);
         }
         Way {
             is_whole: points.is_some() && end.point.distance(goal.point) <= surface.tolerance,
             points: points.unwrap_or_else(|| vec![(start.point, None); 2]),
             is_tentative,
         }
+    }
+
+    /// A whole [`Self::way`] that keeps clear of `plugs`, if one is at most about `longest`.
+    pub fn way_past(
+        &self,
+        [from, to]: [Vec3; 2],
+        check: Option<&dyn LinkCheck>,
+        plugs: &[Plug],
+        longest: f32,
+    ) -> Option<Vec<Waypoint>> {
+        let surface = &self.floor.surface;
+        let ends = [surface.nearest(from)?, surface.nearest(to)?];
+        let (jumps, no_jumps) = (self.jumps_for(check), Hops::default());
+        let mut terms = self.terms(jumps.as_deref().unwrap_or(&no_jumps), check);
+        // That search goes by the middles of portals, and straightens its way only afterwards.
+        terms.highest_cost = self.highest_cost_of(longest * 1.2);
+        let way = ledges::way_round(terms, check, plugs, ends);
+        way.is_whole.then_some(way.points)
+    }
+
+    fn jumps_for(&self, check: Option<&dyn LinkCheck>) -> Option<Rc<Hops>> {
+        let jumper = check?.jumper();
+        jumper.finds_jumps().then(|| self.floor.jumps_of(&jumper))
     }
 
     /// The nearest point of the mesh. It is quickest when `hint` is kept from the last call for

@@ -19,6 +19,7 @@ use godot::prelude::*;
 use wits_core::movement::{self, Step};
 use wits_core::nav::jumper::LinkCheck;
 use wits_core::nav::mesh::{Mesh, MeshQueries, cut_short};
+use wits_core::nav::plug::Plug;
 
 use crate::engine;
 use crate::scene::{Dimension, World, live};
@@ -153,6 +154,11 @@ impl<D: Dimension> movement::Navmesh for NavmeshView<'_, D> {
             }
             None => Vec::new(),
         })
+    }
+
+    fn path_round(&self, ends: [Vec3; 2], plugs: &[Plug], longest: f32) -> Option<Vec<Step>> {
+        let mesh = self.navmesh.mesh(self.layers)?;
+        (mesh.way_past(ends, self.check, plugs, longest)).map(Step::along)
     }
 
     fn is_tentative(&self) -> bool {

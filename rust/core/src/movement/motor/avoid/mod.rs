@@ -1,46 +1,26 @@
 //! A motor's part in avoidance: its rank, and its step among its neighbours.
 
+mod gather;
 mod look;
+mod mood;
+mod plugs;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Motor;
+use super::clearing::Clearing;
 use crate::movement::crowd::{Body, Leader, Passage, Rank, Tier, Walker, Walls};
-use crate::movement::{Goal, Status, Tick};
+use crate::movement::{Goal, Settings, Tick};
 use crate::nav::level::Placement;
 use look::Outlook;
-
-/// Seconds that the first in a jam may be held, and that it then lets others try.
-const PATIENCE_AS_FIRST: f32 = 0.6;
-const TURN_OF_OTHERS: f32 = 1.5;
-/// Seconds without getting nearer after which it goes before all who have not waited as long.
-const PATIENCE_IN_TRAFFIC: f32 = 12.0;
-/// Seconds that it fails to give way before it breaks out, and that it then goes before all.
-const PATIENCE_IN_A_CORNER: f32 = 0.4;
-const BREAKOUT_TIME: f32 = 2.0;
-/// Seconds that a body is held by one who stands before it tries the other way round.
-const PATIENCE_WHEN_WEDGED: f32 = 0.8;
-/// A plain node passes through those who stand as a last resort: after this many seconds when they
-/// leave no way round, when nothing around it moves, and when it moves but gets no nearer.
-const PATIENCE_BEFORE_SQUEEZING: f32 = 0.7;
-const PATIENCE_WHEN_BLOCKED: f32 = 1.6;
-const LONGEST_DELAY: f32 = 14.0;
-/// Seconds after it was last pushed from its place in which it still yields to everyone.
-const COURTESY: f32 = 1.0;
 
 /// Seconds for which it trusts a wall that it has felt. It stops touching a wall that it knows of.
 const WALL_MEMORY: f32 = 1.5;
 
-/// Seconds without headway after which it claims the way that the walls leave it.
-const HELD_AT_WALL: f32 = 0.4;
-
-/// A plain node passes through those who come the other way after this many seconds in which a jam
-/// has not moved, or after losing this many in traffic.
-const DEADLOCK: f32 = 3.0;
-const LONGEST_JAM: f32 = 18.0;
-
-/// A queue whose first has been held for this many seconds does not move.
-const STALLED: f32 = 0.4;
+/// It is hemmed in when it gets on at less than this share of its pace.
+const HEMMED_IN: f32 = 0.8;
+/// A wall turns a walk at its full pace, unless that meets it within this sine of a right angle.
+const SQUARE_ON: f32 = 0.08;
 
 /// What a motor keeps between ticks. Directions are in its own coordinates unless they say so.
 #[derive(Default)]
@@ -49,8 +29,15 @@ pub(super) struct Avoidance {
     /// It is global.
     swerve: Vec2,
     outlook: Outlook,
+    entry: Option<gather::Entry>,
     felt_wall: Option<Box<FeltWall>>,
+    /// Its neighbours, or the walls beside them, have slowed its last step.
+    is_hemmed_in: bool,
     own_rank: Rank,
+    /// See [`Body::turn`].
+    turn: f32,
+    /// See [`Passage::alone_for`].
+    alone_for: Option<f32>,
     pushed: Option<(Rank, u32)>,
     /// The length of the rest of its way.
     pub distance_left: f32,
@@ -58,11 +45,12 @@ pub(super) struct Avoidance {
     failed_for: f32,
     breaks_out_for: f32,
     courteous_for: f32,
-    impatient_for: f32,
     squeeze_for: f32,
     deadlocked_for: f32,
-    /// The seconds that it has lost in traffic of late.
+    retreats_for: f32,
+    /// The seconds that it has lost in traffic of late, and those since that made it impatient.
     delay: f32,
+    impatient_for: f32,
     /// The seconds for which it has got nowhere as the first in a jam, and in a corner.
     first_for: f32,
     cornered_for: f32,
@@ -76,16 +64,18 @@ impl Avoidance {
     /// For a new order.
     pub fn look_now(&mut self) {
         self.outlook.restart();
+        self.entry = None;
     }
 
-    /// Whether it looks for a better place than the one behind those whom it touches.
-    pub fn seeks_place(&self) -> bool {
-        self.outlook.seeks_place
+    /// The seconds for which those who have arrived must hold it before it joins them.
+    pub fn patience_at_goal(&self) -> f32 {
+        self.outlook.urge.patience()
     }
 
     /// Drops all but its moods.
     pub fn rest(&mut self) {
-        (self.claim, self.outlook, self.delay) = (Vec2::ZERO, Outlook::default(), 0.0);
+        (self.claim, self.outlook) = (Vec2::ZERO, Outlook::default());
+        (self.delay, self.impatient_for) = (0.0, 0.0);
         (self.own_rank, self.pushed) = (Rank::default(), None);
     }
 
@@ -95,6 +85,7 @@ impl Avoidance {
 
     pub fn stand(&mut self) {
         (self.claim, self.swerve) = (Vec2::ZERO, Vec2::ZERO);
+        self.outlook.course = Vec2::ZERO;
         (self.own_rank, self.pushed) = (Rank::default(), None);
     }
 
@@ -109,6 +100,7 @@ impl Avoidance {
 
     #[inline]
     pub fn show(&self, body: &mut Body) {
+        (body.course, body.turn) = (self.outlook.course, self.turn);
         let (rank, pushed_by) = self.pushed.unwrap_or((self.own_rank, body.id));
         (body.claim, body.rank, body.pushed_by) = (self.claim, rank, pushed_by as u16);
     }
@@ -132,14 +124,20 @@ pub(super) struct SeenLeader {
 struct GroundWalls<'a, 'b> {
     tick: &'a mut Tick<'b>,
     placement: &'a Placement,
-    radius: f32,
+    settings: &'a Settings,
+    clearing: &'a mut Clearing,
 }
 
 impl Walls for GroundWalls<'_, '_> {
     #[inline]
     fn slide(&mut self, velocity: Vec2) -> Vec2 {
+        if self.clearing.holds(self.settings, self.tick) {
+            return velocity;
+        }
         let velocity = flat(self.placement.flat_to_map(velocity));
-        let allowed = self.tick.within_bounds(velocity, self.radius, true);
+        let allowed = self
+            .tick
+            .within_bounds(velocity, self.settings.radius, true);
         self.placement.flat_to_world(allowed.xz())
     }
 }
@@ -181,6 +179,27 @@ impl Motor {
         }));
     }
 
+    /// A crowd can press it behind a door post. It then needs the room along the wall, and not the
+    /// room toward its aim.
+    #[inline]
+    pub(super) fn along_walls(&mut self, wanted: Vec2, tick: &mut Tick) -> Option<Vec2> {
+        if !self.avoidance.is_hemmed_in {
+            return None;
+        }
+        let mut slid = (tick.within_bounds(flat(wanted), self.settings.radius, true)).xz();
+        if let Some(wall) = self.avoidance.felt_wall.as_ref() {
+            let normal = self.placement.flat_to_map(wall.normal);
+            let gap = wall
+                .normal
+                .dot(self.placement.to_world(tick.position).xz() - wall.place);
+            slid -= normal * (slid.dot(normal) + gap.max(0.0) / tick.delta).min(0.0);
+        }
+        if slid.dot(wanted) < wanted.length_squared() * 0.5 {
+            self.pilot.meet_wall();
+        }
+        Some((slid / SQUARE_ON).clamp_length_max(wanted.length()))
+    }
+
     /// Its own body in this tick.
     #[inline]
     pub(super) fn body_in(&self, tick: &Tick) -> Body {
@@ -191,6 +210,28 @@ impl Motor {
     /// got where it was going.
     #[inline]
     pub(super) fn pass(&mut self, wanted: Vec2, role: Role, tick: &mut Tick) -> Passage {
+        let alone_for = self.avoidance.alone_for.map(|it| it - tick.delta);
+        let passage = match alone_for {
+            Some(0.0..) => Passage {
+                alone_for,
+                ..Passage::default()
+            },
+            _ => self.ask_crowd(wanted, role, tick),
+        };
+        let avoidance = &mut self.avoidance;
+        avoidance.is_hemmed_in = (passage.velocity)
+            .is_some_and(|it| it.dot(wanted) < wanted.length_squared() * HEMMED_IN);
+        avoidance.alone_for = passage.alone_for;
+        (avoidance.swerve, avoidance.pushed) = (passage.swerve, passage.pushed);
+        avoidance.claim = match passage.pushed {
+            Some(_) => wanted + self.placement.flat_to_map(passage.swerve),
+            None => wanted,
+        };
+        self.change_mood(&passage, role, tick);
+        passage
+    }
+
+    fn ask_crowd(&mut self, wanted: Vec2, role: Role, tick: &mut Tick) -> Passage {
         let body = self.body_in(tick);
         let leader = self.leader.as_mut().map(|seen| {
             let moved =
@@ -229,126 +270,23 @@ impl Motor {
             stop_distance: self.settings.stop_distance,
             squeezes: self.avoidance.squeeze_for > 0.0,
             is_deadlocked: self.avoidance.deadlocked_for > 0.0,
+            retreats: self.avoidance.retreats_for > 0.0,
             follows: role.follows,
             yields: role.yields,
             leader,
+            was_alone: self.avoidance.alone_for.is_some(),
             ignored_layers: self.avoidance.ignored_layers,
         };
-        let (crowd, placement, radius) = (tick.crowd, &self.placement, body.radius);
+        let (crowd, placement) = (tick.crowd, &self.placement);
         let mut walls = GroundWalls {
             tick,
             placement,
-            radius,
+            settings: &self.settings,
+            clearing: &mut self.clearing,
         };
         let mut passage = crowd.pass(&walker, &mut walls);
         passage.velocity = passage.velocity.map(|it| placement.flat_to_map(it));
-        // Held at a door post, it needs the room along the wall and not the room toward its aim.
-        let mut way = wanted;
-        if self.headway.held_for > HELD_AT_WALL
-            && passage.pushed.is_none()
-            && passage.velocity.is_some()
-        {
-            let along_wall = tick.within_bounds(flat(wanted), radius, true).xz();
-            way = along_wall
-                .try_normalize()
-                .map_or(wanted, |it| it * wanted.length());
-        }
-        let avoidance = &mut self.avoidance;
-        (avoidance.swerve, avoidance.pushed) = (passage.swerve, passage.pushed);
-        avoidance.claim = match passage.pushed {
-            Some(_) => wanted + placement.flat_to_map(passage.swerve),
-            None => way,
-        };
-        self.change_mood(&passage, role, tick);
         passage
-    }
-
-    #[inline]
-    fn change_mood(&mut self, passage: &Passage, role: Role, tick: &Tick) {
-        let (me, headway) = (&mut self.avoidance, &mut self.headway);
-        me.failed_for -= tick.delta;
-        me.courteous_for -= tick.delta;
-        me.impatient_for -= tick.delta;
-        me.squeeze_for -= tick.delta;
-        me.deadlocked_for -= tick.delta;
-        let is_slow = passage.waits_for_stranger && headway.no_gain_for > 0.25;
-        me.delay = (me.delay + tick.delta * if is_slow { 1.0 } else { -0.3 }).max(0.0);
-        let is_hopeless = headway.blocked_for > DEADLOCK || me.delay > LONGEST_JAM;
-        if !tick.solid && !role.is_resting && passage.is_behind_walker && is_hopeless {
-            me.deadlocked_for = 0.4;
-        }
-        if let Some(held_for) = passage.queue_held_for {
-            headway.blocked_for = headway.blocked_for.min(held_for + tick.delta);
-            if held_for < STALLED {
-                headway.wait_in_queue(tick.delta);
-            }
-        }
-        if passage.pushed.is_some()
-            && passage.waits_for_stranger
-            && (role.is_resting || me.courteous_for > 0.0)
-        {
-            me.courteous_for = COURTESY;
-        }
-        let is_first = passage.queue_held_for.is_none() && passage.is_behind_walker;
-        let is_held = headway.held_for > 0.25;
-        me.first_for = if is_held {
-            me.first_for + f32::from(is_first) * tick.delta
-        } else {
-            0.0
-        };
-        if me.first_for > PATIENCE_AS_FIRST {
-            (me.failed_for, me.impatient_for, me.breaks_out_for) = (TURN_OF_OTHERS, 0.0, 0.0);
-            me.first_for = 0.0;
-            me.outlook.detour.change_side();
-        }
-        let is_wedged = tick.solid && is_held && passage.is_behind_stander;
-        me.wedged_for = if is_wedged {
-            me.wedged_for + tick.delta
-        } else {
-            0.0
-        };
-        if me.wedged_for > PATIENCE_WHEN_WEDGED {
-            me.wedged_for = 0.0;
-            me.outlook.detour.try_other_side();
-        }
-        me.breaks_out_for -= tick.delta;
-        let is_stalled = passage.queue_held_for.is_some_and(|it| it > STALLED);
-        let change = if passage.is_cornered && is_held && is_stalled {
-            1.0
-        } else {
-            -0.5
-        };
-        me.cornered_for = (me.cornered_for + change * tick.delta).max(0.0);
-        if me.cornered_for > PATIENCE_IN_A_CORNER {
-            (me.cornered_for, me.breaks_out_for) = (0.0, BREAKOUT_TIME);
-        }
-        if passage.waits_for_stranger && headway.no_gain_for > PATIENCE_IN_TRAFFIC {
-            me.impatient_for = PATIENCE_IN_TRAFFIC * 0.25;
-        }
-        if !tick.solid && !role.is_resting && passage.is_behind_stander {
-            let patience = match me.outlook.detour.is_shut {
-                true => PATIENCE_BEFORE_SQUEEZING,
-                false => PATIENCE_WHEN_BLOCKED,
-            };
-            let has_waited = headway.blocked_for > patience || headway.no_gain_for > LONGEST_DELAY;
-            if has_waited || me.squeeze_for > 0.0 {
-                me.squeeze_for = 0.2;
-            }
-        }
-        let (tier, distance) = if role.is_resting || me.courteous_for > 0.0 {
-            (Tier::Resting, me.distance_left)
-        } else if me.breaks_out_for > 0.0 {
-            (Tier::Cornered, me.distance_left)
-        } else if me.failed_for > 0.0 {
-            (Tier::Failed, me.failed_for)
-        } else if me.impatient_for > 0.0 && self.status != Status::Stuck {
-            (Tier::Impatient, me.distance_left)
-        } else if self.status == Status::Stuck {
-            (Tier::Failed, me.distance_left + TURN_OF_OTHERS)
-        } else {
-            (Tier::Walking, me.distance_left)
-        };
-        me.own_rank = Rank::new(tier, distance, self.id);
     }
 }
 
