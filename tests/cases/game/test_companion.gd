@@ -75,3 +75,20 @@ func test_it_falls_is_left_alone_and_gets_up_again():
 	check_equal(grunt.target, null)
 	await enters(companion, "Live", 10)
 	check_equal([companion.health, grunt.target], [25.0, companion])
+
+
+func test_the_key_sends_it_to_the_floor_under_the_pointer():
+	await open_with_companion(Vector3(-7, 0, -12))
+	var spot := Vector3(-12, 3, -20)
+	var camera = arena.get_node("CameraRig/Camera")
+	# A run without a window has no pointer to move, so the camera moves the spot under it.
+	arena.get_node("CameraRig").set_physics_process(false)
+	var pointer := get_viewport().get_mouse_position()
+	camera.global_position = spot - camera.project_ray_normal(pointer) * 20
+	for pressed in [true, false]:
+		var key := InputEventKey.new()
+		key.physical_keycode = KEY_E
+		key.pressed = pressed
+		Input.parse_input_event(key)
+		await ticks()
+	await until(func(): return companion.position.distance_to(spot) < 0.6, 6, "getting up there")

@@ -119,3 +119,23 @@ func test_a_save_that_cannot_be_read_leaves_the_round_as_it_is():
 	await press("load_game")
 	check(arena.is_inside_tree())
 	check_equal(arena.get_node("Hud/%CaptionTitle").text, "Not loaded")
+
+
+func test_every_fight_of_the_whole_arena_loads_as_it_was_saved():
+	var everyone: Node = load("res://game/arena.tscn").instantiate()
+	var names := everyone.get_node("Actors").get_children().map(func(n): return String(n.name))
+	everyone.free()
+	await open_arena(Vector3(-17, 0, 8), names)
+	for place in [Vector3(0, 0, 4), Vector3(16, 0, -3), Vector3(-1, 0, -12), Vector3(12, 3, -25)]:
+		player.position = place
+		player.heal(100)
+		actor("Companion").position = place + Vector3.LEFT * 1.5
+		await wait(2.3)
+		player.health = 100.0
+		arena.save_game()
+		var saved := snapshot()
+		load_game()
+		var loaded := snapshot()
+		for fighter in saved:
+			check_equal(loaded.get(fighter), saved[fighter], fighter)
+		await wait(0.3)
