@@ -3,6 +3,7 @@ extends "recipe_case.gd"
 
 func test_guards_patrol_and_overlook_a_thief_in_the_dark():
 	await open("stealth")
+	await steer(node("Thief"), [_at(9.5, 14)])
 	for guard in group("guards"):
 		for point in guard.route.points:
 			await until(func(): return guard.position.distance_to(point) < 12.0, 25.0, guard.name)
@@ -52,15 +53,27 @@ func test_a_second_stone_turns_a_guard_who_is_looking_at_the_first():
 	await until(func(): return guard.position.distance_to(_at(1, 10)) < 30.0, 2.0)
 
 
-func test_with_no_guards_the_crown_can_be_fetched():
+func test_a_thief_who_waits_in_the_shadows_gets_the_crown_past_the_guards():
+	tick_limit = 60 * 240
 	await open("stealth")
-	for guard in group("guards"):
-		guard.free()
-	var way := [_at(13, 14), _at(14, 12), _at(22, 12), _at(22, 6), _at(26.5, 6), _at(26.5, 2)]
-	key(KEY_SHIFT)
-	await steer(node("Thief"), way + [_at(28, 2)])
-	way.reverse()
-	await steer(node("Thief"), way + [_at(1, 14)])
+	var thief = node("Thief")
+	await steer(thief, [_at(9.5, 14)])
+	# Each leg starts some ticks after a guard has come to a corner of its route.
+	for leg in [
+		["Hall", 0, 60, [_at(13, 14), _at(14, 12), _at(17, 12), _at(17, 14)]],
+		["Vault", 0, 0, [_at(17, 12), _at(20, 12), _at(20, 14)]],
+		["Vault", 3, 0, [_at(29, 14), _at(30, 12)]],
+		["Vault", 2, 60, [_at(30, 6), _at(26.5, 6), _at(26.5, 4), _at(28, 2), _at(28.5, 4)]],
+		["Vault", 2, 60, [_at(26.5, 4), _at(26.5, 6), _at(30, 6), _at(30, 12)]],
+		["Vault", 0, 0, [_at(29, 14), _at(20, 14)]],
+		["Hall", 3, 0, [_at(20, 12), _at(17, 12), _at(17, 14)]],
+		["Hall", 3, 0, [_at(17, 12), _at(14, 12), _at(13, 14), _at(9.5, 14)]],
+		["Hall", 1, 0, [_at(1, 14)]],
+	]:
+		var guard = node(leg[0] + "Guard")
+		await until(func(): return guard.position.distance_to(guard.route.points[leg[1]]) < 8, 30.0)
+		await ticks(leg[2])
+		await steer(thief, leg[3])
 	check_equal(ending(), "You got away with it")
 
 

@@ -16,7 +16,7 @@ func _physics_process(delta: float) -> void:
 	move_and_slide()
 
 	var tile := tiles.get_cell_tile_data(tiles.local_to_map(position - tiles.position))
-	set_meta("wits_visibility", 0.15 if tile.get_custom_data("shadow") else 1.0)
+	set_meta("wits_visibility", 0.05 if tile.get_custom_data("shadow") else 1.0)
 
 
 func _unhandled_input(event: InputEvent) -> void:
