@@ -74,6 +74,9 @@ func test_a_mistake_is_underlined_while_it_is_typed():
 		await _type(wrong[0])
 		check_equal(_underlined(field), wrong.slice(1))
 	await press(KEY_A | KEY_MASK_CTRL)
+	await _type("haelth ")
+	check(field.message.text.contains('Did you mean "health"?'), field.message.text)
+	await press(KEY_A | KEY_MASK_CTRL)
 	await _type("health > 0")
 	check(not field.message.visible)
 

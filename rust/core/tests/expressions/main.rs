@@ -203,6 +203,8 @@ fn a_mistake_names_its_column_and_its_fix() {
         ("a +", 4, "should follow"),
         ("a = 1", 3, "Use =="),
         ("agent.die()", 10, "cannot call a method"),
+        ("1 < distnce(a)", 5, "Did you mean distance()?"),
+        ("quit()", 5, "cannot call quit()"),
         ("a and clamp(a, 1)", 7, "clamp(x, low, high)"),
         ("distance('target')", 10, "without quotes"),
         ("in_state(Run)", 10, "in quotes"),

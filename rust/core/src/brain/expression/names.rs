@@ -7,6 +7,7 @@ use super::lexer::{Failure, Lexer, Token};
 use super::node::{Math, Node};
 use super::parser::{Parsed, Parser, folded, position};
 use super::{Symbol, Usage, Value, WorldFunction as World};
+use crate::base::nearest_name;
 
 #[derive(Clone, Copy)]
 enum Function {
@@ -157,6 +158,10 @@ impl Parser<'_> {
         let Some((form, count, function)) = FUNCTIONS.iter().find(|it| name_in(it.0) == name)
         else {
             let known: Vec<_> = FUNCTIONS.iter().map(|it| name_in(it.0)).collect();
+            if let Some(meant) = nearest_name(name, known.iter().copied()) {
+                let cause = format!("there is no function {name}(). Did you mean {meant}()?");
+                return Err((start, cause));
+            }
             return self.fail(&format!(
                 "a condition cannot call {name}(). Store its result with set_value. The functions \
                  are {}.",

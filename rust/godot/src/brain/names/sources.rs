@@ -7,6 +7,7 @@ use std::rc::Rc;
 use godot::classes::{ClassDb, Engine, Script};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use wits_core::base::nearest_name;
 use wits_core::brain::chart;
 
 use super::{Role, project};
@@ -125,7 +126,12 @@ impl Sources {
             || wiring::SQUAD_KEYS.contains(&name)
             || self.texts().any(|source| may_set(&source, name));
         let fix = "Fix the name, assign a sensor's State Machine, or add it to Initial Values.";
-        (!is_set).then(|| format!("Nothing in this scene sets \"{name}\". {fix}"))
+        (!is_set).then(|| {
+            let meant = nearest_name(name, self.values.iter().map(String::as_str));
+            let guess = meant.map(|it| format!("Did you mean \"{it}\"? "));
+            let guess = guess.unwrap_or_default();
+            format!("Nothing in this scene sets \"{name}\". {guess}{fix}")
+        })
     }
 
     /// Says so if nothing sends the event `name`. Events often come from another scene.
