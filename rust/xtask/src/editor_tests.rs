@@ -38,8 +38,13 @@ pub fn run(godot: &Godot, filter: Option<&str>) -> Result<()> {
         "XDG_DATA_HOME",
         "XDG_CACHE_HOME",
         "APPDATA",
+        "LOCALAPPDATA",
     ] {
         command.env(variable, scratch.path());
+    }
+    if cfg!(target_os = "macos") {
+        // There, Godot finds all its folders by this one.
+        command.env("HOME", scratch.path());
     }
     command.args(["--headless", "--editor"]);
     // An open editor has the usual ports.

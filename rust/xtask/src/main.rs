@@ -199,7 +199,13 @@ fn test(only: Option<Stage>, filter: Option<&str>, build: Option<Optimise>) -> R
         lint::run()?;
     }
     if wanted(Stage::Rust) {
-        process::run(process::cargo().args(["test", "--workspace", "--exclude", "wits-godot"]))?;
+        let mut cargo = process::cargo();
+        cargo.args(["test", "--workspace", "--exclude", "wits-godot"]);
+        if cfg!(windows) {
+            // The tests build this program again, and Windows lets nobody replace one that runs.
+            cargo.arg("--target-dir=target/tests");
+        }
+        process::run(&mut cargo)?;
     }
     if matches!(only, Some(Stage::Lint | Stage::Rust)) {
         return Ok(());

@@ -15,6 +15,9 @@ use crate::{addon, files, tools};
 /// A test that prints nothing for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(10 * 60);
 
+/// Without threads, Godot never frees a group of tasks, and its own physics makes those.
+const ENGINE_LEAK: &str = "in use exist at exit in PagedAllocator: N16WorkerThreadPool5GroupE";
+
 const FLAGS: [&str; 7] = [
     "--headless",
     "--disable-gpu",
@@ -111,7 +114,9 @@ fn serve(
         }
         request.respond(response)?;
         match address.as_str() {
-            "/print" => text.lines().for_each(&mut *on_line),
+            "/print" => {
+                (text.lines().filter(|line| !line.contains(ENGINE_LEAK))).for_each(&mut *on_line)
+            }
             "/crash" => bail!("the game crashed: {text}"),
             "/exit" => {
                 ensure!(text == "0", "Godot ended with {text}");

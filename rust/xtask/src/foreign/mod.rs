@@ -99,10 +99,9 @@ impl ForeignEngine {
         for part in ["tests", "docs"] {
             files::mirror(&root.join(part), &folder.join(part))?;
         }
-        files::write(
-            &folder.join("README.md"),
-            files::read(&root.join("README.md"))?,
-        )?;
+        for file in ["README.md", "LICENSE"] {
+            files::write(&folder.join(file), files::read(&root.join(file))?)?;
+        }
         // The mirror leaves out hidden files.
         files::write(&project.join("ship/.gdignore"), "")?;
         project::copy_into_tests(&project)?;
