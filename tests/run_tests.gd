@@ -2,8 +2,8 @@ extends SceneTree
 ## Runs the `test_*` methods of every `cases/**/test_*.gd`.
 ##
 ## User arguments: `--files=PATTERN` picks files by name, and `--filter=TEXT` picks the tests whose
-## `folder/file.gd::method` holds TEXT. `--without=TEXT` leaves such tests out, and `--after=TITLE`
-## goes on after a test that crashed.
+## `folder/file.gd::method` holds TEXT, or one of its parts between commas. `--without=TEXT` leaves
+## such tests out, and `--after=TITLE` goes on after a test that crashed.
 
 const Runner := preload("lib/runner.gd")
 

@@ -33,7 +33,7 @@ func run() -> bool:
 
 
 func _run_file(path: String):
-	var filter := Files.argument("filter")
+	var filters := Array(Files.argument("filter").split(",", false))
 	var without := Files.argument("without")
 	var label := path.trim_prefix(_folder + "/")
 	for method in _tests_in(path):
@@ -41,7 +41,8 @@ func _run_file(path: String):
 		if _after:
 			_after = "" if title == _after else _after
 			continue
-		if filter and not title.contains(filter) or without and title.contains(without):
+		var is_wanted: bool = not filters or filters.any(func(text): return text in title)
+		if not is_wanted or without and title.contains(without):
 			continue
 		print("RUN ", title)
 		var script: GDScript = load(path)
