@@ -168,6 +168,7 @@ func test_the_graph_tells_of_each_task():
 func test_the_debuggers_chart_nests_tasks_and_shows_their_conditions():
 	start([selector("R", [lasting("A", {condition = "go", effect = "n += 1"}), state("B")])])
 	var states: Array = Chart.of(brain, false).states
-	check_equal(states.map(func(it): return it.has_states), [true, false, false])
-	check_equal(states[1].task, ["action", "if go", "then n += 1"])
+	check_equal(states.map(func(it): return it.takes_children), [true, false, false])
+	check_equal(states.map(func(it): return it.path), ["R", "R/A", "R/B"])
+	check_equal([states[1].kind, states[1].lines], ["action", [["if", "go"], ["then", "n += 1"]]])
 	check_equal([Chart.root_of(find("A")), Chart.root_of(find("B"))], [brain, brain])
