@@ -5,7 +5,10 @@ extends "live_case.gd"
 func test_the_watched_agent_shows_its_states_values_senses_and_causes():
 	await _start()
 	await see(lit, ["Idle"])
-	check_equal(rows(live.details.reasons), ["→ Die|health is 100, so health <= 0 is false"])
+	var reasons := [
+		"→ Die|health is 100, so health <= 0 is false", "Idle → Fight|waits for the event spotted"
+	]
+	check_equal(rows(live.details.reasons), reasons)
 	order('get_node("A/Brain").send_event("spotted")')
 	await see(lit, ["Fight", "Fight/Strike"])
 	order('get_node("A/Brain").change_state("Idle")')
@@ -167,6 +170,49 @@ func test_it_pauses_at_a_task_that_ends_at_once_also_in_the_next_run():
 	await until(func(): return game.watched_path == "Game/Villager/Brain" and game.now, PATIENCE)
 	order('get_node("Villager/Brain").set_value("fear", 1)')
 	await see(status, "Paused at Think/Flee/Spot.")
+	await open_page("History")
+	check("Think/Flee/Spot" in lit())
+
+
+func test_the_history_tells_why_a_task_took_over_and_what_ran_again_or_ended_at_once():
+	var level := make_game()
+	var enemy := Machines.state(level, "Slime", Node2D.new())
+	var think := _task(Machines.machine(enemy, "Brain"), WitsSelector, "Think")
+	_task(think, WitsAction, "Die", {condition = "dead", method = "queue_free"})
+	_task(think, WitsAction, "Growl", {condition = "angry", duration = 0.3})
+	_task(think, WitsAction, "Rest", {duration = 900.0})
+	await _start(level)
+	await watch("Slime")
+	await open_page("History")
+	var texts := func():
+		return rows(live.details.history).map(func(row): return row.get_slice("|", 1))
+	order('get_node("Slime/Brain").set_value("angry", true)')
+	await until(func(): return texts.call()[0].match("Growl started (* times)"), PATIENCE)
+	check_equal(texts.call().slice(1), ["Rest → Growl: if angry", "→ Rest: start"])
+	order('get_node("Slime/Brain").set_value("dead", true)')
+	await see(status, "The agent was freed.")
+	check("Die succeeded at once" in texts.call(), str(texts.call()))
+	check_equal(lit(), ["Think", "Think/Die"])
+	check_game_is_clean()
+
+
+func test_a_small_window_keeps_the_tools_the_status_and_the_reasons_readable():
+	get_tree().root.size = Vector2i(1400, 850)
+	var level := make_game()
+	_add_villager(level)
+	await _start(level)
+	await watch("Villager")
+	dock.custom_minimum_size.y = 330.0
+	await pause(1.5)
+	check(view.zoom >= view.painter.OVERVIEW_ZOOM, "zoom %s" % view.zoom)
+	check(view.is_in_view(view.layout.find("Think/Needs/Work/Chop").card), "what runs is in view")
+	check(live.status.size.x > 250.0 and live.size.x < 850.0, "the status has room")
+	check(not live.details.get_tab_bar().get_offset_buttons_visible(), "all tabs show")
+	await shot("live-small")
+	await use_tool("Show the whole")
+	await pause(0.5)
+	check(view.is_in_view(view.get_extent()), "Fit still shows all")
+	get_tree().root.size = Vector2i(1920, 1080)
 
 
 func test_the_past_is_stepped_through_with_its_values_also_after_the_game():

@@ -25,7 +25,7 @@ func test_an_exported_debug_build_is_watched_edited_and_paused():
 	await until(func(): return game.is_running, PATIENCE, "the game's hello")
 	await show_live()
 	await see(lit, ["Idle"])
-	check_equal(rows(live.details.reasons), ["→ Die|health is 100, so health <= 0 is false"])
+	check("→ Die|health is 100, so health <= 0 is false" in rows(live.details.reasons))
 	order('get_node("A/Brain").set_value("is_export", is_export())')
 	await see(rows.bind(live.details.values), ["health|100", "is_export|true"])
 	await send_event("spotted")

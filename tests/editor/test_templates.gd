@@ -21,6 +21,7 @@ func test_each_character_is_one_step_without_a_warning_and_works_when_played():
 		for node in scene.find_children("*"):
 			if node.has_method("_get_warnings"):
 				check_equal(Array(node._get_warnings()), [], node.name)
+		check(body.has_meta("_edit_group_"), "a click picks the whole of it")
 		check(not saved_text().contains("addons/wits"), "the scene needs no file of the addon")
 		body.position = Vector3(0, 0, 5) if case[0] else Vector2(-150, -40)
 		saved_text()

@@ -3,24 +3,26 @@ extends TabContainer
 # The pages beside the live graph.
 
 signal reason_clicked(path: String)
-signal change_clicked(number: int)
+signal moment_clicked(index: int)
 signal value_entered(title: String, text: String)
 
 const WitsLook := preload("../graph/look.gd")
 const WitsQueryMap := preload("query_map.gd")
 const WitsTable := preload("table.gd")
 
-var reasons := WitsTable.new([110.0], true)
-var values := WitsTable.new([150.0])
+var reasons := WitsTable.new([100.0], true)
+var values := WitsTable.new([140.0])
 var senses := WitsTable.new([80.0], true)
-var history := WitsTable.new([64.0], true)
+var history := WitsTable.new([74.0], true)
 var query_map := WitsQueryMap.new()
 var value_name := LineEdit.new()
 var value_text := LineEdit.new()
 
 
 func _init() -> void:
-	custom_minimum_size.x = 380.0 * EditorInterface.get_editor_scale()
+	custom_minimum_size.x = 275.0 * EditorInterface.get_editor_scale()
+	size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	size_flags_stretch_ratio = 0.4
 	add_theme_stylebox_override("panel", StyleBoxEmpty.new())
 	_add_page(reasons, "Why", "Shut gates, waiting transitions, scores and plans.")
 	_add_page(_make_values_page(), "Values", "The machine's values. Click one to change it.")
@@ -28,7 +30,7 @@ func _init() -> void:
 	_add_page(history, "History", "The latest changes. Click one to see the brain as it was then.")
 	_add_page(query_map, "Query", "The points of the latest query.")
 	reasons.row_clicked.connect(func(row: Array) -> void: reason_clicked.emit(row[2]))
-	history.row_clicked.connect(func(row: Array) -> void: change_clicked.emit(row[2]))
+	history.row_clicked.connect(func(row: Array) -> void: moment_clicked.emit(row[2]))
 	values.row_clicked.connect(_edit_value)
 
 
@@ -43,8 +45,21 @@ func show_report(report: Dictionary, reason_rows: Array, look: WitsLook) -> void
 
 func show_history(moments: Array[Dictionary], chosen: int) -> void:
 	if history.is_visible_in_tree():
-		history.show_rows(moments.map(_row_of))
+		var rows := []
+		for moment: Dictionary in moments:
+			rows.append(["%.1f s" % moment.change.time, moment.text, rows.size()])
+		history.show_rows(rows)
 		history.choose(chosen)
+
+
+# All five tabs must fit in a small window.
+func narrow_tabs() -> void:
+	for title: String in ["tab_selected", "tab_unselected", "tab_hovered"]:
+		var style: StyleBox = EditorInterface.get_editor_theme().get_stylebox(title, "TabContainer")
+		style = style.duplicate()
+		style.content_margin_left = 5.0 * EditorInterface.get_editor_scale()
+		style.content_margin_right = style.content_margin_left
+		add_theme_stylebox_override(title, style)
 
 
 func set_editable(is_editable: bool) -> void:
@@ -61,7 +76,7 @@ func _add_page(page: Control, title: String, hint: String) -> void:
 func _make_values_page() -> Control:
 	value_name.placeholder_text = "Name"
 	value_name.tooltip_text = "A value, new or not, or a property such as agent.health."
-	value_name.custom_minimum_size.x = 150.0 * EditorInterface.get_editor_scale()
+	value_name.custom_minimum_size.x = 110.0 * EditorInterface.get_editor_scale()
 	value_name.text_submitted.connect(value_text.grab_focus.unbind(1))
 	value_text.placeholder_text = "New value, then Enter"
 	value_text.tooltip_text = 'Such as 30, true, null, "a text", Vector2(1, 2) or $Player.'
@@ -91,12 +106,3 @@ func _on_value_submitted(text: String) -> void:
 		return
 	value_entered.emit(value_name.text.strip_edges(), text)
 	value_text.select_all()
-
-
-static func _row_of(moment: Dictionary) -> Array:
-	var change: Dictionary = moment.change
-	var text := ("%s → %s" % [change.from.get_file(), change.to.get_file()]).strip_edges()
-	if change.cause != "task":
-		var kind: String = "if" if change.cause == "condition" else change.cause
-		text += (": %s %s" % [kind, change.detail]).strip_edges()
-	return ["%.1f s" % change.time, text, change.number]

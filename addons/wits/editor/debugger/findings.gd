@@ -5,7 +5,7 @@ extends RefCounted
 # An answer that is older than this is shown with its age, since the machine has not asked again.
 const FRESH_SECONDS := 1.0
 
-# The paths of all running states and tasks.
+# The paths of all running states and tasks, and of those that have just ended at once.
 var running := {}
 var marks := {}
 # Each is a name, a text, a path and a tone. They are in the order of the brain.
@@ -17,7 +17,7 @@ var _rows_by_path := {}
 
 func _init(chart: Dictionary, report: Dictionary, pause_points: Array) -> void:
 	_report = report
-	for path: String in report.get("active", []):
+	for path: String in report.get("active", []) + report.get("flashes", []):
 		while path:
 			running[path] = true
 			path = path.get_base_dir()
@@ -96,6 +96,9 @@ func _note_plan(planner: String, steps: Array) -> void:
 
 func _note_transition(edge: Dictionary, facts: Dictionary) -> void:
 	if facts.is_empty():
+		if edge.kind == "event" and (edge.from in running or (running and edge.from.is_empty())):
+			var title := ("%s → %s" % [edge.from.get_file(), edge.to.get_file()]).strip_edges()
+			_list(edge.from, [title, "waits for the event " + edge.text, edge.id, "plain"])
 		return
 	var is_waiting := "time_left" in facts
 	var text: String = (

@@ -12,8 +12,7 @@ signal changed
 signal answered(text: String, is_refusal: bool)
 
 const WitsChart := preload("../graph/chart.gd")
-
-const MOST_MOMENTS := 200
+const WitsHistory := preload("history.gd")
 
 var session: EditorDebuggerSession
 var is_running := false
@@ -28,7 +27,7 @@ var chart := {}
 var events := []
 # The latest report, with the latest `query` and `change`.
 var now := {}
-# A report for each change of state, the latest first. One from before the watch has only `active`.
+# See history.gd.
 var moments: Array[Dictionary] = []
 # The paths of the states and tasks at which the game pauses. They outlast the agent and the run.
 var pause_points := []
@@ -63,7 +62,7 @@ func receive(message: String, data: Array) -> bool:
 			_take_report(data[1])
 		"gone":
 			watched = 0
-			now = now.merged({"active": [], "tasks": {}, "transitions": {}, "plans": {}}, true)
+			now = now.merged({"active": [], "transitions": {}, "plans": {}}, true)
 		"pausing":
 			_is_pausing = true
 			paused_at = data[0]
@@ -179,15 +178,9 @@ func _take_report(report: Dictionary) -> void:
 	for kept: String in ["query", "change"]:
 		if kept in now and kept not in report:
 			report[kept] = now[kept]
-	for change: Dictionary in report.changes:
-		report.change = change
-		var moment := {"active": [change.to]} if is_first else report.duplicate()
-		moment.change = change
-		# It passed within one tick, so the values and gates are those of that tick's end.
-		if change != report.changes[-1]:
-			moment.active = [change.to]
-		moments.push_front(moment)
-	moments = moments.slice(0, MOST_MOMENTS)
+	if report.changes:
+		report.change = report.changes[-1]
+	moments = WitsHistory.extended(moments, report, chart, is_first)
 	now = report
 
 

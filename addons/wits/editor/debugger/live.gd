@@ -1,5 +1,5 @@
 @tool
-extends HSplitContainer
+extends VBoxContainer
 # The Live page of the Brain panel: the brain of one agent in a running game, now or in the past.
 
 signal close_requested
@@ -15,6 +15,9 @@ const WitsStateScripts := preload("../state_scripts.gd")
 
 const LIST_SECONDS := 1.0
 const ANSWER_MSEC := 6000
+const READABLE_ZOOM := 0.75
+# The view lays itself out anew a moment after its size has changed.
+const SETTLE_MSEC := 500
 
 var game: WitsGame
 var view := WitsChartView.new()
@@ -28,6 +31,10 @@ var buttons := {}
 # While the past is shown: the moments as they were when the user stepped back, and the shown one.
 var _past: Array[Dictionary] = []
 var _past_index := -1
+# Whether the view still has to be made readable, and whether it then follows what runs.
+var _may_zoom := true
+var _follows := false
+var _settled_at := 0
 var _menu_path := ""
 var _answer := ""
 var _is_refusal := false
@@ -37,17 +44,19 @@ var _answer_until := 0
 func _init(session: EditorDebuggerSession) -> void:
 	game = WitsGame.new(session)
 	game.changed.connect(set_process.bind(true))
-	game.agent_chosen.connect(_go_to.bind(-1))
+	game.agent_chosen.connect(_on_agent_chosen)
 	game.paused.connect(_on_paused)
 	game.answered.connect(_on_answered)
 	agent_list = WitsAgentList.new(game)
 	view.is_live = true
+	view.resized.connect(_wait_for_layout)
+	view.gui_input.connect(_on_view_input)
 	view.state_clicked.connect(_select)
 	view.background_clicked.connect(view.select.bind([]))
 	view.state_activated.connect(_open_script)
 	view.state_menu_requested.connect(_show_state_menu)
 	details.reason_clicked.connect(_select)
-	details.change_clicked.connect(_on_change_clicked)
+	details.moment_clicked.connect(_go_to)
 	details.value_entered.connect(_on_value_entered)
 	details.tab_changed.connect(set_process.bind(true).unbind(1))
 	event_menu.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
@@ -59,7 +68,14 @@ func _init(session: EditorDebuggerSession) -> void:
 	timer.timeout.connect(_look_again)
 	visibility_changed.connect(_look_again, CONNECT_DEFERRED)
 	theme_changed.connect(set_process.bind(true))
-	for part: Node in [view, details, agent_list, event_menu, state_menu, timer]:
+	theme_changed.connect(details.narrow_tabs)
+	var halves := HSplitContainer.new()
+	halves.size_flags_vertical = Control.SIZE_EXPAND_FILL
+	halves.add_child(view)
+	halves.add_child(details)
+	# The tools span the pages too, which leaves room for the status in a small window.
+	view.get_menu_hbox().reparent(self, false)
+	for part: Node in [halves, agent_list, event_menu, state_menu, timer]:
 		add_child(part)
 	_add_tools()
 
@@ -81,6 +97,7 @@ func _process(_delta: float) -> void:
 	view.show_chart(chart)
 	view.light(findings.running.keys(), [edge])
 	view.mark(findings.marks)
+	_keep_readable(report.get("active", []))
 	details.show_report(report, findings.rows, view.painter.look)
 	details.show_history(_moments(), _past_index)
 	details.set_editable(_can_order())
@@ -115,8 +132,27 @@ func _add_tools() -> void:
 	bar.move_child(buttons.close, -1)
 
 
+# A brain that fits only as bare names would hide its reasons. So the view zooms in and follows what
+# runs, until the user moves or fits it.
+func _keep_readable(active: Array) -> void:
+	if active.is_empty() or view.layout.find(active[0]) == null:
+		return
+	if _may_zoom and Time.get_ticks_msec() >= _settled_at:
+		_may_zoom = false
+		_follows = view.zoom < view.painter.OVERVIEW_ZOOM and not view.is_moved
+		if _follows:
+			view.zoom_by(READABLE_ZOOM / view.zoom, view.get_room().get_center())
+	_follows = _follows and view.is_moved
+	if _follows:
+		view.reveal_rect(view.layout.find(active[0]).card)
+
+
+func _wait_for_layout() -> void:
+	_settled_at = Time.get_ticks_msec() + SETTLE_MSEC
+
+
 func _update_tools() -> void:
-	var title := "/".join(game.watched_path.split("/").slice(-2)).right(32)
+	var title := game.watched_path.get_base_dir().get_file().left(20)
 	buttons.agent.text = title if title else "Agent"
 	buttons.agent.disabled = not game.is_running
 	buttons.pause.visible = not game.is_paused()
@@ -275,10 +311,16 @@ func _on_value_entered(title: String, text: String) -> void:
 	_order("set", [title, text])
 
 
-func _on_change_clicked(number: int) -> void:
-	_go_to(
-		_moments().map(func(moment: Dictionary) -> int: return moment.change.number).find(number)
-	)
+func _on_agent_chosen() -> void:
+	_may_zoom = true
+	view.select([])
+	_wait_for_layout()
+	_go_to(-1)
+
+
+func _on_view_input(event: InputEvent) -> void:
+	if event is InputEventMouseButton or event is InputEventGesture:
+		_follows = false
 
 
 func _on_paused() -> void:

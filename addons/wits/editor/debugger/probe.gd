@@ -15,6 +15,8 @@ const WitsWords := preload("words.gd")
 const CHANNEL := &"wits"
 const REPORT_MSEC := 100
 const SURVEY_MSEC := 1000
+# How long a task that ends at once stays lit.
+const FLASH_TICKS := 12
 
 var _listed := PackedInt64Array([0])
 var _watched := 0
@@ -23,6 +25,9 @@ var _senses: WitsSenseReport
 var _last_change := 0
 var _last_query := 0
 var _has_news := false
+# The physics tick of each entry since the last report, and of each that ended in its own tick.
+var _entries := {}
+var _flashes := {}
 var _next_report := 0
 var _next_survey := 0
 var _pause_points := []
@@ -103,6 +108,8 @@ func _watch(id: int) -> void:
 	_senses = WitsSenseReport.new()
 	_last_change = 0
 	_last_query = 0
+	_entries.clear()
+	_flashes.clear()
 	_next_survey = 0
 	_pauses_at_next = false
 	set_process(id != 0)
@@ -121,12 +128,15 @@ func _machine() -> CustomStateMachine:
 
 func _on_state_entered(path: String) -> void:
 	_has_news = true
+	_entries[path] = Engine.get_physics_frames()
 	if _pauses_at_next or path in _pause_points:
 		_pause(path)
 
 
-func _on_state_exited(_path: String) -> void:
+func _on_state_exited(path: String) -> void:
 	_has_news = true
+	if path in _entries:
+		_flashes[path] = _entries[path]
 
 
 # The engine stops once the tick is over. No script runs then, so the editor opens none, and the
@@ -178,6 +188,9 @@ func _report() -> void:
 		_survey(machine)
 	var report: Dictionary = WitsDebugDraw._get_trace(machine, _last_query)
 	report.active = Array(machine.get_active_paths())
+	report.entered = _entries.keys()
+	_entries.clear()
+	report.flashes = _flashes.keys().filter(_is_flashing)
 	report.seconds = machine.time_in_state
 	report.is_asleep = not (machine.is_inside_tree() and machine.can_process())
 	report.plans = _plans_of(machine, report.active)
@@ -193,6 +206,10 @@ func _report() -> void:
 
 func _is_news(change: Dictionary) -> bool:
 	return change.number > _last_change
+
+
+func _is_flashing(path: String) -> bool:
+	return Engine.get_physics_frames() - _flashes[path] <= FLASH_TICKS
 
 
 func _survey(machine: CustomStateMachine) -> void:

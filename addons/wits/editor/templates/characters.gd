@@ -66,6 +66,8 @@ func make_grid() -> Node:
 
 func _make_body(title: String, source: Script, color: Color, speed: float) -> Node:
 	var body := _make("CharacterBody?", title)
+	# A click in the viewport picks the whole character, and not a sensor inside it.
+	body.set_meta("_edit_group_", true)
 	# A built-in script is saved, copied and undone with its node, and can clash with no file.
 	var script := GDScript.new()
 	script.source_code = source.source_code.replace("extends Node", "extends " + body.get_class())
