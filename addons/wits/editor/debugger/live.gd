@@ -4,7 +4,7 @@ extends VBoxContainer
 
 signal close_requested
 
-enum Item { PAUSE_HERE, CLEAR_PAUSES, CHANGE_STATE, OPEN_SCRIPT }
+enum WitsItem { PAUSE_HERE, CLEAR_PAUSES, CHANGE_STATE, OPEN_SCRIPT }
 
 const WitsAgentList := preload("agent_list.gd")
 const WitsChartView := preload("../graph/chart_view.gd")
@@ -273,14 +273,14 @@ func _show_state_menu(path: String) -> void:
 	state_menu.clear()
 	var state := _state_at(path)
 	if state:
-		state_menu.add_check_item("Pause Here", Item.PAUSE_HERE)
+		state_menu.add_check_item("Pause Here", WitsItem.PAUSE_HERE)
 		state_menu.set_item_checked(-1, path in game.pause_points)
 		# A tree chooses for itself what runs below its root.
 		if _can_order() and _state_at(path.get_base_dir()).get("is_machine", true):
-			state_menu.add_item("Change to This State", Item.CHANGE_STATE)
+			state_menu.add_item("Change to This State", WitsItem.CHANGE_STATE)
 		if state.script:
-			state_menu.add_item("Open Script", Item.OPEN_SCRIPT)
-	state_menu.add_item("Clear All Pauses", Item.CLEAR_PAUSES)
+			state_menu.add_item("Open Script", WitsItem.OPEN_SCRIPT)
+	state_menu.add_item("Clear All Pauses", WitsItem.CLEAR_PAUSES)
 	state_menu.set_item_disabled(-1, game.pause_points.is_empty())
 	var corner := view.get_screen_position() + view.get_graph_transform() * view.pointer
 	state_menu.popup(Rect2(corner, Vector2.ZERO))
@@ -288,18 +288,18 @@ func _show_state_menu(path: String) -> void:
 
 func _on_item_chosen(item: int) -> void:
 	match item:
-		Item.PAUSE_HERE:
+		WitsItem.PAUSE_HERE:
 			var others := game.pause_points.filter(
 				func(it: String) -> bool: return it != _menu_path
 			)
 			game.set_pause_points(
 				others if _menu_path in game.pause_points else others + [_menu_path]
 			)
-		Item.CLEAR_PAUSES:
+		WitsItem.CLEAR_PAUSES:
 			game.set_pause_points([])
-		Item.CHANGE_STATE:
+		WitsItem.CHANGE_STATE:
 			_order("change", [_menu_path])
-		Item.OPEN_SCRIPT:
+		WitsItem.OPEN_SCRIPT:
 			_open_script(_menu_path)
 
 
