@@ -21,14 +21,14 @@ mod tools;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 
 use crate::addon::Optimise;
 use crate::distribution::Contents;
 use crate::foreign::ForeignEngine;
 use crate::godot::Godot;
-use crate::platforms::Platform;
+use crate::platforms::{LeftOut, Platform};
 
 /// Builds, runs, tests and packages Wits.
 #[derive(Parser)]
@@ -166,8 +166,8 @@ fn run(task: Task) -> Result<()> {
 }
 
 fn package(no_build: bool) -> Result<()> {
-    let notes = if no_build {
-        Vec::new()
+    let left_out = if no_build {
+        LeftOut::default()
     } else {
         platforms::build_all()?
     };
@@ -181,7 +181,8 @@ fn package(no_build: bool) -> Result<()> {
         let megabytes = libraries.join(&library).metadata()?.len() as f64 / 1e6;
         println!("{megabytes:7.1} MB  {}", library.display());
     }
-    notes.iter().for_each(|note| println!("{note}"));
+    left_out.notes.iter().for_each(|note| println!("{note}"));
+    ensure!(!left_out.has_failure, "a build failed, so the zip lacks it");
     Ok(())
 }
 

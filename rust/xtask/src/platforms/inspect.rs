@@ -18,7 +18,9 @@ pub fn check(library: &[u8]) -> Result<()> {
         let half = halves.iter().find(|half| half.cputype() == kind);
         let half = half.context("it is not universal")?.data(library)?;
         check_exports_and_imports(half)?;
-        check_signature(half)?;
+        if kind == macho::CPU_TYPE_ARM64 {
+            check_signature(half)?;
+        }
     }
     Ok(())
 }
@@ -44,7 +46,8 @@ fn check_exports_and_imports(library: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// macOS kills a program that loads a library with no signature, or one that was changed since.
+/// On ARM, macOS kills a program that loads a library with no signature, or one that was changed
+/// since. On Intel it asks for none, and the linker writes none.
 fn check_signature(library: &[u8]) -> Result<()> {
     const CODE_DIRECTORY: usize = 0xfade_0c02;
     const AD_HOC: usize = 2;

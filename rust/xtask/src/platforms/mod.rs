@@ -74,12 +74,10 @@ impl Platform {
 
     fn build_with(self, mut cargo: Command) -> Result<()> {
         let extension = self.library().rsplit('.').next().unwrap_or_default();
-        let mut built = addon::compile(&mut cargo, extension)?;
-        if self == Self::Macos {
-            // cargo reports each half, and cargo-zigbuild then joins them.
-            let target_folder = built.ancestors().nth(3).unwrap_or(&built);
-            built = target_folder.join("universal2-apple-darwin/dist/libwits.dylib");
-        }
+        let built = match self {
+            Self::Macos => compile_universal(&mut cargo)?,
+            _ => addon::compile(&mut cargo, extension)?,
+        };
         let bytes = files::read(&built)?;
         inspect::check(&bytes).with_context(|| format!("{} is unfit", built.display()))?;
         files::write(&folder().join(self.library()), bytes)
@@ -95,35 +93,55 @@ impl Platform {
     }
 }
 
+/// cargo-zigbuild keeps cargo's messages to itself when it joins two halves.
+fn compile_universal(zigbuild: &mut Command) -> Result<PathBuf> {
+    process::run(zigbuild.arg("--package=wits-godot"))?;
+    let question = ["metadata", "--no-deps", "--format-version=1"];
+    let answer: serde_json::Value = process::output(process::cargo().args(question))?.parse()?;
+    let target = answer["target_directory"].as_str();
+    let target = PathBuf::from(target.context("cargo names no target folder")?);
+    Ok(target.join("universal2-apple-darwin/dist/libwits.dylib"))
+}
+
 pub fn folder() -> PathBuf {
     files::root().join("dist/bin")
 }
 
-/// Builds each platform for which this machine has or can get the tools, and says why not for the rest.
-pub fn build_all() -> Result<Vec<String>> {
+/// Why the zip lacks some platforms.
+#[derive(Default)]
+pub struct LeftOut {
+    pub notes: Vec<String>,
+    /// A platform had its tools, and still did not build.
+    pub has_failure: bool,
+}
+
+/// Builds each platform for which this machine has or can get the tools.
+pub fn build_all() -> Result<LeftOut> {
     // A library of an earlier run must not stand in for one that is left out now.
     for old in files::list(&folder())? {
         std::fs::remove_file(folder().join(old))?;
     }
-    let mut left_out = Vec::new();
+    let (mut left_out, own) = (LeftOut::default(), addon::library_name());
     for &platform in Platform::value_variants() {
         println!("Building for {}", platform.name());
-        match toolchain::command(platform) {
-            Ok(cargo) => platform.build_with(cargo)?,
-            Err(why) => left_out.push((platform, why)),
+        let built = toolchain::command(platform).and_then(|cargo| {
+            let built = platform.build_with(cargo);
+            left_out.has_failure |= built.is_err();
+            built
+        });
+        if let Err(why) = built {
+            left_out.notes.push(match platform.library() == own {
+                true => format!("{own} is this machine's own build: {why:#}"),
+                false => format!("Left out {}: {why:#}", platform.name()),
+            });
         }
     }
-    let own = addon::library_name();
     if !folder().join(&own).exists() {
         addon::build(Optimise::Fully)?;
         let built = files::read(&addon::folder().join("bin").join(&own))?;
         files::write(&folder().join(&own), built)?;
     }
-    let note = |(platform, why): (Platform, _)| match platform.library() == own {
-        true => format!("{own} is this machine's own build: {why:#}"),
-        false => format!("Left out {}: {why:#}", platform.name()),
-    };
-    Ok(left_out.into_iter().map(note).collect())
+    Ok(left_out)
 }
 
 #[cfg(test)]
