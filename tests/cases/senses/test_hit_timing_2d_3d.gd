@@ -228,6 +228,21 @@ func test_a_victims_area_is_hit_whether_it_is_monitorable_or_not():
 			check_equal(hits.size(), 1, "monitorable: %s" % is_monitorable)
 
 
+func test_a_detection_area_that_is_not_monitorable_passes_no_hit_on():
+	for s in stages():
+		var enemy = s.body(10)
+		var hits := record_signal(s.sensor("Hit", {}, enemy).hit_received)
+		var detector = s.body(0.5, 0, "Area")
+		detector.monitorable = false
+		detector.reparent(enemy)
+		s.body(0, 0, "WitsHitBox").active = true
+		await ticks(20)
+		check_equal(hits.size(), 0)
+		detector.monitorable = true
+		await ticks(3)
+		check_equal(hits.size(), 1)
+
+
 func test_a_dodge_that_leaves_the_layer_protects_until_it_ends():
 	for s in stages():
 		var dodger = s.body(0.5, 0, "Area")

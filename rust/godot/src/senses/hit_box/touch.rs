@@ -68,7 +68,7 @@ impl<D: Dimension> HitBox<D> {
             let mut near = around.near(shape, &poses, blade.mask);
             near.retain(|it| self.wants(it.node, around));
             // Nothing tells when a victim is enabled again.
-            if near.extract_if(.., |it| !is_enabled(it.node)).count() > 0 {
+            if near.extract_if(.., |it| !can_be_hit::<D>(it.node)).count() > 0 {
                 self.rest.borrow_mut().wake();
             }
             let origin = shape.pose.inverse().translation.into();
@@ -362,6 +362,16 @@ impl<D: Dimension> Surroundings<D> {
     }
 }
 
-fn is_enabled(id: InstanceId) -> bool {
-    engine::node(id).is_some_and(|node| !Activity::is_disabled(&node))
+/// An area that is not monitorable and has no receiver of its own is a detector, such as an enemy's
+/// range of sight. It must not pass a hit on to the character above it.
+fn can_be_hit<D: Dimension>(id: InstanceId) -> bool {
+    let node = engine::node(id).filter(|node| !Activity::is_disabled(node));
+    node.is_some_and(|node| {
+        let is_monitorable = match_class! { node.clone(),
+            area @ Area2D => area.is_monitorable(),
+            area @ Area3D => area.is_monitorable(),
+            _ => true,
+        };
+        is_monitorable || hit_receiver::of::<D>(&node).is_some()
+    })
 }
