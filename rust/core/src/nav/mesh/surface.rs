@@ -165,12 +165,8 @@ impl Surface {
     pub fn nearest_in(&self, polygon: u32, point: Vec3, scale: Vec3) -> Vec3 {
         self.inside(polygon, point.xz()).unwrap_or_else(|| {
             let mut best = (f32::INFINITY, point);
-            let is_flat = self.polygon(polygon).slope == Some(Vec2::ZERO);
+            // Every edge counts. Of several in one line, rounding may turn only a far one to the point.
             for (edge, end) in self.outline(polygon) {
-                // On a flat polygon, the nearest point is on an edge that faces the point.
-                if is_flat && (end - edge.start).xz().perp_dot((point - edge.start).xz()) >= 0.0 {
-                    continue;
-                }
                 let share = share_along(edge.start * scale, end * scale, point * scale);
                 let near = edge.start + (end - edge.start) * share;
                 let distance = ((near - point) * scale).length_squared();
