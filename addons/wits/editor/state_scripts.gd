@@ -76,10 +76,12 @@ func _on_file_selected(path: String) -> void:
 
 func _source_for(state: Node) -> String:
 	var template := _project_template()
-	var text := _read(template if FileAccess.file_exists(template) else _own_template())
 	# With a state's hooks, an action would wait for ever to be told that it has ended.
 	if state is WitsAction:
-		text = _read(_own_template("action"))
+		template = _own_template("action")
+	elif not FileAccess.file_exists(template):
+		template = _own_template()
+	var text := _read(template)
 	var lines := PackedStringArray()
 	for line: String in text.split("\n"):
 		if not line.begins_with("# meta-"):

@@ -380,6 +380,14 @@ func _click(edge: Dictionary, box: WitsBox, is_on_fold: bool) -> void:
 
 func _search() -> void:
 	var wanted := _find.text.strip_edges()
+	painter.found = null
+	if wanted:
+		painter.found = _boxes_with(wanted)
+	queue_redraw()
+
+
+# The paths of the boxes that show this text, or hide it in a fold.
+func _boxes_with(wanted: String) -> Dictionary:
 	var found := {}
 	for state: Dictionary in chart.get("states", []):
 		var texts: Array = state.lines.map(func(line: Array) -> String: return line[1])
@@ -388,10 +396,7 @@ func _search() -> void:
 	for edge: Dictionary in chart.get("edges", []):
 		if edge.text.containsn(wanted) and layout.find(edge.from):
 			found[layout.find(edge.from).path] = true
-	painter.found = null
-	if wanted:
-		painter.found = found
-	queue_redraw()
+	return found
 
 
 func _go_to_found() -> void:
