@@ -15,7 +15,7 @@ func report(case: String, baseline: float, wits: float, unit: String, target := 
 	var verdict := ""
 	if target > 0.0:
 		verdict = "%s %s" % [String.num(target), "met" if ratio >= target else "MISSED"]
-	var figures := ["%.2f %s" % [baseline, unit], "%.2f %s" % [wits, unit], "%.1f" % ratio]
+	var figures := ["%.2f %s" % [baseline, unit], "%.2f %s" % [wits, unit], "%.2f" % ratio]
 	rows.append(PackedStringArray([case] + figures + [verdict]))
 
 

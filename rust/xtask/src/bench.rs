@@ -1,18 +1,18 @@
-//! Running the in-engine benchmarks.
+//! Running the in-engine benchmarks, on the release template.
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::addon::{self, Optimise};
 use crate::godot::{self, Godot};
-use crate::project::{self, Physics, PhysicsThread};
+use crate::release_template::ReleaseRun;
 use crate::{files, process};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
 
-pub fn run(maps: Option<&Path>, filter: Option<&str>) -> Result<()> {
+pub fn run(maps: Option<&Path>, filter: Option<&str>, runs: u32) -> Result<()> {
     if let Some(maps) = maps {
         let found = files::list(maps)?;
         ensure!(
@@ -25,16 +25,17 @@ pub fn run(maps: Option<&Path>, filter: Option<&str>) -> Result<()> {
     }
     let godot = Godot::find()?;
     addon::build(Optimise::Fully)?;
-    let mut command = godot.command(&project::tests(&godot, Physics::Jolt, PhysicsThread::Main)?);
-    command.args(["--headless", "--fixed-fps", "60"]);
-    command.args(["--script", "run_benchmarks.gd", "--"]);
+    let release = ReleaseRun::prepare(&godot, "")?;
+    let release = release.context("the benchmarks need Linux or Windows")?;
+    let mut command = release.command("run_benchmarks.gd");
+    command.arg(format!("--runs={runs}"));
     command.args(filter.map(|filter| format!("--filter={filter}")));
     match maps {
         Some(maps) => command.env("WITS_MAPS", std::path::absolute(maps)?),
         None => command.env_remove("WITS_MAPS"),
     };
     let mut clean = true;
-    let status = process::watch(command, TIME_LIMIT, |line| {
+    let status = process::watch(command, TIME_LIMIT * runs, |line| {
         clean &= !godot::is_complaint(line);
         println!("{line}");
     })?;

@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use crate::godot::{self, Godot};
 use crate::process;
 use crate::project::{self, Physics, PhysicsThread};
+use crate::release_template::ReleaseRun;
 
 const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 
@@ -88,6 +89,18 @@ pub fn run(godot: &Godot, filter: Option<&str>) -> Result<()> {
         "a test was skipped, and this engine has all that the tests need"
     );
     total.conclude()
+}
+
+pub fn run_on_release_template(godot: &Godot, filter: Option<&str>) -> Result<()> {
+    // Without these, a failure names no line, and a mistake on a second line counts as a repeat.
+    let call_stacks = "\n[debug]\nsettings/gdscript/always_track_call_stacks=true\n";
+    let Some(release) = ReleaseRun::prepare(godot, call_stacks)? else {
+        return Ok(());
+    };
+    println!("In-engine tests on the release template");
+    let mut command = release.command("run_tests.gd");
+    command.args(filter.map(|filter| format!("--filter={filter}")));
+    Tally::of(command, TIME_LIMIT).conclude()
 }
 
 #[derive(Default)]

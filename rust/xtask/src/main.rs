@@ -15,6 +15,7 @@ mod other_builds;
 mod platforms;
 mod process;
 mod project;
+mod release_template;
 mod shipping;
 mod tools;
 
@@ -83,12 +84,15 @@ enum Task {
         #[arg(long)]
         no_build: bool,
     },
-    /// Runs every benchmark beside its baseline
+    /// Runs every benchmark beside its baseline, on the release template
     Bench {
         /// A folder of Moving AI .map and .scen files, in place of generated maps
         #[arg(long, value_name = "DIR")]
         maps: Option<PathBuf>,
-        /// Runs only the benchmarks whose file name holds this text
+        /// Runs each this often, and shows the run with the median ratio
+        #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..100))]
+        runs: u32,
+        /// Runs only the benchmarks whose file name holds this text, or a part of it between commas
         filter: Option<String>,
     },
 }
@@ -107,6 +111,8 @@ enum Stage {
     Editor,
     /// The in-engine tests
     Engine,
+    /// The in-engine tests on the release template
+    Release,
     /// Installing from a clone of the last commit. It builds from nothing, so it runs only by name
     FreshClone,
     /// The in-engine tests under Wine, on the engine that WITS_GODOT_WINDOWS names. Only by name
@@ -161,7 +167,7 @@ fn run(task: Task) -> Result<()> {
             };
             test(stage, filter.as_deref(), (!no_build).then_some(optimise))
         }
-        Task::Bench { maps, filter } => bench::run(maps.as_deref(), filter.as_deref()),
+        Task::Bench { maps, runs, filter } => bench::run(maps.as_deref(), filter.as_deref(), runs),
     }
 }
 
@@ -240,6 +246,9 @@ fn test(only: Option<Stage>, filter: Option<&str>, build: Option<Optimise>) -> R
     }
     if wanted(Stage::Engine) {
         engine_tests::run(&godot, filter)?;
+    }
+    if wanted(Stage::Release) {
+        engine_tests::run_on_release_template(&godot, filter)?;
     }
     Ok(())
 }

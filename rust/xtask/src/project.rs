@@ -40,8 +40,32 @@ pub fn tests(godot: &Godot, physics: Physics, thread: PhysicsThread) -> Result<P
     Ok(project)
 }
 
+/// Copies the test project into `folder`, beside the manual that it reads, with more `settings`.
+pub fn copy_of_tests(
+    godot: &Godot,
+    folder: &Path,
+    physics: Physics,
+    settings: &str,
+) -> Result<PathBuf> {
+    let (root, project) = (files::root(), folder.join("tests"));
+    for part in ["tests", "docs"] {
+        files::mirror(&root.join(part), &folder.join(part))?;
+    }
+    for file in ["README.md", "LICENSE"] {
+        files::write(&folder.join(file), files::read(&root.join(file))?)?;
+    }
+    // The mirror leaves out hidden files.
+    files::write(&project.join("ship/.gdignore"), "")?;
+    copy_into_tests(&project)?;
+    let file = project.join("project.godot");
+    files::write(&file, files::read_text(&file)? + settings)?;
+    choose_physics(&project, physics, PhysicsThread::Main)?;
+    import(godot, &project)?;
+    Ok(project)
+}
+
 /// Gives a test project current copies of the addon and the sample.
-pub fn copy_into_tests(project: &Path) -> Result<()> {
+fn copy_into_tests(project: &Path) -> Result<()> {
     files::mirror(&addon::folder(), &project.join(addon::FOLDER))?;
     for folder in ["game", "lessons"] {
         files::mirror(

@@ -10,6 +10,9 @@ const FOLDER := "res://cases/api/released/"
 
 
 func test_the_api_has_only_gained_members():
+	# A release template lists no virtual methods.
+	if lacks("debug"):
+		return
 	var current := {}
 	for line in ApiDump.lines() + ApiDump.lines(true):
 		current[line] = true

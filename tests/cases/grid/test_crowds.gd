@@ -141,6 +141,8 @@ func test_quitting_with_requests_in_flight_is_quick_and_clean():
 	var project := ProjectSettings.globalize_path("res://")
 	var output := []
 	var arguments := ["--headless", "--path", project, "--script", path]
+	if not OS.is_debug_build():
+		arguments = ["--headless", "--", "--script=" + path]
 	check_equal(OS.execute(OS.get_executable_path(), arguments, output, true), 0)
 	check(output[0].strip_edges().ends_with("quitting"), output[0].left(900))
 

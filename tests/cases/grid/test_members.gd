@@ -27,6 +27,9 @@ func run() -> Array:
 
 
 func test_every_method_has_the_same_signature():
+	# A release template knows no names of arguments.
+	if lacks("debug"):
+		return
 	var ours := {}
 	for method in ClassDB.class_get_method_list(OURS, true):
 		ours[method.name] = _signature(method)

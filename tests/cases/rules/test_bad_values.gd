@@ -62,6 +62,8 @@ func test_an_argument_of_the_wrong_type_gets_one_error_from_its_class():
 
 
 func _check_wrong_type(title: String, method: Dictionary, index: int):
+	if not is_static(method) and not ClassDB.can_instantiate(title):
+		title = ClassDB.get_inheriters_from_class(title)[0]
 	var body: Node = add(make_body(title))
 	var arguments := arguments_for(method, body)
 	# No argument takes a Plane, and the engine converts it to nothing else.

@@ -93,23 +93,9 @@ impl ForeignEngine {
         total.conclude()
     }
 
-    /// Copies the test project into `folder`, beside the manual that it reads.
+    /// Copies the test project into `folder`, with this platform's library.
     fn stage(&self, godot: &Godot, folder: &Path) -> Result<PathBuf> {
-        let (root, project) = (files::root(), folder.join("tests"));
-        for part in ["tests", "docs"] {
-            files::mirror(&root.join(part), &folder.join(part))?;
-        }
-        for file in ["README.md", "LICENSE"] {
-            files::write(&folder.join(file), files::read(&root.join(file))?)?;
-        }
-        // The mirror leaves out hidden files.
-        files::write(&project.join("ship/.gdignore"), "")?;
-        project::copy_into_tests(&project)?;
-        let settings = project.join("project.godot");
-        files::write(&settings, files::read_text(&settings)? + PNG_ONLY)?;
-        project::choose_physics(&project, Physics::Godot, PhysicsThread::Main)?;
-        project::import(godot, &project)?;
-
+        let project = project::copy_of_tests(godot, folder, Physics::Godot, PNG_ONLY)?;
         let (name, bin) = (
             self.platform.library(),
             project.join(addon::FOLDER).join("bin"),

@@ -36,5 +36,10 @@ pub fn command(program: &Path) -> Result<Command> {
     }
     let mut command = command();
     command.arg(program);
+    // Godot for Windows opens no path without a drive, and Wine's Z: is the root.
+    if let Some(maps) = std::env::var_os("WITS_MAPS").filter(|maps| !maps.is_empty()) {
+        let maps = std::path::absolute(maps)?;
+        command.env("WITS_MAPS", format!("Z:{}", maps.display()));
+    }
     Ok(command)
 }
