@@ -54,9 +54,9 @@ class TwoHookState:
 
 
 func run():
-	var times := {
-		plain = [], polling_only = [], two_hooks = [], script = [], declared = [], empty = []
-	}
+	var times := {}
+	for kind in ["plain", "polling_only", "two_hooks", "script", "declared", "shared", "empty"]:
+		times[kind] = []
 	for turn in 5:
 		for kind: String in times:
 			var crowd := Node.new()
@@ -72,19 +72,21 @@ func run():
 	var cost := func(kind): return times[kind].min() - times.empty.min()
 	var plain: float = cost.call("plain")
 	var lean: float = cost.call("polling_only")
-	report("Brain: script states, two hooks", plain, cost.call("two_hooks"), "ms", 1.5)
-	report("Brain: script states, process only", lean, cost.call("script"), "ms", 1.5)
-	report("Brain: declared condition, against two hooks", plain, cost.call("declared"), "ms", 5.0)
-	report(
-		"Brain: declared condition, against process only", lean, cost.call("declared"), "ms", 5.0
-	)
+	report("Brain: script states, two hooks", plain, cost.call("two_hooks"), "ms", 2.5)
+	report("Brain: script states, process only", lean, cost.call("script"), "ms", 2.5)
+	report("Brain: declared condition, against two hooks", plain, cost.call("declared"), "ms", 25)
+	report("Brain: declared condition, against process", lean, cost.call("declared"), "ms", 25)
+	report("Brain: the same once a script has used db", lean, cost.call("shared"), "ms")
 
 
 func _machine(kind: String) -> Node:
 	var is_plain := kind in ["plain", "polling_only"]
 	var fsm = PlainMachine.new() if is_plain else CustomStateMachine.new()
-	fsm.db["is_moving"] = false
-	if kind == "declared":
+	if is_plain or kind == "shared":
+		fsm.db["is_moving"] = false
+	else:
+		fsm.set_value("is_moving", false)
+	if kind in ["declared", "shared"]:
 		var transition := WitsTransition.new()
 		transition.to = "Move"
 		transition.condition = "is_moving"

@@ -1,8 +1,7 @@
 extends "res://lib/grid_benchmark.gd"
-## Four-way paths, and the diagonal modes that cut corners.
+## The diagonal modes that cut corners.
 
 const MODES := {
-	"four-way": AStarGrid2D.DIAGONAL_MODE_NEVER,
 	"diagonals always": AStarGrid2D.DIAGONAL_MODE_ALWAYS,
 	"diagonals past one wall": AStarGrid2D.DIAGONAL_MODE_AT_LEAST_ONE_WALKABLE,
 }
@@ -16,7 +15,5 @@ func run():
 			var grids := [map.apply(AStarGrid2D.new()), map.apply(WitsGridPathfinder.new())]
 			for grid in grids:
 				grid.diagonal_mode = MODES[mode]
-				if mode == "four-way":
-					grid.default_estimate_heuristic = AStarGrid2D.HEURISTIC_MANHATTAN
 			times.append(race(grids[0], grids[1], map))
 		report_mean("Grid, " + mode, times, 5.0)

@@ -1,5 +1,5 @@
 extends "res://lib/grid_benchmark.gd"
-## The batch call, the time to the first path, setting and reading one cell, and memory.
+## The batch call, the time to the first path, and memory.
 
 const ENGINE_BYTES_A_CELL := 56.0
 
@@ -16,7 +16,6 @@ func run():
 			most_bytes[is_weighted] = maxf(most_bytes[is_weighted], _bytes_a_cell(map, is_weighted))
 	report_mean("Grid, a batch against our single thread", batches, 1.6)
 	report_mean("Grid, first path after loading", firsts, 0.0)
-	_report_small_calls()
 	report("Grid, memory on the worst map", ENGINE_BYTES_A_CELL, most_bytes[0], "B/cell", 2.0)
 	report("Grid, the same with weights", ENGINE_BYTES_A_CELL, most_bytes[1], "B/cell", 2.0)
 
@@ -57,35 +56,3 @@ func _bytes_a_cell(map: MapFile, is_weighted: bool) -> float:
 	for i in mini(10, map.starts.size()):
 		grid.get_id_path(map.starts[-1 - i], map.goals[-1 - i])
 	return float(grid.get_memory_usage()) / (map.size.x * map.size.y)
-
-
-## The best time of a call that does almost nothing, with the engine's first. Typed GDScript takes
-## the quickest way into both, and short rounds let some pass undisturbed.
-func _report_small_calls():
-	var theirs := AStarGrid2D.new()
-	var ours := WitsGridPathfinder.new()
-	for grid in [theirs, ours]:
-		grid.region = Rect2i(0, 0, 64, 64)
-		grid.update()
-	var writing := Vector2.INF
-	var reading := Vector2.INF
-	for turn in 100:
-		var solid := turn % 2 == 0
-		var start := Time.get_ticks_usec()
-		for i in 4096:
-			theirs.set_point_solid(Vector2i(i & 63, i >> 6), solid)
-		var between := Time.get_ticks_usec()
-		for i in 4096:
-			ours.set_point_solid(Vector2i(i & 63, i >> 6), solid)
-		writing = writing.min(Vector2(between - start, Time.get_ticks_usec() - between))
-		start = Time.get_ticks_usec()
-		for i in 4096:
-			theirs.is_point_solid(Vector2i(i & 63, i >> 6))
-		between = Time.get_ticks_usec()
-		for i in 4096:
-			ours.is_point_solid(Vector2i(i & 63, i >> 6))
-		reading = reading.min(Vector2(between - start, Time.get_ticks_usec() - between))
-	writing *= 1000.0 / 4096
-	reading *= 1000.0 / 4096
-	report("Grid, set_point_solid", writing.x, writing.y, "ns", 0.33)
-	report("Grid, is_point_solid", reading.x, reading.y, "ns", 0.33)

@@ -15,5 +15,5 @@ func run():
 					var weight := randf_range(1.0, 4.0) if randf() < 0.5 else 1.0
 					theirs.fill_weight_scale_region(Rect2i(x, y, patch, patch), weight)
 					ours.fill_weight_scale_region(Rect2i(x, y, patch, patch), weight)
-			times.append(race(theirs, ours, map, [], false))
-		report_mean("Grid, weights in patches of %d" % patch, times, 3.0)
+			times.append(race_twice(theirs, ours, map, false))
+		report_means("Grid, weights in patches of %d" % patch, times, 12.0)

@@ -20,7 +20,10 @@ func _log_error(_function, _file, _line, code, rationale, _notify, type, _backtr
 	if code.begins_with("Jolt Physics job system exceeded"):
 		return
 	# The release template says this for each child of a container, in any project.
-	if "disconnect a nonexistent connection" in rationale + code and "callable: ''." in rationale + code:
+	if (
+		"disconnect a nonexistent connection" in rationale + code
+		and "callable: ''." in rationale + code
+	):
 		return
 	var kind := "warning" if type == ERROR_TYPE_WARNING else "error"
 	_mutex.lock()

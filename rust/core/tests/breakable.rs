@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use fastrand::Rng;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, ivec2};
-use wits_core::movement::{Chase, Crowd, Event, Goal, Ground, Motor, Settings, Status, Tick};
+use wits_core::movement::{
+    Chase, Crowd, Event, Goal, Ground, Motor, Searches, Settings, Status, Tick,
+};
 use wits_core::nav::flow::FlowField;
 use wits_core::nav::flow_goals::{FlowGoals, Place};
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Override, Style};
@@ -210,7 +212,7 @@ fn besiege(seed: u64, order: Order, count: u32) {
         };
         (walkers.iter().filter(|it| !it.2)).for_each(|it| crowd.add(it.0.body(it.1)));
         crowd.index();
-        let mut searches = 32;
+        let mut searches = Searches::new(32);
         for (id, (motor, position, is_done)) in walkers.iter_mut().enumerate().filter(|it| !it.1.2)
         {
             let (was_blocked, mut tick) = (
@@ -252,7 +254,7 @@ fn besiege(seed: u64, order: Order, count: u32) {
             *position += motor.velocity() * DELTA;
             assert!(map.is_walkable(*position), "{case}: in a wall");
         }
-        searches_made += 32 - searches as usize;
+        searches_made += 32 - searches.left as usize;
         for (_, cell) in falls.extract_if(.., |fall| fall.0 == time) {
             edit(&mut map, cell, None);
         }

@@ -413,7 +413,7 @@ impl Walkers {
             };
             motor.step(Goal::Point(Vec3::ZERO), &mut tick);
             *position += motor.velocity() / 60.0;
-            left = *searches;
+            left = searches.left;
         });
         SEARCHES_PER_TICK - left
     }

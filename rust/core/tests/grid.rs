@@ -38,7 +38,10 @@ fn any_grid(rng: &mut Rng, max_side: i32) -> Grid {
         .cells()
         .for_each(|cell| grid.set_solid(cell, rng.f32() < density));
     for _ in 0..rng.usize(..12) {
-        let size = [ivec2(1, rng.i32(..max_side)), ivec2(rng.i32(..max_side), 1)][rng.usize(..2)];
+        let size = [
+            ivec2(1, rng.i32(0..max_side)),
+            ivec2(rng.i32(0..max_side), 1),
+        ][rng.usize(..2)];
         grid.fill_solid(
             Region::new(any_cell(rng, &grid), size.max(IVec2::ONE)),
             true,

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::{IVec2, Mat2, Vec2, Vec3Swizzles};
-use wits_core::movement::{Crowd, Goal, Ground, Motor, Settings, Status, Tick};
+use wits_core::movement::{Crowd, Goal, Ground, Motor, Searches, Settings, Status, Tick};
 use wits_core::nav::flow::FlowField;
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 
@@ -166,7 +166,7 @@ fn a_mover_of_any_size_gets_wherever_a_route_leads() {
                 in_air: false,
                 ground: Ground::Grid(&map, &walkable_area),
                 crowd: &Crowd::default(),
-                searches: &mut 1,
+                searches: &mut Searches::new(1),
             };
             if motor.step(Goal::Point(goal), &mut tick).is_some() {
                 break;

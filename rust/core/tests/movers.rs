@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use wits_core::movement::{Chase, Crowd, Event, Goal, Ground, Motor, Settings, Status, Tick};
+use wits_core::movement::{
+    Chase, Crowd, Event, Goal, Ground, Motor, Searches, Settings, Status, Tick,
+};
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 
 const DELTA: f32 = 1.0 / 60.0;
@@ -121,7 +123,7 @@ impl Scene {
             self.crowd.add(walker.motor.body(walker.position));
         }
         self.crowd.index();
-        let (mut events, mut searches) = (Vec::new(), 32);
+        let (mut events, mut searches) = (Vec::new(), Searches::new(32));
         for walker in &mut self.walkers {
             if !walker.has_order {
                 walker.motor.finish();
@@ -154,7 +156,7 @@ impl Scene {
             );
             self.walkers[index].position = place;
         }
-        (events, 32 - searches)
+        (events, 32 - searches.left)
     }
 
     fn moved(&self, index: usize) -> Vec3 {

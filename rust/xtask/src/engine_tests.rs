@@ -2,7 +2,7 @@
 //!
 //! Godot exits with 0 after a script error, a caught panic or a leak, so the output decides.
 
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -91,16 +91,40 @@ pub fn run(godot: &Godot, filter: Option<&str>) -> Result<()> {
     total.conclude()
 }
 
-pub fn run_on_release_template(godot: &Godot, filter: Option<&str>) -> Result<()> {
+/// Runs them on the release template, while `meanwhile` has the other core.
+pub fn run_on_release_template(
+    godot: &Godot,
+    filter: Option<&str>,
+    meanwhile: impl FnOnce() -> Result<()>,
+) -> Result<()> {
     // Without these, a failure names no line, and a mistake on a second line counts as a repeat.
     let call_stacks = "\n[debug]\nsettings/gdscript/always_track_call_stacks=true\n";
     let Some(release) = ReleaseRun::prepare(godot, call_stacks)? else {
-        return Ok(());
+        return meanwhile();
     };
-    println!("In-engine tests on the release template");
     let mut command = release.command("run_tests.gd");
     command.args(filter.map(|filter| format!("--filter={filter}")));
-    Tally::of(command, TIME_LIMIT).conclude()
+    let mut lines = Vec::new();
+    let (other, ending) = std::thread::scope(|scope| {
+        let run =
+            scope.spawn(|| process::watch(command, TIME_LIMIT, |line| lines.push(line.to_owned())));
+        (
+            meanwhile(),
+            run.join().expect("reading lines does not panic"),
+        )
+    });
+    other?;
+    println!("In-engine tests on the release template");
+    Tally::reading(|on_line| {
+        lines.iter().for_each(|line| on_line(line));
+        check_ending(ending?)
+    })
+    .conclude()
+}
+
+fn check_ending(status: ExitStatus) -> Result<()> {
+    ensure!(status.success(), "Godot ended with {status}");
+    Ok(())
 }
 
 #[derive(Default)]
@@ -119,11 +143,7 @@ pub struct Tally {
 impl Tally {
     /// Runs a test runner, and shows its results as they come.
     pub fn of(command: Command, limit: Duration) -> Self {
-        Self::reading(|on_line| {
-            let status = process::watch(command, limit, on_line)?;
-            ensure!(status.success(), "Godot ended with {status}");
-            Ok(())
-        })
+        Self::reading(|on_line| check_ending(process::watch(command, limit, on_line)?))
     }
 
     /// Judges the lines that `run` hands over. It fails when the engine ends badly.

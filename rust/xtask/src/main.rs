@@ -244,11 +244,12 @@ fn test(only: Option<Stage>, filter: Option<&str>, build: Option<Optimise>) -> R
     if wanted(Stage::Editor) {
         editor_tests::run(&godot, filter)?;
     }
-    if wanted(Stage::Engine) {
-        engine_tests::run(&godot, filter)?;
+    let in_engine = || match wanted(Stage::Engine) {
+        true => engine_tests::run(&godot, filter),
+        false => Ok(()),
+    };
+    match wanted(Stage::Release) {
+        true => engine_tests::run_on_release_template(&godot, filter, in_engine),
+        false => in_engine(),
     }
-    if wanted(Stage::Release) {
-        engine_tests::run_on_release_template(&godot, filter)?;
-    }
-    Ok(())
 }

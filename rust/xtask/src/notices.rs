@@ -78,7 +78,11 @@ pub fn text() -> Result<String> {
 fn licence_texts(folder: &Path) -> Result<Vec<String>> {
     let mut texts = Vec::new();
     for file in files::list(folder)? {
-        let name = file.to_string_lossy().to_uppercase();
+        let name = file
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_uppercase();
         if ["LICENSE", "LICENCE", "COPYING", "NOTICE"]
             .iter()
             .any(|start| name.starts_with(start))

@@ -13,7 +13,7 @@ use crate::project::{self, Physics};
 /// A copy of the test project with the template in it, since a template takes no `--path`.
 pub struct ReleaseRun {
     program: PathBuf,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl ReleaseRun {
@@ -27,16 +27,17 @@ impl ReleaseRun {
         let project = project::copy_of_tests(godot, folder.path(), Physics::Jolt, settings)?;
         let program = project.join(format!("release{EXE_SUFFIX}"));
         std::fs::copy(godot.release_template()?, &program)?;
-        Ok(Some(Self {
-            program,
-            _folder: folder,
-        }))
+        Ok(Some(Self { program, folder }))
     }
 
     /// Runs a script of the project without a window. Further arguments go to the script.
     pub fn command(&self, script: &str) -> Command {
         let mut command = Command::new(&self.program);
         command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+        // Its saves must not meet those of another run.
+        for variable in ["XDG_DATA_HOME", "APPDATA"] {
+            command.env(variable, self.folder.path());
+        }
         command.args(["--headless", "--fixed-fps", "60", "--"]);
         command.arg(format!("--script=res://{script}"));
         command

@@ -20,6 +20,7 @@ var _ray := PhysicsRayQueryParameters3D.new()
 var _space: PhysicsDirectSpaceState3D
 var _least_dot := cos(deg_to_rad(Field.FOV_DEGREES / 2.0))
 var _delta := 0.0
+var _body := self as Node as CharacterBody3D
 
 
 class State:
@@ -161,7 +162,12 @@ func _look() -> Node3D:
 
 
 func _on_velocity_computed(safe_velocity: Vector3) -> void:
-	position += safe_velocity * _delta
+	if _body == null:
+		position += safe_velocity * _delta
+		return
+	var fall := 0.0 if _body.is_on_floor() else _body.velocity.y + _body.get_gravity().y * _delta
+	_body.velocity = Vector3(safe_velocity.x, fall, safe_velocity.z)
+	_body.move_and_slide()
 
 
 static func _outline(rect: Rect2) -> PackedVector3Array:

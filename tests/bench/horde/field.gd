@@ -20,15 +20,19 @@ const RUN_SPEED := 3.0
 const STOP_DISTANCE := 1.0
 
 var size: Vector2
+## Whether the enemies are character bodies, which collide with everything and stand on a floor.
+var has_bodies: bool
 var walls: Array[Rect2] = []
 var targets: Array[Node3D] = []
 var enemies: Array[Node3D] = []
 
 var _corners: Array[Vector2] = []
 var _time := 0.0
+var _capsule := CapsuleShape3D.new()
 
 
-func _init(count: int) -> void:
+func _init(count: int, with_bodies := false) -> void:
+	has_bodies = with_bodies
 	var lots := ceili(float(count) / ENEMIES_PER_LOT)
 	var columns := ceili(sqrt(lots))
 	size = Vector2(columns, ceilf(float(lots) / columns)) * LOT
@@ -38,6 +42,8 @@ func _init(count: int) -> void:
 		for wall in WALLS:
 			_add_wall(Rect2(corner + wall.position, wall.size))
 		_add_target()
+	if has_bodies:
+		_add_floor()
 	_physics_process(0.0)
 
 
@@ -48,13 +54,14 @@ func _physics_process(delta: float) -> void:
 		targets[i].position = lift(_corners[i] + Vector2(LOT, LOT) / 2.0 + lap) + EYE
 
 
-## Adds [param count] enemies from [param make], with the same places and routes for every maker.
-func populate(count: int, make: Callable) -> void:
+## Adds [param count] enemies with this script, with the same places and routes for every script.
+func populate(count: int, script: GDScript) -> void:
 	var random := RandomNumberGenerator.new()
 	random.seed = 6
 	for i in count:
 		var corner := _corners[floori(float(i) / ENEMIES_PER_LOT)]
-		var enemy: Node3D = make.call()
+		var enemy := _make_body() if has_bodies else Node3D.new()
+		enemy.set_script(script)
 		enemy.position = _open_spot(corner, random)
 		enemy.rotation.y = random.randf() * TAU
 		for stop in 4:
@@ -77,6 +84,27 @@ static func lift(point: Vector2) -> Vector3:
 func _open_spot(corner: Vector2, random: RandomNumberGenerator) -> Vector3:
 	var spot := Vector2(random.randf_range(1.0, LOT - 1.0), random.randf_range(1.0, LOT - 1.0))
 	return _open_spot(corner, random) if is_in_wall(spot, 0.8) else lift(corner + spot)
+
+
+func _make_body() -> Node3D:
+	var holder := CollisionShape3D.new()
+	holder.shape = _capsule
+	holder.position.y = _capsule.height / 2.0
+	var body := CharacterBody3D.new()
+	body.collision_layer = 4
+	body.collision_mask = 7
+	body.add_child(holder)
+	return body
+
+
+func _add_floor() -> void:
+	_capsule.radius = BODY_RADIUS
+	_capsule.height = 1.7
+	var box := BoxShape3D.new()
+	box.size = lift(size * 2.0) + Vector3.UP
+	var body := StaticBody3D.new()
+	body.position = lift(size / 2.0) + Vector3.DOWN / 2.0
+	_add_body(body, box)
 
 
 func _add_wall(wall: Rect2) -> void:

@@ -15,10 +15,22 @@ pub(super) const ROUNDING: f64 = 1e-6;
 pub struct Context<H: Host> {
     clock: Cell<f64>,
     ticks: Cell<u32>,
+    pub(super) rest: Cell<Rest>,
     values: RefCell<H::Values>,
     waits: RefCell<VecDeque<Wait<H::Payload>>>,
     agent: Cell<Option<Key>>,
     resets: Cell<Resets>,
+}
+
+/// What a machine may leave out of its ticks, until something happens to it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rest {
+    /// Nothing has happened since its last update began.
+    pub is_calm: bool,
+    /// Its conditions would give their last answers, and those fired nothing.
+    pub skips_conditions: bool,
+    pub skips_physics: bool,
+    pub skips_frames: bool,
 }
 
 /// How often a machine was loaded or started by the game.
@@ -42,6 +54,7 @@ impl<H: Host> Context<H> {
         Self {
             clock: Cell::new(0.0),
             ticks: Cell::new(0),
+            rest: Cell::default(),
             values: RefCell::new(values),
             waits: RefCell::default(),
             agent: Cell::new(None),
@@ -49,8 +62,15 @@ impl<H: Host> Context<H> {
         }
     }
 
-    /// Returns a handle to the values, which may be held while a script runs.
+    /// Ends any rest. A host calls it when it changes a value.
+    #[inline]
+    pub fn wake(&self) {
+        self.rest.take();
+    }
+
+    /// Returns a handle to change the values by, which may be held while a script runs.
     pub fn values(&self) -> H::Values {
+        self.wake();
         self.values.borrow().clone()
     }
 
@@ -63,6 +83,7 @@ impl<H: Host> Context<H> {
 
     /// Returns the old values, so that the caller decides when they are dropped.
     pub fn replace_values(&self, values: H::Values) -> H::Values {
+        self.wake();
         self.values.replace(values)
     }
 
@@ -103,6 +124,7 @@ impl<H: Host> Context<H> {
     /// The wait is cancelled when the state `owner` exits. The caller must know that it is active;
     /// [`Machine::wait`](super::machine::Machine::wait) checks that first.
     pub fn add_wait(&self, owner: Key, seconds: f64, payload: H::Payload) {
+        self.wake();
         self.waits.borrow_mut().push_back(Wait {
             owner,
             deadline: self.clock() + seconds,

@@ -12,6 +12,8 @@ pub(super) const FEWEST_SHARERS: usize = 24;
 /// On a larger grid, a flood would be out of date before it ended.
 pub(super) const MOST_SHARED_CELLS: u64 = 1 << 20;
 const NODES_PER_TICK: usize = 2048;
+/// The first flood hurries, up to this many nodes in a tick. Half as many on weighted ground.
+const MOST_NODES_IN_A_HURRY: usize = 12_288;
 /// A flood looks whether it has gone far enough after this many nodes.
 const NODES_PER_LOOK: usize = 256;
 /// A flood takes at most this many ticks.
@@ -46,9 +48,12 @@ impl Chase {
             self.older = self.newer.replace(field);
         }
         let share = walkable_area.nodes().block().area() as usize / LONGEST_FLOOD;
-        let hurry = if self.older.is_none() { 8 } else { 1 };
+        let usual = match self.older {
+            None => MOST_NODES_IN_A_HURRY >> u8::from(walkable_area.nodes().is_weighted()),
+            Some(_) => NODES_PER_TICK,
+        };
         if let Some(field) = &mut self.newer {
-            let mut looks = share.max(NODES_PER_TICK) * hurry / NODES_PER_LOOK;
+            let mut looks = share.max(usual) / NODES_PER_LOOK;
             let mut nodes = followers.iter().filter_map(|at| walkable_area.node_at(*at));
             self.is_enough = nodes.all(|node| {
                 while field.cost(node).is_infinite() && looks > 0 {

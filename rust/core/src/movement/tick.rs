@@ -1,8 +1,10 @@
 //! What a motor is given in each tick: its goal, its ground and its neighbours.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Chase, Crowd, Planner};
+use super::{Chase, Crowd, Planner, Searches};
 use crate::nav::flow::FlowField;
 use crate::nav::level::{NavMap, Placement, WalkableArea};
 
@@ -49,7 +51,7 @@ pub enum Ground<'a> {
     Pending,
     /// Nothing is in the way.
     Open,
-    Grid(&'a NavMap, &'a WalkableArea),
+    Grid(&'a NavMap, &'a Arc<WalkableArea>),
     Planned(&'a mut dyn Planner),
 }
 
@@ -71,14 +73,13 @@ pub struct Tick<'a> {
     pub in_air: bool,
     pub ground: Ground<'a>,
     pub crowd: &'a Crowd,
-    /// The searches that the movers of this world may still make in this tick.
-    pub searches: &'a mut u32,
+    pub searches: &'a mut Searches,
 }
 
 impl<'a> Tick<'a> {
     pub(super) fn grid(&self) -> Option<(&'a NavMap, &'a WalkableArea)> {
         match self.ground {
-            Ground::Grid(map, area) => Some((map, area)),
+            Ground::Grid(map, area) => Some((map, &**area)),
             _ => None,
         }
     }

@@ -11,6 +11,8 @@ use crate::base::pool;
 const MOST_FIELDS: usize = 16;
 /// A repair that visits more nodes than this goes on in the background.
 const NODES_AT_ONCE: usize = 512;
+/// So does the making of a whole field of more nodes than this.
+const LARGEST_FIELD_AT_ONCE: u64 = 128 * 128;
 
 /// A place in the form in which the user gave it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +51,8 @@ struct Kept {
     field: FlowField,
     /// The count of edits to the goals that the field has seen.
     edits: u64,
+    /// The goals have left their nodes, and the field has only been told where to.
+    lags: bool,
     /// The repair that will replace the field, with the edits that it has seen.
     job: Option<(Job, u64)>,
     /// The last tick that the job has been told of.
@@ -56,6 +60,10 @@ struct Kept {
 }
 
 impl Kept {
+    fn start(&mut self, repair: Repair) {
+        (self.job, self.tick) = (Some((Job::start(repair), self.edits)), None);
+    }
+
     /// Takes the result of the job, if it is due.
     fn collect(&mut self, tick: u64, may_lag: bool) {
         let is_new_tick = self.tick.replace(tick).is_some_and(|last| last != tick);
@@ -69,7 +77,7 @@ impl Kept {
         };
         if let Some(field) = field {
             let old = std::mem::replace(&mut self.field, field);
-            (self.job, self.edits) = (None, edits);
+            (self.job, self.edits, self.lags) = (None, edits, false);
             // Freeing a large field takes longer than a tick of a thousand movers.
             pool::in_background(move || drop(old));
         }
@@ -162,8 +170,9 @@ impl FlowGoals {
         self.field(map, area, false)
     }
 
-    /// Like [`Self::field_on`], but after an edit that changes much of the field, the old one
-    /// serves for some ticks. Their number depends only on the change.
+    /// Like [`Self::field_on`], but a large field takes some ticks to make, and so does a large
+    /// repair. Their number depends only on the work. Meanwhile the old field serves, or one that is
+    /// not whole.
     pub fn field_to_walk(&mut self, map: &NavMap, area: &Arc<WalkableArea>) -> &FlowField {
         self.field(map, area, true)
     }
@@ -181,36 +190,47 @@ impl FlowGoals {
             points
         };
         let is_wanted = |kept: &Kept| kept.field.walkable_area().family() == area.family();
+        let takes_ticks = may_lag && area.nodes().block().area() > LARGEST_FIELD_AT_ONCE;
+        let anew = || Repair::anew(Arc::clone(area), &points(), self.flees);
         if let Some(index) = self.fields.iter().position(is_wanted) {
             let kept = &mut self.fields[index];
             kept.collect(self.tick, may_lag);
-            let seen = std::mem::replace(&mut kept.edits, self.edits);
-            if seen == self.edits || kept.field.nudge(&points()) {
-                if kept.job.is_none() && !Arc::ptr_eq(kept.field.walkable_area(), area) {
-                    let mut repair = Repair::new(&kept.field, Arc::clone(area), &points());
-                    match !may_lag || repair.work(NODES_AT_ONCE) {
-                        true => kept.field = repair.finish(),
-                        false => {
-                            (kept.job, kept.tick) = (Some((Job::start(repair), self.edits)), None)
-                        }
-                    }
+            if std::mem::replace(&mut kept.edits, self.edits) != self.edits {
+                kept.lags = !kept.field.nudge(&points());
+                if kept.lags {
+                    kept.field.lag_behind(points());
                 }
+            }
+            let is_edited = !Arc::ptr_eq(kept.field.walkable_area(), area);
+            if kept.job.is_none() && kept.lags && takes_ticks {
+                kept.start(anew());
+            } else if kept.job.is_none() && !kept.lags && is_edited {
+                let mut repair = Repair::new(&kept.field, Arc::clone(area), &points());
+                match !may_lag || repair.work(NODES_AT_ONCE) {
+                    true => kept.field = repair.finish(),
+                    false => kept.start(repair),
+                }
+            }
+            if takes_ticks || !kept.lags {
                 return &self.fields[index].field;
             }
             self.fields.remove(index);
         }
-        let field = match self.flees {
-            true => FlowField::away_from(Arc::clone(area), &points()),
-            false => FlowField::toward(Arc::clone(area), &points()),
-        };
-        (self.fields).retain(|kept| kept.field.walkable_area().has_map());
-        self.fields.truncate(MOST_FIELDS - 1);
-        let kept = Kept {
-            field,
+        let mut kept = Kept {
+            field: match takes_ticks {
+                true => FlowField::new(Arc::clone(area), &points()),
+                false => anew().finish(),
+            },
             edits: self.edits,
+            lags: false,
             job: None,
             tick: None,
         };
+        if takes_ticks {
+            kept.start(anew());
+        }
+        (self.fields).retain(|kept| kept.field.walkable_area().has_map());
+        self.fields.truncate(MOST_FIELDS - 1);
         self.fields.insert(0, kept);
         &self.fields[0].field
     }

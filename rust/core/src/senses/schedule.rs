@@ -12,6 +12,8 @@ const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Timer {
     interval: f64,
+    /// The interval that its distance from the players calls for.
+    least: f64,
     phase: f64,
     remaining: f64,
     /// Ticks since it fell due, that one included. It stays due until it is served.
@@ -32,6 +34,19 @@ impl Timer {
         }
     }
 
+    /// Has it wait at least `seconds` between scans. Call it after a scan.
+    #[inline]
+    pub fn slow_to(&mut self, seconds: f64) {
+        if std::mem::replace(&mut self.least, seconds).max(self.interval) != self.period() {
+            self.remaining = self.period() * (1.0 - self.phase);
+        }
+    }
+
+    #[inline]
+    fn period(&self) -> f64 {
+        self.interval.max(self.least)
+    }
+
     /// Makes it due on the next tick.
     pub fn restart(&mut self) {
         self.restart = true;
@@ -43,9 +58,9 @@ impl Timer {
         self.remaining -= delta;
         let rang = self.restart || self.remaining <= SLACK;
         if std::mem::take(&mut self.restart) {
-            self.remaining = self.interval * (1.0 - self.phase);
+            self.remaining = self.period() * (1.0 - self.phase);
         } else if rang {
-            self.remaining = (self.remaining + self.interval).max(0.0);
+            self.remaining = (self.remaining + self.period()).max(0.0);
         }
         if rang || self.waited > 0 {
             self.waited = self.waited.saturating_add(1);

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 use wits_core::movement::{
-    Crowd, Event, Goal, Ground, MeshMemory, Motor, OnNavmesh, Settings, Tick,
+    Crowd, Event, Goal, Ground, MeshMemory, Motor, OnNavmesh, Searches, Settings, Tick,
 };
 use wits_core::nav::level::{Block, Cells, Kind, Lattice, NavMap, Style};
 
@@ -137,7 +137,7 @@ impl Scene {
                     None => Ground::Grid(&self.map, &area),
                 },
                 crowd: &self.crowd,
-                searches: &mut 32,
+                searches: &mut Searches::new(32),
             };
             let event = match walker.order {
                 Order::Point(point) => walker.motor.step(Goal::Point(lift(point)), &mut tick),

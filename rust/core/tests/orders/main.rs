@@ -176,7 +176,7 @@ impl World {
         self.crowd.index();
         self.targets.spread();
         self.budget.share(self.movers.len(), |index, searches| {
-            let ((mover, position), before) = (&mut self.movers[index], *searches);
+            let ((mover, position), before) = (&mut self.movers[index], searches.left);
             let around = Surroundings {
                 delta: DELTA,
                 grounded: true,
@@ -199,7 +199,7 @@ impl World {
                 let floor = if position.y > 0.0 { 0.0 } else { f32::MIN };
                 position.y = (position.y - FALL_SPEED * DELTA).max(floor);
             }
-            self.searches += before - *searches;
+            self.searches += before - searches.left;
         });
         self.targets.forget_unfollowed();
     }
@@ -363,8 +363,8 @@ fn searches_go_round_in_turn_and_start_over_when_some_are_left() {
     let mut served = |wanted: u32| {
         let mut served = Vec::new();
         budget.share(50, |index, searches| {
-            if *searches > 0 {
-                *searches -= wanted;
+            if searches.left > 0 {
+                searches.spend(wanted);
                 served.push(index);
             }
         });

@@ -68,6 +68,11 @@ impl Host for Runtime {
     }
 
     #[inline]
+    fn do_answers_last(&self) -> bool {
+        !self.has_read_fickle.take()
+    }
+
+    #[inline]
     fn may_process(&self) -> bool {
         self.root().is_some_and(|root| root.base.is_running())
     }

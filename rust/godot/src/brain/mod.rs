@@ -8,6 +8,7 @@ mod host;
 mod input;
 pub mod key;
 mod labels;
+mod lod;
 mod machine;
 mod mute;
 pub mod names;

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
+use wits_core::brain::behavior::Hook;
 use wits_core::brain::chart::{Chart, Key};
 use wits_core::brain::machine::{Machine, Phase};
 
@@ -28,6 +29,12 @@ pub struct Runtime {
     pub is_due: Cell<bool>,
     /// Whether the interval has yet to get its place among those of the crowd.
     pub needs_stagger: Cell<bool>,
+    /// A script has had the dictionary, and so may change a value at any time.
+    pub is_db_shared: Cell<bool>,
+    /// A condition has read something that can change without notice.
+    pub has_read_fickle: Cell<bool>,
+    /// It acts once in this many ticks.
+    stride: Cell<u8>,
     pub root_id: InstanceId,
     root: Weak<StateMachine>,
     pub stays: Stays,
@@ -50,6 +57,9 @@ impl Runtime {
             has_chores: Cell::new(false),
             is_due: Cell::new(false),
             needs_stagger: Cell::new(false),
+            is_db_shared: Cell::new(false),
+            has_read_fickle: Cell::new(false),
+            stride: Cell::new(1),
             root_id,
             root: root.as_ref().map(Rc::downgrade).unwrap_or_default(),
             machine: Machine::new(db.to_variant()),
@@ -86,8 +96,15 @@ impl Runtime {
         self.machine.chart(self)
     }
 
+    /// The values, to read or change now. See [`Self::share_db`].
     pub fn db(&self) -> VarDictionary {
-        self.machine.context().read_values(Variant::to)
+        self.machine.context().values().to()
+    }
+
+    /// The values, for a script to keep.
+    pub fn share_db(&self) -> VarDictionary {
+        self.is_db_shared.set(true);
+        self.db()
     }
 
     pub fn replace_db(&self, db: &VarDictionary) {
@@ -121,7 +138,18 @@ impl Runtime {
         self.mutes.unmute_all();
     }
 
-    pub fn set_interval(&self, seconds: f64) {
+    /// Has it act once in `ticks`, or by its own interval if that is longer.
+    pub fn set_stride(&self, ticks: u32) {
+        if u32::from(self.stride.replace(ticks as u8)) != ticks {
+            self.root().inspect(|root| root.share_pace());
+        }
+    }
+
+    pub fn set_interval(&self, mut seconds: f64) {
+        if self.stride.get() > 1 {
+            let rate = godot::classes::Engine::singleton().get_physics_ticks_per_second();
+            seconds = seconds.max(f64::from(self.stride.get()) / f64::from(rate));
+        }
         if self.machine.interval() != seconds {
             self.machine.set_interval(seconds, 0.0);
             self.needs_stagger.set(seconds > 0.0);
@@ -137,6 +165,12 @@ impl Runtime {
                 false => self.machine.skip_autostart(self),
             }
         }
+    }
+
+    /// Whether the tick for `hook` has nothing to do but [`Machine::rest`].
+    #[inline]
+    pub fn skips(&self, hook: Hook) -> bool {
+        self.machine.skips(hook) && !self.has_chores.get() && !self.is_manual.get()
     }
 
     #[inline]

@@ -6,41 +6,60 @@ use wits_core::brain::behavior::Hook;
 use wits_core::brain::machine::Runner;
 
 use super::runtime::Runtime;
-use super::{StateMachine, key, payload, task};
+use super::{StateMachine, key, lod, payload, task};
 use crate::{engine, scene};
 
 /// In a crowd, a tick mostly waits for memory. The processor loads this many machines together.
 const BATCH: usize = 16;
-/// An idle tick reads about this much of a runtime.
+/// A machine that rests reads about this much of its runtime.
+const RESTING_BYTES: usize = 129;
+/// One that only asks its conditions or calls a hook reads this much.
 const HOT_BYTES: usize = 448;
 /// And this much of a tree of tasks.
 const HOT_TREE_BYTES: usize = 160;
 
 pub fn physics_tick(delta: f64) {
     task::report_strays();
-    for_each_root(Hook::PhysicsProcess, |runtime| runtime.physics_tick(delta));
+    lod::set_strides();
+    let rest = |machine: &StateMachine| {
+        if machine.base.is_running() {
+            machine.with_runtime(|it| it.machine.rest(delta));
+        }
+    };
+    for_each_root(Hook::PhysicsProcess, rest, |it| it.physics_tick(delta));
 }
 
 pub fn frame_tick(delta: f64) {
-    for_each_root(Hook::Process, |runtime| runtime.frame_tick(delta));
+    for_each_root(Hook::Process, |_| {}, |runtime| runtime.frame_tick(delta));
     task::drop_orphans();
     payload::drop_spent();
 }
 
 /// A machine that enters the tree meanwhile waits for the next tick.
-fn for_each_root(hook: Hook, tick: impl Fn(&Runtime)) {
+fn for_each_root(hook: Hook, rest: impl Fn(&StateMachine), tick: impl Fn(&Runtime)) {
     let machines = scene::nodes::<StateMachine>();
     let batch = |nth: usize| machines.chunks(BATCH).nth(nth).unwrap_or_default();
+    let skips = |machine: &StateMachine| machine.with_runtime(|it| it.skips(hook));
+    // Whether each of the next two batches has a machine with work.
+    let mut is_busy = [true; 2];
     for nth in 0..machines.len().div_ceil(BATCH) {
-        prefetch_nodes(batch(nth + 1), hook);
-        batch(nth + 3).iter().for_each(|machine| machine.prefetch());
-        let mut later = batch(nth + 2).iter();
+        batch(nth + 4).iter().for_each(|machine| machine.prefetch());
+        for machine in batch(nth + 3) {
+            machine.with_runtime(|runtime| engine::prefetch_start(runtime, RESTING_BYTES));
+        }
+        is_busy = [is_busy[1], false];
+        for machine in batch(nth + 2).iter().filter(|it| !skips(it)) {
+            machine.with_runtime(|runtime| engine::prefetch_start(runtime, HOT_BYTES));
+            is_busy[1] = true;
+        }
+        if is_busy[0] {
+            prefetch_nodes(batch(nth + 1), hook);
+        }
         for machine in batch(nth) {
-            if let Some(later) = later.next() {
-                later.with_runtime(|runtime| engine::prefetch_start(runtime, HOT_BYTES));
-            }
-            if machine.base.is_in_tree() && machine.is_root() {
-                tick(&machine.runtime());
+            match machine.base.is_in_tree() && machine.is_root() {
+                true if skips(machine) => rest(machine),
+                true => tick(&machine.runtime()),
+                false => {}
             }
         }
     }
@@ -48,7 +67,10 @@ fn for_each_root(hook: Hook, tick: impl Fn(&Runtime)) {
 
 /// Asks for these machines' trees, and the nodes that the scripts of their states will use.
 fn prefetch_nodes(machines: &[Rc<StateMachine>], hook: Hook) {
-    for machine in machines {
+    for machine in machines
+        .iter()
+        .filter(|it| !it.with_runtime(|it| it.skips(hook)))
+    {
         if hook == Hook::PhysicsProcess {
             let prefetch = |tree: &dyn Runner<_>| engine::prefetch_start(tree, HOT_TREE_BYTES);
             machine.with_runtime(|it| it.machine.for_each_tree(prefetch));

@@ -52,6 +52,10 @@ pub trait Host: Sized + 'static {
     ///
     /// It may run scripts. What they ask of the machine waits until the transitions have fired.
     fn holds(&self, guard: &Self::Guard, context: &Context<Self>) -> bool;
+    /// Returns whether the answers since it was last asked this hold until [`Context::wake`].
+    fn do_answers_last(&self) -> bool {
+        false
+    }
     /// Returns whether automatic ticks may go on. It is asked before each hook, because the hook
     /// before may have paused the game. It must not call the machine.
     fn may_process(&self) -> bool;
@@ -175,6 +179,7 @@ impl<H: Host> Machine<H> {
 
     /// Starts an empty trace, or ends it.
     pub fn set_traced(&self, is_traced: bool) {
+        self.context.wake();
         self.is_traced.set(is_traced);
         self.trace.replace(is_traced.then(Box::default));
     }
@@ -186,6 +191,7 @@ impl<H: Host> Machine<H> {
     }
 
     pub fn mark_stale(&self) {
+        self.context.wake();
         self.stale.set(true);
     }
 
@@ -304,6 +310,7 @@ impl<H: Host> Machine<H> {
 
     /// Ends the machine without exiting its states, and drops its payloads and waits.
     pub fn release(&self) {
+        self.context.wake();
         self.phase.set(Phase::Released);
         let mut run = self.run.borrow_mut();
         run.forget_calls();

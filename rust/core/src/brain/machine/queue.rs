@@ -71,6 +71,7 @@ impl<H: Host> Machine<H> {
     }
 
     pub(in crate::brain) fn drain(&self, host: &H) {
+        self.context.wake();
         if matches!(self.phase(), Phase::Waiting | Phase::Released) || self.busy.replace(true) {
             return;
         }
@@ -93,6 +94,7 @@ impl<H: Host> Machine<H> {
         run.has_overflowed = false;
         run.change_count = run.change_count.wrapping_add(1);
         run.plan();
+        self.context.wake();
         self.has_calls.set(false);
         self.busy.set(false);
     }

@@ -4,7 +4,7 @@ use super::run::Run;
 use super::{Host, Machine, Notice, Phase};
 use crate::brain::behavior::{Argument, Hook};
 use crate::brain::chart::Key;
-use crate::brain::context::ROUNDING;
+use crate::brain::context::{ROUNDING, Rest};
 
 impl<H: Host> Machine<H> {
     /// Runs a physics tick, for as long as the host may process.
@@ -22,6 +22,30 @@ impl<H: Host> Machine<H> {
             }
             self.ticking.set(false);
         }
+    }
+
+    /// Returns whether [`Self::rest`] is all that a physics tick has to do, and whether a frame has
+    /// nothing to do at all.
+    #[inline]
+    pub fn skips(&self, hook: Hook) -> bool {
+        let rest = self.context.rest.get();
+        match hook {
+            Hook::PhysicsProcess => rest.skips_physics && self.interval() == 0.0,
+            _ => rest.skips_frames,
+        }
+    }
+
+    /// Returns whether nothing but its clock would change, however often it acted.
+    pub fn is_idle(&self) -> bool {
+        let rest = self.context.rest.get();
+        rest.skips_physics && rest.skips_frames
+    }
+
+    /// The physics tick of a machine that [skips](Self::skips) it.
+    #[inline]
+    pub fn rest(&self, delta: f64) {
+        self.context.set_clock(self.context.clock() + delta);
+        self.context.count_tick();
     }
 
     /// Calls [`Hook::Process`] for as long as the host may process, unless there is an interval.
@@ -105,14 +129,24 @@ impl<H: Host> Machine<H> {
         }
         self.context.count_tick();
         let elapsed = run.since_update;
-        if run.polled.is_empty() && run.timers.is_empty() {
+        let skips_conditions = (run.polled.is_empty() && run.timers.is_empty())
+            || (self.context.rest.get().skips_conditions && !run.has_timer_within(elapsed));
+        self.context.rest.set(Rest {
+            is_calm: true,
+            skips_conditions,
+            ..Rest::default()
+        });
+        if skips_conditions {
             run.since_update = 0.0;
+            (run.timers.iter_mut()).for_each(|timer| timer.remaining -= elapsed);
             drop(run);
         } else {
             drop(run);
             self.poll(host, elapsed);
         }
-        if !self.run.borrow().trees.as_slice().is_empty() {
+        if self.run.borrow().trees.as_slice().is_empty() {
+            self.plan_rest();
+        } else {
             self.tick_trees(host);
         }
         if self.context.has_waits() {
@@ -120,6 +154,20 @@ impl<H: Host> Machine<H> {
             self.context.finish_due_waits(finish);
         }
         Some(elapsed)
+    }
+
+    /// Notes which ticks a machine without trees can skip.
+    #[inline]
+    fn plan_rest(&self) {
+        let (rest, run) = (self.context.rest.get(), self.run.borrow());
+        let has_clocks = !run.timers.is_empty() || self.context.has_waits();
+        self.context.rest.set(Rest {
+            skips_physics: rest.skips_conditions
+                && !has_clocks
+                && !run.hooks.contains(Hook::PhysicsProcess),
+            skips_frames: rest.is_calm && !run.hooks.contains(Hook::Process),
+            ..rest
+        });
     }
 
     #[inline]

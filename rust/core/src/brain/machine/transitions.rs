@@ -10,7 +10,7 @@ use super::queue::{Firing, Request};
 use super::run::{Run, Timer};
 use super::{Host, Machine, Phase};
 use crate::brain::chart::{FAILED, SUCCEEDED, Transition};
-use crate::brain::context::ROUNDING;
+use crate::brain::context::{ROUNDING, Rest};
 use crate::brain::history::{Cause, Why};
 
 impl<H: Host> Machine<H> {
@@ -34,6 +34,12 @@ impl<H: Host> Machine<H> {
         let mut run = self.run.borrow_mut();
         run.polled = polled;
         run.since_update = 0.0;
+        // A timer that ends may start again in the next tick.
+        let skips_conditions = host.do_answers_last() && !run.has_timer_within(elapsed);
+        (self.context.rest).update(|rest| Rest {
+            skips_conditions: rest.is_calm && skips_conditions,
+            ..rest
+        });
         if !passed.is_empty() || !run.timers.is_empty() {
             // The transitions go before the calls that conditions made, as they do at an event.
             let firings = run.choose(host, &passed, elapsed, self.context.clock());
@@ -170,6 +176,11 @@ impl<P> Choice<P> {
 }
 
 impl<H: Host> Run<H> {
+    #[inline]
+    pub(super) fn has_timer_within(&self, seconds: f64) -> bool {
+        (self.timers.iter()).any(|timer| timer.remaining - seconds <= ROUNDING)
+    }
+
     fn timer_of(&self, transition: &Transition<H::Guard>) -> Option<usize> {
         let key = transition.spec.key;
         self.timers.iter().position(|timer| timer.transition == key)

@@ -110,6 +110,17 @@ impl Crowd {
         (self.obstacle_index).rebuild(self.obstacles.iter().map(Obstacle::bounds));
     }
 
+    /// Whether the circle round any obstacle is within `distance`, on whichever floor.
+    pub(super) fn has_obstacle_near(&self, point: Vec3, distance: f32) -> bool {
+        let mut is_near = false;
+        self.obstacle_index.around(point.xz(), distance, |number| {
+            let (center, radius) = self.obstacles[number].bounds();
+            is_near |= center.xz().distance(point.xz()) < distance + radius;
+            ControlFlow::Continue(())
+        });
+        is_near
+    }
+
     /// Those who have the goal of `me`, if any has got there.
     pub(super) fn gathering_of(&self, me: &Body) -> Option<Gathering> {
         self.gatherings.of(me).copied()

@@ -46,7 +46,7 @@ impl<F: Clone + PartialEq> Mover<F> {
                 flow.filter(|it| !it.goals().is_empty()).and_then(|flow| {
                     let field = flow.field_to_walk(&grid.map, &grid.walkable_area);
                     let node = field.walkable_area().nearest_node(end.xz())?;
-                    Some(field.length_from(node))
+                    field.is_whole().then(|| field.length_from(node))
                 })
             }
             (_, Some(grid), Beyond::Unmeasured) => grid.map.walking_distance(end, goal, radius),

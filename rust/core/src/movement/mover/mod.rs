@@ -8,6 +8,7 @@ mod orders;
 mod outcome;
 mod overrides;
 mod side;
+mod stride;
 
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -17,7 +18,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::ground::GroundChoice;
 use super::{
     Crowd, Event, Goal, Ground, GroundKind, MeshMemory, Motion, Motor, Navigation, Navmesh,
-    OnGraph, OnNavmesh, Settings, Shape, Status, Targets, Tick, Turning, WaitTimer,
+    OnGraph, OnNavmesh, Searches, Settings, Shape, Status, Targets, Tick, Turning, WaitTimer,
 };
 use crate::nav::flow_goals::FlowGoals;
 use crate::nav::graph::Graph;
@@ -36,8 +37,7 @@ pub struct Surroundings<'a> {
     pub in_air: bool,
     pub crowd: &'a Crowd,
     pub targets: &'a Targets,
-    /// See [`super::SearchBudget`].
-    pub searches: &'a mut u32,
+    pub searches: &'a mut Searches,
     /// It is needed on [`GroundKind::Navmesh`].
     pub navmesh: Option<&'a dyn Navmesh>,
     /// It is needed on [`GroundKind::Graph`].
@@ -118,6 +118,7 @@ pub struct Mover<F> {
     mesh_memory: MeshMemory,
     /// The ticks that have begun since it entered its world.
     ticks_in_world: u32,
+    stride: stride::Stride,
     /// Where its target is in [`Targets`].
     target_place: usize,
     event: Option<Event>,
@@ -162,6 +163,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             ground: None,
             mesh_memory: MeshMemory::default(),
             ticks_in_world: 0,
+            stride: stride::Stride::default(),
             target_place: 0,
             event: None,
             is_event_owed: false,
@@ -204,6 +206,7 @@ impl<F: Clone + PartialEq> Mover<F> {
     /// Forgets what it knew of the place where it was. Its order goes on.
     pub fn enter_world(&mut self) {
         self.motor.replan();
+        self.break_stride();
         (self.ticks_in_world, self.mesh_memory) = (0, MeshMemory::default());
         (self.ground, self.event, self.long_wait) = (None, None, None);
     }

@@ -1,16 +1,17 @@
 //! Planning a route, choosing its next step, and deciding when to plan again.
 
 mod plan;
+mod search;
 mod way_round;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::budget::RESERVED_SEARCHES;
 use super::edits::Way;
 use super::planner::FLOOR_HEIGHT;
 use super::route::Beyond;
 use super::{Event, Goal, Ground, Link, Route, Settings, Step, Tick};
 use crate::nav::level::NavMap;
+use search::Booked;
 use way_round::Plugged;
 
 /// Seconds between two looks at whether the route still suits.
@@ -68,6 +69,9 @@ pub(super) struct Pilot {
     /// The flow field that gave the route knew of no wall there. It may be behind an edit.
     expects_floor: bool,
     plugged: Option<Box<Plugged>>,
+    booked: Option<Box<Booked>>,
+    /// How often the worker has had no room for its search.
+    refusals: u32,
 }
 
 impl Pilot {
@@ -79,6 +83,11 @@ impl Pilot {
 
     pub fn stagger(&mut self, id: u32) {
         self.interval = REVIEW_INTERVAL * (0.75 + (id % 16) as f32 / 32.0);
+    }
+
+    /// Up to a third of a review's interval, which differs among a crowd.
+    fn short_wait(&self) -> f32 {
+        (self.interval - REVIEW_INTERVAL * 0.75) * 0.7
     }
 
     pub fn route(&self) -> &Route {
@@ -165,13 +174,19 @@ impl Pilot {
         };
         let seen = std::mem::replace(&mut self.revision, revision);
         if std::mem::replace(&mut self.version, version) != version {
-            self.outdate();
+            // A crowd would otherwise read its new field all in one tick.
+            match (goal, self.source) {
+                (Goal::Field(_), Source::Flow | Source::Nothing) => {
+                    self.review_in = self.review_in.min(self.short_wait())
+                }
+                _ => self.outdate(),
+            }
         } else if seen != revision {
             self.notice_edits(seen, goal, me, tick);
         }
         if let Some(time_left) = &mut self.replan_in {
             *time_left -= tick.delta;
-            if *time_left <= 0.0 || *tick.searches > RESERVED_SEARCHES {
+            if *time_left <= 0.0 || tick.searches.has_spare() {
                 self.outdate();
             }
         }
@@ -312,7 +327,7 @@ impl Pilot {
 
     fn head_for(&mut self, source: Source, point: Vec3, goal: Vec3) {
         self.set(source, [Step::Walk(point)]);
-        self.goal = goal;
+        (self.goal, self.booked) = (goal, None);
     }
 
     fn set(&mut self, source: Source, steps: impl IntoIterator<Item = Step>) {

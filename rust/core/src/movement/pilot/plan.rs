@@ -4,12 +4,12 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Pilot, Source, is_off_line};
 use crate::movement::route::Beyond;
-use crate::movement::{Chase, Goal, Ground, Plan, Settings, Step, Tick};
+use crate::movement::{Chase, Goal, Ground, Settings, Step, Tick};
 use crate::nav::flow::{FlowField, is_off_the_map};
 use crate::nav::level::{NavMap, WalkableArea};
 
 /// A route is kept until its goal has moved by this share of the distance to it.
-const TOLERATED_DRIFT: f32 = 0.15;
+pub(super) const TOLERATED_DRIFT: f32 = 0.15;
 /// Farther than this many cells, or radii on a navmesh, a straight line is too seldom clear to be worth the test.
 const FARTHEST_STRAIGHT_RUN: f32 = 48.0;
 
@@ -46,9 +46,8 @@ impl Pilot {
         if self.suits(place, me, tick) && self.cut_corners(me, tick) {
             return;
         }
-        if *tick.searches > 0 {
-            *tick.searches -= 1;
-            return self.plan(place, me, tick);
+        if self.search(place, me, tick) {
+            return;
         }
         let (distance, drift) = (tick.way_to(place).length(), place.distance(self.goal));
         // A straight way takes no search.
@@ -56,7 +55,8 @@ impl Pilot {
             && distance < me.radius * FARTHEST_STRAIGHT_RUN
             && planner.is_best_straight(tick.position, place)
         {
-            return self.plan(place, me, tick);
+            self.plan(place, me, tick);
+            return;
         }
         self.outdate();
         if drift > distance * 0.5 || self.source == Source::Flow {
@@ -85,32 +85,6 @@ impl Pilot {
         match tick.grid() {
             Some((map, walkable_area)) => self.tighten(map, walkable_area, me, tick.position),
             None => self.keeps_to_plan(me, tick),
-        }
-    }
-
-    pub(super) fn plan(&mut self, place: Vec3, me: &Settings, tick: &mut Tick) {
-        let heading = self
-            .route
-            .points()
-            .next()
-            .filter(|_| self.route.steps().len() > 1);
-        let plan = match &mut tick.ground {
-            Ground::Planned(planner) => planner.plan(tick.position, heading, place),
-            Ground::Grid(map, area) => plan_on_grid(map, area, me, tick.position, place),
-            _ => Plan::NotReady,
-        };
-        (self.start, self.goal) = (tick.position, place);
-        match plan {
-            Plan::Complete(steps) => self.set(Source::Complete, steps),
-            Plan::Partial(steps) if me.allow_partial_path => self.set(Source::Partial, steps),
-            Plan::Partial(_) => self.set(Source::Partial, []),
-            Plan::NotReady => self.set(Source::Nothing, []),
-        }
-        if matches!(&tick.ground, Ground::Planned(planner) if planner.is_tentative()) {
-            self.is_outdated = true;
-            if self.source == Source::Nothing {
-                self.review_in = 0.0;
-            }
         }
     }
 
@@ -174,15 +148,21 @@ impl Pilot {
         position: Vec3,
     ) -> Option<Vec3> {
         let (walkable_area, from) = (field.walkable_area(), position.xz());
+        if !field.is_whole() {
+            self.wait_for_field();
+            return None;
+        }
         let node = (walkable_area.nearest_node(from))
             .filter(|node| field.cost(*node).is_finite() && !leads_off_the_map(field, me));
         if let Some(node) = node {
             self.walk_down(field, node, map, me, from);
             return None;
         }
-        // A field that is being repaired may yet show a way.
-        if !std::ptr::eq(walkable_area.cells(), map.cells()) && self.source != Source::Partial {
-            self.forget();
+        // A field that is being repaired, or made for other goals, may yet show a way.
+        let is_stale = !std::ptr::eq(walkable_area.cells(), map.cells());
+        let has_way = |goal: &Vec2| walkable_area.joins(from, *goal);
+        if (is_stale && self.source != Source::Partial) || field.moved_goals().iter().any(has_way) {
+            self.wait_for_field();
             return None;
         }
         let goals = field.goals().map(|(goal, _)| goal);
@@ -199,6 +179,11 @@ impl Pilot {
         nearest.map(|goal| map.lift(goal))
     }
 
+    fn wait_for_field(&mut self) {
+        self.forget();
+        self.review_in = self.short_wait();
+    }
+
     fn walk_down(
         &mut self,
         field: &FlowField,
@@ -211,6 +196,9 @@ impl Pilot {
         let nodes_to_stop = ((me.stop_distance / map.cell_width()) as usize).min(64);
         let ahead = field.way_from(node).take(nodes_to_stop + 4).last();
         let end = ahead.filter(|end| field.next(*end).is_none());
+        if end.is_some() && !field.is_fleeing() && !field.moved_goals().is_empty() {
+            return self.walk_on(field, map, me, from);
+        }
         if let Some(end) = end {
             let goal = field.end_at(end);
             let place = walkable_area
@@ -223,6 +211,21 @@ impl Pilot {
         let aim = map.lift(field.aim(from, node, radius));
         self.head_for(Source::Flow, aim, aim);
         self.expects_floor = walkable_area.breach_at(aim.xz()).is_none();
+    }
+
+    /// From the end of a field whose goals have moved on, to the nearest that it can see.
+    fn walk_on(&mut self, field: &FlowField, map: &NavMap, me: &Settings, from: Vec2) {
+        let (goals, radius) = (field.moved_goals().iter(), map.fit(me.radius));
+        let nearest = goals.min_by(|a, b| from.distance(**a).total_cmp(&from.distance(**b)));
+        let way = nearest.and_then(|&goal| {
+            let place = field.walkable_area().standing_place(goal, radius)?;
+            let is_near = from.distance(place) < FARTHEST_STRAIGHT_RUN * map.cell_width();
+            (is_near && map.cells().fits_along(from, place, radius * 0.95)).then_some((place, goal))
+        });
+        match way {
+            Some((place, goal)) => self.head_for(Source::Complete, map.lift(place), map.lift(goal)),
+            None => self.wait_for_field(),
+        }
     }
 
     /// [`Self::cut_corners`] on a grid.
@@ -293,19 +296,4 @@ fn leads_off_the_map(field: &FlowField, me: &Settings) -> bool {
             && goal.distance(nearest) > me.stop_distance
     };
     !field.is_fleeing() && field.goals().all(is_out_of_reach)
-}
-
-fn plan_on_grid(map: &NavMap, area: &WalkableArea, me: &Settings, from: Vec3, to: Vec3) -> Plan {
-    let (goal, radius) = (map.onto_floor(to.xz()), map.fit(me.radius));
-    let Some(route) = area.route(from.xz(), goal, radius, me.allow_partial_path) else {
-        return Plan::Partial(Vec::new());
-    };
-    let points = route.points[1..].iter();
-    let steps = points
-        .map(|at| Step::Walk(Vec3::new(at.x, to.y, at.y)))
-        .collect();
-    match route.complete {
-        true => Plan::Complete(steps),
-        false => Plan::Partial(steps),
-    }
 }

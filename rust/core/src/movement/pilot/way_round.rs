@@ -86,12 +86,12 @@ impl Pilot {
         if self.suits(place, me, tick) && self.cut_corners(me, tick) {
             return true;
         }
-        if *tick.searches < SEARCHES {
+        if tick.searches.left < SEARCHES {
             self.outdate();
             return true;
         }
-        *tick.searches -= SEARCHES;
-        self.plan(place, me, tick);
+        let size = self.plan(place, me, tick);
+        tick.searches.spend(SEARCHES.max(size * 2));
         let Some(mut known) = self.plugged.take() else {
             return true;
         };

@@ -20,6 +20,7 @@ pub use repair::Repair;
 pub struct FlowField {
     walkable_area: Arc<WalkableArea>,
     goals: Vec<(IVec2, Vec2)>,
+    moved_goals: Vec<Vec2>,
     flood: Flood,
     /// The steps of a field that flees.
     escape: Option<Flood>,
@@ -35,6 +36,7 @@ impl FlowField {
         Self {
             walkable_area,
             goals,
+            moved_goals: Vec::new(),
             flood,
             escape: None,
             version: next_version(),
@@ -51,7 +53,7 @@ impl FlowField {
 
     /// A whole field whose steps lead away from `threats`. Its costs are still those to them.
     pub fn away_from(walkable_area: Arc<WalkableArea>, threats: &[Vec2]) -> Self {
-        Repair::fleeing(Self::new(walkable_area, threats)).finish()
+        Repair::anew(walkable_area, threats, true).finish()
     }
 
     /// Moves the goals, if that leaves each on its node. Otherwise it takes a new field.
@@ -61,8 +63,21 @@ impl FlowField {
         let same = nodes.eq(self.goals.iter().map(|goal| goal.0));
         if same {
             self.goals = goals;
+            if !std::mem::take(&mut self.moved_goals).is_empty() {
+                self.revision = next_version();
+            }
         }
         same
+    }
+
+    /// Tells it where its goals are now, for as long as it serves in place of the field to those.
+    pub fn lag_behind(&mut self, goals: Vec<Vec2>) {
+        (self.moved_goals, self.revision) = (goals, next_version());
+    }
+
+    /// It is empty unless the field leads to where its goals were.
+    pub fn moved_goals(&self) -> &[Vec2] {
+        &self.moved_goals
     }
 
     /// Floods up to `nodes` more nodes.

@@ -39,6 +39,7 @@ impl Repair {
         let share = |flood: &Flood| Flood::of(flood.marks.clone());
         let mut repair = Self::of(FlowField {
             goals: locate(&area, goals),
+            moved_goals: Vec::new(),
             walkable_area: area,
             flood: share(&old.flood),
             escape: old.escape.as_ref().map(share),
@@ -60,11 +61,13 @@ impl Repair {
         repair
     }
 
-    /// Begins a field that leads away from the goals of `field`.
-    pub(super) fn fleeing(mut field: FlowField) -> Self {
-        field.escape = Some(Flood::new(&field.walkable_area));
-        let mut repair = Self::of(field);
-        repair.start_anew();
+    /// Begins a field that leads to `goals`, or `flees` from them.
+    pub fn anew(area: Arc<WalkableArea>, goals: &[Vec2], flees: bool) -> Self {
+        let mut repair = Self::of(FlowField::new(area, goals));
+        if flees {
+            repair.field.escape = Some(Flood::new(&repair.field.walkable_area));
+            repair.start_anew();
+        }
         repair
     }
 

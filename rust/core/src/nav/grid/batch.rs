@@ -1,7 +1,7 @@
 //! Many searches at once, and searches in the background.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use glam::IVec2;
 
@@ -90,65 +90,5 @@ impl Grid {
     }
 }
 
-/// A search in the background. Dropping this cancels it, unless it has begun.
-pub struct Request(Arc<Shared>);
-
-#[derive(Default)]
-struct Shared {
-    /// It is here until it begins.
-    search: Mutex<Option<Box<dyn FnOnce() -> Path + Send>>>,
-    path: OnceLock<Path>,
-}
-
-impl Shared {
-    fn take_search(&self) -> Option<Box<dyn FnOnce() -> Path + Send>> {
-        (self.search.lock().unwrap_or_else(PoisonError::into_inner)).take()
-    }
-
-    fn run(&self) {
-        if let Some(search) = self.take_search() {
-            self.path.get_or_init(search);
-        }
-    }
-}
-
-impl Request {
-    /// Runs `search` on a worker. Where there is none, it waits for [`Self::run_here`]. It drops its
-    /// snapshot before the answer is there, so an edit that follows does not have to copy the cells.
-    pub fn start(search: impl FnOnce() -> Path + Send + 'static) -> Self {
-        let shared = Arc::new(Shared {
-            search: Mutex::new(Some(Box::new(search))),
-            ..Shared::default()
-        });
-        if pool::has_workers() {
-            let shared = Arc::clone(&shared);
-            pool::in_background(move || shared.run());
-        }
-        Self(shared)
-    }
-
-    /// Searches on this thread, unless the search has begun.
-    pub fn run_here(&self) {
-        self.0.run();
-    }
-
-    /// The answer, once there is one.
-    pub fn path(&self) -> Option<&Path> {
-        self.0.path.get()
-    }
-}
-
-impl From<Path> for Request {
-    fn from(path: Path) -> Self {
-        Self(Arc::new(Shared {
-            path: path.into(),
-            ..Shared::default()
-        }))
-    }
-}
-
-impl Drop for Request {
-    fn drop(&mut self) {
-        self.0.take_search();
-    }
-}
+/// A search in the background.
+pub type Request = crate::base::Request<Path>;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::IVec2;
 
+use super::landmarks::Landmarks;
 use super::scratch::ScratchPool;
 use super::topology::directions_in;
 use super::walls::{Plan, Walls};
@@ -13,13 +14,16 @@ use super::{Metric, Region, RegionError, Topology};
 
 /// Solid cells and weights over a region.
 ///
-/// A clone costs three reference counts and is a snapshot that any thread can search. An edit
+/// A clone costs four reference counts and is a snapshot that any thread can search. An edit
 /// copies the cells if a clone is alive, so keep the [`revision`](Self::revision), not a clone.
 #[derive(Clone, Debug)]
 pub struct Grid {
     pub(super) walls: Arc<Walls>,
     pub(super) weights: Arc<Weights>,
     pub(super) scratch: Arc<ScratchPool>,
+    pub(super) landmarks: Arc<Landmarks>,
+    /// It has more walls than the grid whose landmarks it shares.
+    pub(super) is_grown: bool,
     metric: Metric,
     revision: u64,
 }
@@ -51,6 +55,8 @@ impl Grid {
             walls: Arc::new(Walls::new(plan)),
             weights: Arc::default(),
             scratch: Arc::default(),
+            landmarks: Arc::default(),
+            is_grown: false,
             metric: Metric::default(),
             revision: next_revision(),
         }
@@ -72,7 +78,7 @@ impl Grid {
                 topology,
                 ..self.plan().clone()
             }));
-            self.revision = next_revision();
+            self.note_edit(true);
         }
     }
 
@@ -84,7 +90,7 @@ impl Grid {
     pub fn set_metric(&mut self, metric: Metric) {
         if metric != self.metric {
             self.metric = metric;
-            self.revision = next_revision();
+            self.note_edit(true);
         }
     }
 
@@ -103,7 +109,7 @@ impl Grid {
     pub fn set_solid(&mut self, cell: IVec2, solid: bool) {
         if self.region().contains(cell) && self.is_solid(cell) != solid {
             Arc::make_mut(&mut self.walls).set(cell, solid);
-            self.revision = next_revision();
+            self.note_edit(!solid);
         }
     }
 
@@ -113,7 +119,7 @@ impl Grid {
         let slot = self.plan().slot(cell);
         if self.plan().is_fenced(slot) != is_fenced {
             Arc::make_mut(&mut self.walls).plan.toggle_fence(slot);
-            self.revision = next_revision();
+            self.note_edit(!is_fenced);
         }
     }
 
@@ -122,7 +128,7 @@ impl Grid {
         let area = area.intersection(self.region());
         if area.cells().any(|cell| self.is_solid(cell) != solid) {
             Arc::make_mut(&mut self.walls).fill(area, solid);
-            self.revision = next_revision();
+            self.note_edit(!solid);
         }
     }
 
@@ -145,11 +151,13 @@ impl Grid {
     pub fn fill_weight(&mut self, area: Region, weight: f32) {
         let area = area.intersection(self.region());
         if is_valid_weight(weight) && area.cells().any(|cell| self.weight(cell) != weight) {
+            let lightens =
+                (area.cells()).any(|cell| self.weight(cell) > weight && !self.is_solid(cell));
             let (weights, plan) = (Arc::make_mut(&mut self.weights), &self.walls.plan);
             // Negative zero would sort wrongly by its bits.
             area.cells()
                 .for_each(|cell| weights.set(plan, plan.slot(cell), weight.abs()));
-            self.revision = next_revision();
+            self.note_edit(lightens);
         }
     }
 
@@ -191,7 +199,19 @@ impl Grid {
 
     /// The heap memory of the cells, the derived data and the idle search scratch.
     pub fn bytes(&self) -> usize {
-        self.walls.bytes() + size_of_val(&self.weights.values[..]) + self.scratch.bytes()
+        self.walls.bytes()
+            + size_of_val(&self.weights.values[..])
+            + self.scratch.bytes()
+            + self.landmarks.bytes()
+    }
+
+    fn note_edit(&mut self, may_cheapen_a_way: bool) {
+        self.revision = next_revision();
+        // A snapshot from before the edit must not get tables that are built after it.
+        let landmarks = Arc::make_mut(&mut self.landmarks);
+        if may_cheapen_a_way {
+            *landmarks = Landmarks::default();
+        }
     }
 
     #[inline(always)]

@@ -26,6 +26,7 @@ impl Grid {
     pub fn with_radius(&self, radius: f32) -> Self {
         let mut grid = self.clone();
         if radius > 0.0 && (radius > 0.5 || wide(self.topology()) != self.topology()) {
+            grid.is_grown = true;
             grid.walls = self
                 .walls
                 .clearances

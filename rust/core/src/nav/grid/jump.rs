@@ -7,6 +7,7 @@
 use glam::IVec2;
 
 use super::labels::Labels;
+use super::landmarks::Guide;
 use super::lanes::Lanes;
 use super::queue::Buckets;
 use super::topology::{DIRECTIONS, directions_in};
@@ -20,6 +21,8 @@ const STRAIGHT: u64 = 13_860;
 const BUCKET_BITS: u32 = 12;
 /// A sweep goes this far between looks at whether it is still heading for the goal.
 const SWEEP_STRIDE: i32 = 16;
+/// Where landmarks know of no greater detour, two searches with them take longer than one without.
+const LEAST_DETOUR: f64 = 1.05;
 
 /// A label is a search's stamp, then a cost, then the directions already taken at that cost.
 /// Stamps count down, so any label of this search is lower than those left by earlier ones.
@@ -62,16 +65,33 @@ impl Jumps {
 impl Grid {
     /// Appends the cheapest path to another cell, which must be reachable.
     pub(super) fn jump(&self, mode: Diagonals, from: IVec2, to: IVec2, path: &mut Path) {
+        let run = match mode {
+            Diagonals::Always => Search::<0>::run,
+            Diagonals::Never => Search::<1>::run,
+            Diagonals::AtLeastOneWalkable => Search::<2>::run,
+            Diagonals::OnlyIfNoObstacles => Search::<3>::run,
+        };
         self.scratch.with(|scratch| {
-            let memory = &mut scratch.jumps;
-            match mode {
-                Diagonals::Always => Search::<0>::run(self, memory, from, to, path),
-                Diagonals::Never => Search::<1>::run(self, memory, from, to, path),
-                Diagonals::AtLeastOneWalkable => Search::<2>::run(self, memory, from, to, path),
-                Diagonals::OnlyIfNoObstacles => Search::<3>::run(self, memory, from, to, path),
-            }
+            let mut run = |help| run(self, &mut scratch.jumps, [from, to], help, path);
+            match self.guide(from, to, LEAST_DETOUR) {
+                None => run(Help::None),
+                Some(guide) => {
+                    let cost = run(Help::Order(guide));
+                    run(Help::Bound(guide, cost))
+                }
+            };
         });
     }
+}
+
+/// What landmarks do for a search.
+#[derive(Clone, Copy)]
+enum Help<'a> {
+    None,
+    /// They order the open list. That finds the cost soon, but maybe by another of the equal paths.
+    Order(Guide<'a>),
+    /// They drop what cannot be on a path of this cost, which leaves the order of the rest as it is.
+    Bound(Guide<'a>, u64),
 }
 
 /// `MODE` is the place of the diagonal mode in [`Diagonals::ALL`]. Cells are local, as in [`Lanes`].
@@ -85,6 +105,9 @@ struct Search<'a, const MODE: usize> {
     open: &'a mut Buckets,
     stamp: u64,
     diagonal: u64,
+    help: Help<'a>,
+    /// Turns the landmarks' costs into those of this search.
+    per_cost: f64,
     goal: IVec2,
     /// The goal's index in each lane.
     goal_indices: [usize; 4],
@@ -100,7 +123,14 @@ impl<const MODE: usize> Search<'_, MODE> {
     /// The directions that are swept, not jumped.
     const SWEPT: u8 = if Self::FOUR_WAY { 0b0101 } else { 0xf0 };
 
-    fn run(grid: &Grid, memory: &mut Jumps, from: IVec2, to: IVec2, path: &mut Path) {
+    /// Returns the cost in its own units.
+    fn run(
+        grid: &Grid,
+        memory: &mut Jumps,
+        [from, to]: [IVec2; 2],
+        help: Help,
+        path: &mut Path,
+    ) -> u64 {
         let (plan, lanes) = (grid.plan(), grid.walls.lanes());
         let corner = plan.region.origin - 1;
         let (start, goal) = (from - corner, to - corner);
@@ -119,15 +149,21 @@ impl<const MODE: usize> Search<'_, MODE> {
                 Metric::Manhattan => 2 * STRAIGHT,
                 Metric::Euclidean | Metric::Octile => 19_601,
             },
+            help,
+            per_cost: STRAIGHT as f64 / f64::from(grid.weight_range().0),
             goal,
             goal_indices: lanes.lanes.map(|lane| lane.index(goal)),
             best: u64::MAX,
             last: 0,
         };
         path.expanded += search.explore(start);
+        if matches!(help, Help::Order(_)) {
+            return search.best;
+        }
         let (straights, diagonals) = search.trace(corner, &mut path.cells);
         let length = straights as f64 + diagonals as f64 * grid.metric().diagonal();
         path.cost += length * f64::from(grid.weight_range().0);
+        search.best
     }
 
     fn explore(&mut self, start: IVec2) -> usize {
@@ -268,7 +304,9 @@ impl<const MODE: usize> Search<'_, MODE> {
                     return;
                 }
             }
-            if (cost + self.estimate(at)) >> BUCKET_BITS > self.open.key() {
+            if (cost + self.estimate(at)) >> BUCKET_BITS > self.open.key()
+                || self.is_hopeless(at, cost)
+            {
                 return self.offer(at, cost, 1 << direction, parent);
             }
         }
@@ -277,6 +315,9 @@ impl<const MODE: usize> Search<'_, MODE> {
     /// Queues a cell, unless it was reached for less, or for as much and with these directions.
     #[inline(always)]
     fn offer(&mut self, at: IVec2, cost: u64, mut turns: u8, parent: u32) {
+        if self.is_hopeless(at, cost) {
+            return;
+        }
         let place = self.labels.place(at);
         let (known, base) = (*self.labels.at(place), self.stamp | cost << COST_SHIFT);
         if known < base {
@@ -313,7 +354,22 @@ impl<const MODE: usize> Search<'_, MODE> {
     #[inline(always)]
     fn estimate(&self, at: IVec2) -> u64 {
         let gap = (at - self.goal).abs();
-        gap.max_element() as u64 * STRAIGHT + gap.min_element() as u64 * (self.diagonal - STRAIGHT)
+        let straight = gap.max_element() as u64 * STRAIGHT
+            + gap.min_element() as u64 * (self.diagonal - STRAIGHT);
+        match &self.help {
+            Help::Order(guide) => straight.max(self.least_cost(guide, at)),
+            _ => straight,
+        }
+    }
+
+    #[inline(always)]
+    fn is_hopeless(&self, at: IVec2, cost: u64) -> bool {
+        matches!(&self.help, Help::Bound(guide, most) if cost + self.least_cost(guide, at) > *most)
+    }
+
+    #[inline(always)]
+    fn least_cost(&self, guide: &Guide, at: IVec2) -> u64 {
+        (guide.least_cost(self.slot(at)) * self.per_cost) as i64 as u64
     }
 
     #[inline(always)]

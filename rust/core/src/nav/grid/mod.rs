@@ -16,6 +16,7 @@ mod flood;
 mod hex;
 mod jump;
 mod labels;
+mod landmarks;
 mod lanes;
 mod moves;
 mod query;

@@ -105,6 +105,30 @@ impl Grid {
         self.find_by(from, goals, options, path, least, |grid, from, path| {
             grid.route(from, goals, options, path)
         });
+        if let (true, Some(&last)) = (is_measured && goals.len() == 1, path.cells.last()) {
+            self.earn_landmarks(last, path.expanded);
+        }
+    }
+
+    /// Like [`find_into`](Self::find_into), if the path is one step that nothing else can match.
+    /// It takes no time, and returns whether it was so.
+    #[inline]
+    pub fn find_step(&self, from: IVec2, to: IVec2, options: &Options, path: &mut Path) -> bool {
+        let is_beside = from.x.abs_diff(to.x) <= 1 && from.y.abs_diff(to.y) <= 1;
+        if !is_beside || options.radius > 0.0 || options.smooth || self.is_solid(from) {
+            return false;
+        }
+        // Any other way has a step before the one into the goal.
+        let least_other = f64::from(self.weight_range().0) + f64::from(self.weight(to));
+        let step = self
+            .steps(from)
+            .find(|it| it.to == to && it.cost < least_other);
+        step.inspect(|step| {
+            path.cells.clear();
+            path.cells.extend([from, to]);
+            (path.status, path.cost, path.expanded) = (Status::Found, step.cost, 1);
+        })
+        .is_some()
     }
 
     /// Settles the radius and the start, and leaves the rest of the path to `route`.

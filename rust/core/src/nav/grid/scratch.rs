@@ -4,6 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::IVec2;
 
+use super::bits::Bits;
 use super::jump::Jumps;
 use super::queue::{Buckets, Heap};
 use super::walls::Plan;
@@ -18,6 +19,8 @@ pub(super) struct Scratch {
     pub heap: Heap,
     pub buckets: Buckets,
     pub jumps: Jumps,
+    /// The slots on any cheapest path. It is clear between searches.
+    pub tied: Bits,
 }
 
 impl ScratchPool {
@@ -36,6 +39,7 @@ impl ScratchPool {
                     + scratch.heap.bytes()
                     + scratch.buckets.bytes()
                     + scratch.jumps.bytes()
+                    + scratch.tied.bytes()
             })
             .sum()
     }

@@ -10,6 +10,7 @@ use super::footprint::Footprint;
 use super::lattice::Block;
 use super::search::Search;
 use super::{NavMap, next_version};
+use crate::base::Request;
 use crate::nav::grid::Diagonals;
 use crate::nav::plug::Plug;
 
@@ -40,6 +41,8 @@ pub struct FloorPath {
     pub points: Vec<Vec2>,
     /// It gets to the goal, or as near as the body's size allows.
     pub complete: bool,
+    /// About how much work the search for it was. See [`WalkableArea::search_size`].
+    pub size: u32,
 }
 
 /// The places, one a cell, where a body of some radius fits.
@@ -307,20 +310,63 @@ impl WalkableArea {
         nodes.is_some_and(|(from, to)| self.with_search(|search| search.is_reachable(from, to)))
     }
 
+    /// About how many cells the search for a way of this many steps and turns looks at. It goes by
+    /// the way alone, so that it is the same in every run, with landmarks or without.
+    pub fn search_size(&self, steps: usize, turns: usize) -> u32 {
+        let (steps, cells) = (steps as u64, self.nodes.block().area());
+        let can_jump = !(self.nodes.is_weighted()
+            || self.nodes.has_breakables()
+            || self.nodes.lattice().is_hex());
+        let searched = match can_jump {
+            true => (steps * turns as u64 / 4).min(cells / 16),
+            false => (steps * steps / 3).min(cells * 2 / 3),
+        };
+        // Smoothing walks the way a few times.
+        (searched + steps * 4) as u32
+    }
+
     /// See [`super::NavMap::route`].
     pub fn route(&self, from: Vec2, to: Vec2, radius: f32, partial: bool) -> Option<FloorPath> {
+        self.route_by(
+            || self.with_search(|search| search.clone()),
+            [from, to],
+            radius,
+            partial,
+        )
+    }
+
+    /// Starts [`Self::route`] on a worker.
+    pub fn request_route(
+        self: &Arc<Self>,
+        ends: [Vec2; 2],
+        radius: f32,
+        partial: bool,
+    ) -> Request<Option<FloorPath>> {
+        let (area, search) = (Arc::clone(self), self.with_search(|search| search.clone()));
+        Request::start(move || area.route_by(|| search, ends, radius, partial))
+    }
+
+    fn route_by(
+        &self,
+        search: impl FnOnce() -> Search,
+        [from, to]: [Vec2; 2],
+        radius: f32,
+        partial: bool,
+    ) -> Option<FloorPath> {
         let last_place = self.standing_place(to, radius);
         if let Some(end) = last_place
             && !self.cells.is_weighted()
             && self.cells.fits_along(from, end, radius * 0.95)
         {
-            let (points, complete) = (vec![from, end], true);
-            return Some(FloorPath { points, complete });
+            return Some(FloorPath {
+                points: vec![from, end],
+                complete: true,
+                size: 0,
+            });
         }
         let (start, goal) = (self.nearest_node(from)?, self.node_at(to));
-        let search = self.with_search(|search| search.clone());
         let aim = goal.or_else(|| partial.then(|| self.clamped(to)))?;
-        let nodes = search.path(start, aim, partial)?;
+        let nodes = search().path(start, aim, partial)?;
         let complete = nodes.last() == goal.as_ref();
         let mut points = vec![from];
         // One who stands against the wall that it must break does not step back first.
@@ -334,7 +380,12 @@ impl WalkableArea {
         );
         points.extend(last_place.filter(|_| complete));
         let points = self.smooth(&points, radius);
-        Some(FloorPath { points, complete })
+        let size = self.search_size(nodes.len(), points.len());
+        Some(FloorPath {
+            points,
+            complete,
+            size,
+        })
     }
 
     pub(super) fn smooth(&self, points: &[Vec2], radius: f32) -> Vec<Vec2> {

@@ -60,6 +60,13 @@ impl Query {
             {
                 return self.keep(best, begun);
             }
+            mut progress if !self.budget.has_turn(cx.clock()) => {
+                if let Progress::Searching(_, begun) = &mut progress {
+                    begun.clock = cx.clock();
+                }
+                self.progress.set(progress);
+                return Found::NotYet;
+            }
             // A search that was left half done for a while would mix two moments.
             Progress::Searching(job, begun)
                 if cx.clock() <= begun.clock + self.longest_pause(cx) =>
@@ -83,7 +90,7 @@ impl Query {
         };
         let is_old = std::mem::replace(&mut begun.clock, cx.clock()) != cx.clock();
         let run = |budget: &mut usize| job.run(&compiled.plan, &mut reader, budget);
-        if !self.budget.spend(cx.clock(), run) {
+        if !self.budget.spend_turn(run) {
             self.progress.set(Progress::Searching(job, begun));
             return Found::NotYet;
         }

@@ -63,13 +63,17 @@ impl DerefMut for Reader<'_> {
 /// Evaluates a single condition. For one that reads only keys, that is quicker than a [`Reader`].
 #[inline]
 pub fn holds(runtime: &Runtime, condition: &Expression) -> bool {
-    struct Keys<'a>(&'a Variant, Value);
+    struct Keys<'a>(&'a Variant, Value, &'a Runtime);
 
     impl Scope for Keys<'_> {
         #[inline]
         fn read(&mut self, input: &Input) -> &Value {
             let found = (input.key()).and_then(|key| engine::find_keyed(self.0, &name_of(key).key));
             self.1 = found.map_or(Value::Null, from_variant);
+            // A node may be freed, and an array filled.
+            if matches!(self.1, Value::Node(_) | Value::Other(_)) {
+                self.2.has_read_fickle.set(true);
+            }
             &self.1
         }
     }
@@ -88,13 +92,17 @@ pub fn holds(runtime: &Runtime, condition: &Expression) -> bool {
         holds
     }
 
+    if runtime.is_db_shared.get() || runtime.machine.is_traced() || !condition.reads_only_keys() {
+        runtime.has_read_fickle.set(true);
+    }
     if runtime.machine.is_traced() {
         return holds_traced(runtime, condition);
     }
     if !condition.reads_only_keys() {
         return holds_in_scene(runtime, condition);
     }
-    (runtime.machine.context()).read_values(|db| condition.holds(&mut Keys(db, Value::Null)))
+    (runtime.machine.context())
+        .read_values(|db| condition.holds(&mut Keys(db, Value::Null, runtime)))
 }
 
 pub struct Game<'a> {

@@ -144,6 +144,7 @@ impl StateMachine {
     }
 
     pub(super) fn set_db(&self, db: VarDictionary) {
+        self.runtime().is_db_shared.set(true);
         // A constant or typed dictionary would refuse later values.
         match db.is_read_only() || save::is_typed(&db) {
             true => self.runtime().replace_db(&db.iter_shared().collect()),

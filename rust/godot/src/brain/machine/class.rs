@@ -242,11 +242,13 @@ fn declare_running(class: &mut Declaration<StateMachine>) {
 }
 
 fn declare_status(class: &mut Declaration<StateMachine>) {
-    class.help("The values that the states share and that conditions read.");
+    class.help("The values that the states share and that conditions read.\n\
+         Once a script has used this dictionary, conditions must read it on every tick. In a crowd, \
+         prefer [method set_value] and [method get_value].");
     class.property(
         "db",
         rule::any().unexported(),
-        |it| it.with_runtime(Runtime::db),
+        |it| it.with_runtime(Runtime::share_db),
         StateMachine::set_db,
     );
 

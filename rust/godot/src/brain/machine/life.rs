@@ -121,7 +121,7 @@ impl StateMachine {
         }
     }
 
-    pub(super) fn share_pace(&self) {
+    pub(in crate::brain) fn share_pace(&self) {
         if self.is_root() {
             let runtime = self.runtime();
             runtime.is_manual.set(self.tick_mode.get() == TICK_MANUAL);

@@ -20,6 +20,7 @@ pub struct BodySettings {
     pub jump_height: Cell<f64>,
     pub max_drop: Cell<f64>,
     pub idle_gravity: Cell<bool>,
+    pub always_slide: Cell<bool>,
     pub push_time: Cell<f64>,
     pub max_walk_angle: Cell<f64>,
     pub always_turn: Cell<bool>,
@@ -55,6 +56,14 @@ pub fn declare_forces<D: Dimension>(class: &mut Declaration<Mover<D>>) {
     ));
     let off = rule::flag(false);
     class.setting("idle_gravity", |it| &it.body_settings.idle_gravity, off);
+
+    class.help(
+        "Moves a character body with `move_and_slide()` on every tick. Turn it off for a horde: the \
+         body is then moved directly while nothing but other movers is near, on a level floor that \
+         does not move. That needs [member keep_apart].",
+    );
+    let on = rule::flag(true);
+    class.setting("always_slide", |it| &it.body_settings.always_slide, on);
 
     class.help("The seconds in which a [method push] fades away.");
     let time = rule::seconds(0.3, 2.0);

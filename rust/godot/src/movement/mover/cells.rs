@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use wits_core::movement::Targets;
+use wits_core::movement::{Searches, Targets};
 
 use super::Mover;
 use super::orders::Pathfinder;
@@ -17,7 +17,7 @@ impl<D: Dimension> Mover<D> {
         &self,
         grids: &[Rc<NavGrid<D>>],
         targets: &Targets,
-        searches: &mut u32,
+        searches: &mut Searches,
     ) {
         let pathfinder = match &*self.pathfinder.borrow() {
             Some(Pathfinder::Grid(grid)) => Some(grid.clone()),
@@ -40,11 +40,12 @@ impl<D: Dimension> Mover<D> {
         }
     }
 
-    fn plan_cells_on(&self, grid: &impl TurnGrid, targets: &Targets, searches: &mut u32) {
+    fn plan_cells_on(&self, grid: &impl TurnGrid, targets: &Targets, searches: &mut Searches) {
         let trip = self.core.borrow_mut().cell_trip(targets, grid.revision());
-        if let Some(trip) = trip.filter(|_| *searches > 0) {
-            *searches -= 1;
+        if let Some(trip) = trip.filter(|_| searches.left > 0) {
             let cells = grid.cells_to_walk(trip.from, trip.to, trip.allow_partial_path);
+            // This search goes cell by cell.
+            searches.spend(Searches::size_of(cells.len().min(1000).pow(2) as u32 / 3));
             self.core.borrow_mut().walk_cells(trip, &cells);
         }
     }

@@ -47,6 +47,10 @@ pub struct Mover<D: Dimension> {
     pub(super) finds_jumps: Cell<bool>,
     /// Something other than its order may move or turn the body, so the tick must look at `drive`.
     pub(super) has_body_work: Cell<bool>,
+    /// It is on when the body need not always slide.
+    pub(super) may_glide: Cell<bool>,
+    /// The physics ticks that this tick's step stands for. It is 0 when it takes none.
+    pub(super) step_ticks: Cell<f32>,
     pub(super) drive: Box<Drive>,
     pub(super) body_settings: Box<BodySettings>,
     pub(super) signals: Box<super::signals::Signals>,
@@ -184,6 +188,8 @@ impl<D: Dimension> Mover<D> {
             stuck_time: given.stuck_time.get() as f32,
         });
         (self.finds_jumps).set(D::IS_3D && self.body_settings.jump_height.get() > 0.0);
+        // Only avoidance keeps it out of the other movers' bodies.
+        (self.may_glide).set(!self.body_settings.always_slide.get() && given.keep_apart.get());
         core.motor.makes_way = given.makes_way.get();
         core.motor.set_avoidance_mask(given.avoidance_mask.get());
         core.motor.set_cell_by_cell(given.cell_by_cell.get());

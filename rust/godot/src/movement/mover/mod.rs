@@ -10,6 +10,7 @@ mod class;
 mod drive;
 mod orders;
 mod queries;
+mod shortcuts;
 mod side;
 mod signals;
 mod system;

@@ -5,19 +5,20 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use godot::prelude::*;
+use wits_core::base::Lod;
 use wits_core::movement::{
     self, Action, Assigned, Crowd, GridState, GroundKind, Grounds, Line, Motion, SearchBudget,
-    Surroundings, Targets,
+    Searches, Surroundings, Targets,
 };
 
 use super::Mover;
-use super::body::Body;
+use super::body::{Body, Room, Walker};
 use super::orders::{Pathfinder, locate};
 use super::side::SideViews;
 use crate::engine;
 use crate::movement::obstacles::{Obstacles, Scout};
 use crate::nav::{self, GridPathfinder, GridSource, NavGrid, Navmesh};
-use crate::scene::{self, Activity, Dimension, World};
+use crate::scene::{self, Activity, Dimension, Lods, World};
 
 /// How many movers ahead a pass asks for memory.
 const AHEAD: usize = 4;
@@ -30,6 +31,7 @@ const TICKS_PER_LOOK: u32 = 12;
 struct Batch {
     crowd: Crowd,
     obstacles: Obstacles,
+    room: Room,
     line: Line,
     had_side_views: bool,
     targets: Targets,
@@ -68,17 +70,23 @@ pub fn tick<D: Dimension>(delta: f32) {
         return;
     }
     let batches = engine::global::<Batches<D>>();
-    let mut before = batches.0.take();
+    let (mut before, lods) = (batches.0.take(), Lods::of::<D>());
     for (world, movers) in scene::nodes_by_world::<Mover<D>, D>() {
         let known = before.iter().position(|(other, _)| *other == world);
         let mut batch = known.map_or_else(Batch::default, |index| before.swap_remove(index).1);
-        batch.tick(world, &movers, delta);
+        batch.tick(world, &movers, lods.in_world(world), delta);
         batches.0.borrow_mut().push((world, batch));
     }
 }
 
 impl Batch {
-    fn tick<D: Dimension>(&mut self, world: World, movers: &[Rc<Mover<D>>], delta: f32) {
+    fn tick<D: Dimension>(
+        &mut self,
+        world: World,
+        movers: &[Rc<Mover<D>>],
+        lod: Option<&Lod>,
+        delta: f32,
+    ) {
         let navmesh = LazyCell::new(|| Navmesh::<D>::of(world));
         let grids = nav::grids_in::<D>(world);
         let grounds = Grounds {
@@ -105,13 +113,18 @@ impl Batch {
             || (movers.iter()).any(|it| it.has_body_work.get() || it.core.borrow().has_work());
         for (index, mover) in movers.iter().enumerate() {
             prefetch_body(index);
+            mover.step_ticks.set(1.0);
             if mover.begin_tick(world, delta) && anyone_walks {
                 if let Some(views) = &views
                     && mover.read_platformer(views, &mut self.line, &mut self.targets)
                 {
                     continue;
                 }
+                if mover.sits_out(delta, &mut self.crowd, &mut self.targets) {
+                    continue;
+                }
                 mover.read(grounds, &mut self.crowd, &mut self.targets);
+                mover.begin_stride(lod, delta);
                 if mover.core.borrow().has_turn(TICKS_PER_LOOK)
                     && let Some(scout) = mover.scout()
                 {
@@ -146,13 +159,15 @@ impl Batch {
                     .map(engine::prefetch);
             }
             let (mover, shared) = (&movers[index], (&self.crowd, &self.targets));
-            if !is_platformer(mover) {
-                let motion = mover.step(delta, shared, searches, || navmesh.as_ref());
+            let seconds = mover.step_ticks.get() * delta;
+            if seconds > 0.0 && !is_platformer(mover) {
+                let motion = mover.step(seconds, shared, searches, || navmesh.as_ref());
+                (mover.step_ticks).set(mover.core.borrow_mut().end_stride(seconds, delta) / delta);
                 if motion.is_some() || (mover.has_body_work.get() && mover.base.is_running()) {
                     self.motions.push((index, motion));
                 }
-            } else if mover.base.is_running() {
-                mover.step_platformer(delta, (&self.line, &self.targets), searches);
+            } else if seconds > 0.0 && mover.base.is_running() {
+                mover.step_platformer(delta, (&self.line, &self.targets), &mut searches.left);
                 self.motions.push((index, None));
             }
             if mover.core.borrow().has_news() {
@@ -164,11 +179,17 @@ impl Batch {
         self.motions.sort_by_key(|(index, _)| *index);
         self.with_news.sort_unstable();
         scene::apply_physics_changes::<D>(world);
+        self.room.begin_tick();
         for (index, motion) in self.motions.drain(..) {
             prefetch_body(index);
-            let has_news = match is_platformer(&movers[index]) {
-                true => movers[index].write_platformer(delta),
-                false => movers[index].write(motion.as_ref(), delta),
+            let mover = &movers[index];
+            let has_news = if is_platformer(mover) {
+                mover.write_platformer(delta)
+            } else {
+                let has_news = mover.write(motion.as_ref(), mover.step_ticks.get() * delta);
+                mover.keep_stride();
+                mover.look_for_room(movers, &mut self.room, &self.crowd);
+                has_news
             };
             if has_news {
                 self.with_body_news.push(index);
@@ -291,7 +312,7 @@ impl<D: Dimension> Mover<D> {
         &self,
         delta: f32,
         (crowd, targets): (&Crowd, &Targets),
-        searches: &mut u32,
+        searches: &mut Searches,
         navmesh: impl FnOnce() -> Option<&'a Navmesh<D>>,
     ) -> Option<Motion> {
         if self.is_taken_over() {
@@ -310,12 +331,14 @@ impl<D: Dimension> Mover<D> {
         let field = self.field.borrow();
         let mut goals = field.as_ref().map(|field| field.flow_for_movers());
         let falls = D::IS_3D && self.move_parent.get() && self.use_gravity.get();
-        core.is_under_gravity = falls && body.is_grounded();
+        let walker = body.walker();
+        let is_grounded = !D::IS_3D || walker.is_some();
+        core.is_under_gravity = falls && is_grounded;
         let around = Surroundings {
             delta,
-            grounded: (navmesh.is_none() && graph.is_none()) || body.is_grounded(),
+            grounded: (navmesh.is_none() && graph.is_none()) || is_grounded,
             solid: body.character().is_some(),
-            in_air: falls && body.is_in_air(),
+            in_air: falls && walker.is_some_and(Walker::is_in_air),
             crowd,
             targets,
             searches,

@@ -8,8 +8,8 @@ use super::GridPathfinder;
 use crate::nav::cell::{from_cell, to_cell, to_region};
 use crate::scene::{Declaration, Result, check};
 
-/// A dictionary for each of this many cells takes about 2 GB.
-const MAX_DESCRIBED_CELLS: usize = 2048 * 2048;
+/// A dictionary for each of this many cells takes about 600 MB.
+const MAX_DESCRIBED_CELLS: usize = 1024 * 1024;
 
 const NOT_UPDATED: &str = "the grid is not up to date. Call update() after changing region, \
                            offset, cell_size or cell_shape.";
@@ -182,18 +182,21 @@ impl GridPathfinder {
     fn describe_cells(&self, region: Rect2i) -> Result<Array<VarDictionary>> {
         let (area, grid, layout) = (self.area(region)?, self.grid.borrow(), self.layout.get());
         if area.len() > MAX_DESCRIBED_CELLS {
-            let fix = format!("Ask for at most {MAX_DESCRIBED_CELLS}.");
+            let fix = format!("Ask for at most {MAX_DESCRIBED_CELLS} (1024 x 1024) in one call.");
             return Err(format!(
                 "cannot describe {} cells at once. {fix}",
                 area.len()
             ));
         }
+        // The dictionaries share these, which would otherwise be much of their size.
+        let [id, position, solid, weight] =
+            ["id", "position", "solid", "weight_scale"].map(|key| key.to_variant());
         let describe = |cell| {
             vdict! {
-                "id" => from_cell(cell),
-                "position" => layout.position(cell),
-                "solid" => grid.is_solid(cell),
-                "weight_scale" => grid.weight(cell),
+                &id => from_cell(cell),
+                &position => layout.position(cell),
+                &solid => grid.is_solid(cell),
+                &weight => grid.weight(cell),
             }
         };
         Ok(area.cells().map(describe).collect())

@@ -153,7 +153,9 @@ impl GridPathfinder {
             );
         }
         let mut path = self.spare_path.take();
-        self.on_snapshot(|grid, _| grid.find_into(from, goals, options, &mut path));
+        if !matches!(goals, &[to] if self.grid.borrow().find_step(from, to, options, &mut path)) {
+            self.on_snapshot(|grid, _| grid.find_into(from, goals, options, &mut path));
+        }
         Ok(path)
     }
 

@@ -86,10 +86,8 @@ impl PathRequest {
         scene::wake();
         // Nothing ticks in the editor, so a tool script's request is waited for here.
         if is_editor_hint() && engine::is_main_thread() {
-            self.search.borrow().iter().for_each(Request::run_here);
-            while self.poll() {
-                engine::unlocked(std::thread::yield_now);
-            }
+            self.search.borrow().as_ref().map(Request::finish);
+            self.poll();
             let waiting = engine::global::<Waiting>();
             let is_over = |request: &mut Shared<Self>| request.search.borrow().is_none();
             let over: Vec<_> = waiting
@@ -107,7 +105,7 @@ impl PathRequest {
             .search
             .borrow()
             .as_ref()
-            .map(|search| search.path().cloned());
+            .map(|search| search.answer().cloned());
         let Some(Some(path)) = found else {
             return found.is_some();
         };
@@ -126,7 +124,7 @@ pub fn deliver_requests() {
     if !requests.is_empty() && !pool::has_workers() {
         let start = Instant::now();
         for request in &requests {
-            request.search.borrow().iter().for_each(Request::run_here);
+            request.search.borrow().as_ref().map(Request::finish);
             if start.elapsed() > SLICE {
                 break;
             }

@@ -13,7 +13,7 @@ use super::scan::Scan;
 use super::target_list::{TargetList, TargetLists, with_lists};
 use crate::brain::StateMachine;
 use crate::engine;
-use crate::scene::{self, Dimension, Physics, id_of, node_with};
+use crate::scene::{self, Dimension, Lods, Physics, id_of, node_with};
 use crate::senses::line_of_sight::{Direction, Line};
 use crate::senses::ray_budget::RayBudget;
 
@@ -73,6 +73,7 @@ fn advance<'a, D: Dimension>(
     news: &mut News,
 ) -> Scans<'a, D> {
     let (mut scans, tick) = (Vec::with_capacity(sensors.len()), scene::physics_ticks());
+    let lods = Lods::of::<D>();
     for (place, sensor) in sensors.iter().enumerate() {
         if let Some(later) = sensors.get(place + AHEAD * 2) {
             engine::prefetch(&**later);
@@ -93,6 +94,16 @@ fn advance<'a, D: Dimension>(
             if scan.watcher.timer.advance(delta) {
                 scan.is_due = true;
                 scan.look();
+                let lod = sensor
+                    .base
+                    .viewport()
+                    .and_then(|it| lods.in_viewport::<D>(it));
+                let stride = lod.map_or(1, |lod| lod.stride_at(scan.watcher.eye.position));
+                (scan.watcher.timer).slow_to(if stride > 1 {
+                    f64::from(stride) * delta
+                } else {
+                    0.0
+                });
                 if scan.favours_known_targets {
                     expect_loaded_target(sensor, &mut scan);
                 }

@@ -2,6 +2,7 @@
 
 mod flip;
 mod probe;
+mod room;
 mod shape;
 mod stairs;
 mod walker;
@@ -15,9 +16,10 @@ use wits_core::movement::{Motion, Shape};
 
 pub use flip::has_something_to_flip;
 pub use probe::LevelProbe;
+pub use room::Room;
 pub use walker::{Encounter, Gait, Walker};
 
-use crate::scene::{self, Dim2, Dimension, check};
+use crate::scene::{self, Dim2, Dim3, Dimension, check};
 
 pub struct Body<D: Dimension> {
     node: Gd<D::Node>,
@@ -124,14 +126,6 @@ impl<D: Dimension> Body<D> {
         self.walker().is_some_and(Walker::is_in_air)
     }
 
-    /// Whether its height is not the mover's to change.
-    pub fn is_grounded(&self) -> bool {
-        match self.character.as_deref() {
-            Some(Character::In3D(walker)) => walker.is_grounded(),
-            _ => !D::IS_3D,
-        }
-    }
-
     /// Whether it is a character body whose last slide met `target`, or the body that holds it.
     pub fn has_bumped_into(&self, target: i64) -> bool {
         let Some(character) = &self.character else {
@@ -152,9 +146,36 @@ impl<D: Dimension> Body<D> {
         Some(self.transform.translation.into()).filter(|&position| check::is_in_bounds(position))
     }
 
+    /// Whether it may stay where it is for some ticks: it neither falls nor rides.
+    #[inline]
+    pub fn can_wait(&self) -> bool {
+        self.walker().is_none_or(Walker::stands_on_still_floor)
+    }
+
+    /// The physics id of a character body.
+    pub fn rid(&self) -> Option<Rid> {
+        D::rid(&crate::engine::node(self.character()?)?)
+    }
+
     /// Turns it, and moves it unless it is a character body. A script may run, on a notification.
     #[inline]
     pub fn place(&self, motion: &Motion, delta: f32) {
+        self.put(motion, delta, self.character.is_none());
+    }
+
+    /// Turns and moves a character body as if it were a plain node. A script may run.
+    #[inline]
+    pub fn glide(&mut self, motion: &Motion, delta: f32) {
+        match self.character.as_deref_mut() {
+            Some(Character::In2D(body)) => body.set_velocity(Dim2::from_core(motion.velocity)),
+            Some(Character::In3D(it)) => it.body.set_velocity(Dim3::from_core(motion.velocity)),
+            None => {}
+        }
+        self.put(motion, delta, true);
+    }
+
+    #[inline]
+    fn put(&self, motion: &Motion, delta: f32, may_move: bool) {
         let mut transform = self.transform;
         let axes = &mut transform.matrix3;
         let turn = motion.turn(self.front());
@@ -170,7 +191,7 @@ impl<D: Dimension> Body<D> {
                 transform.translation += Vec3A::new(offset.x - x, 0.0, offset.z - z);
             }
         }
-        let moves = self.character.is_none() && motion.velocity != Vec3::ZERO;
+        let moves = may_move && motion.velocity != Vec3::ZERO;
         if moves {
             transform.translation += Vec3A::from(motion.velocity * delta);
         }
@@ -188,7 +209,14 @@ impl<D: Dimension> Body<D> {
         delta: f32,
     ) -> Option<Encounter> {
         match self.character.as_deref_mut() {
-            Some(Character::In2D(body)) => slide_top_down(body, Dim2::from_core(motion.velocity)),
+            Some(Character::In2D(body)) => {
+                let ticks = gait().ticks;
+                slide_top_down(body, Dim2::from_core(motion.velocity) * ticks);
+                if ticks > 1.0 && body.is_instance_valid() {
+                    let velocity = body.get_velocity();
+                    body.set_velocity(velocity / ticks);
+                }
+            }
             Some(Character::In3D(walker)) => return walker.slide(motion, gait(), delta),
             None => {}
         }

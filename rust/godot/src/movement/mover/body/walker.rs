@@ -21,6 +21,8 @@ pub struct Gait {
     pub steps_down: bool,
     /// The vertical speed to set, in place of the one that it has.
     pub launch: Option<f32>,
+    /// The physics ticks that this move stands for. `move_and_slide` always goes by one.
+    pub ticks: f32,
 }
 
 /// What a move has run into.
@@ -67,6 +69,12 @@ impl Walker {
         !self.body.is_on_floor() && self.body.get_gravity().y < 0.0
     }
 
+    pub fn stands_on_still_floor(&self) -> bool {
+        self.body.is_on_floor()
+            && self.body.get_platform_velocity() == Vector3::ZERO
+            && self.body.get_platform_angular_velocity() == Vector3::ZERO
+    }
+
     /// It is positive downward.
     pub fn gravity(&self) -> f32 {
         let gravity = -self.body.get_gravity().y;
@@ -81,9 +89,9 @@ impl Walker {
     pub fn slide(&mut self, motion: &Motion, gait: Gait, delta: f32) -> Option<Encounter> {
         let body = &mut self.body;
         if !is_grounded(body) {
-            body.set_velocity(Dim3::from_core(motion.velocity));
-            if motion.velocity != Vec3::ZERO {
-                body.move_and_slide();
+            match motion.velocity {
+                Vec3::ZERO => body.set_velocity(Vector3::ZERO),
+                velocity => slide(body, velocity, Vec3::splat(gait.ticks)),
             }
             return None;
         }
@@ -93,9 +101,8 @@ impl Walker {
         let mut velocity = motion.grounded_velocity(body.get_velocity().y, gravity, delta);
         velocity.y = gait.launch.unwrap_or(velocity.y);
         let start = Dim3::to_core(body.get_global_position());
-        body.set_velocity(Dim3::from_core(velocity));
         // Only a move finds that the floor has gone, or carries the body on a lift.
-        body.move_and_slide();
+        slide(body, velocity, Vec3::new(gait.ticks, 1.0, gait.ticks));
         self.slides = self.slides.saturating_add(1);
         if !is_present(body) {
             return None;
@@ -115,6 +122,16 @@ impl Walker {
             true => Some(Encounter::Landing),
             false => ledge.map(Encounter::Ledge),
         }
+    }
+}
+
+/// Slides as far as `ticks` would take it along each axis. A script may run.
+fn slide(body: &mut Gd<CharacterBody3D>, velocity: Vec3, ticks: Vec3) {
+    body.set_velocity(Dim3::from_core(velocity * ticks));
+    body.move_and_slide();
+    if ticks != Vec3::ONE && body.is_instance_valid() {
+        let velocity = Dim3::to_core(body.get_velocity());
+        body.set_velocity(Dim3::from_core(velocity / ticks));
     }
 }
 

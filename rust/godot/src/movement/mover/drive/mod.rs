@@ -10,7 +10,7 @@ use std::cell::{Cell, RefCell};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use godot::prelude::*;
-use wits_core::movement::{self, FaceTarget, Knockback, Link, Motion, Status};
+use wits_core::movement::{self, FaceTarget, Glide, Knockback, Link, Motion, Status};
 
 use super::Mover;
 use super::body::{Body, Encounter, Gait};
@@ -35,6 +35,7 @@ pub struct Drive {
     /// The game has the body, from `link_reached` until `finish_link`.
     pub is_handed_over: Cell<bool>,
     pub knockback: Cell<Knockback>,
+    pub glide: Cell<Glide>,
     /// The seconds for which a push has kept it in the air.
     thrown_for: Cell<Option<f32>>,
     /// Its last velocity, where that was not the motor's.
@@ -110,6 +111,9 @@ impl<D: Dimension> Mover<D> {
         let Some(motion) = motion.filter(|_| self.move_parent.get()) else {
             return false;
         };
+        if self.glide(body, motion, delta) {
+            return false;
+        }
         body.place(motion, delta);
         let encounter = (self.has_stayed()).then(|| body.slide(motion, || self.gait(), delta));
         let Some(encounter) = encounter.flatten() else {
@@ -119,8 +123,36 @@ impl<D: Dimension> Mover<D> {
         true
     }
 
+    /// Moves the body without physics, if it may and knows that nothing is in the way.
+    #[inline]
+    fn glide(&self, body: &mut Body<D>, motion: &Motion, delta: f32) -> bool {
+        if !self.may_glide.get() || body.character().is_none() {
+            return false;
+        }
+        let mut glide = self.drive.glide.get();
+        let glides = glide.allows(body.position() + motion.velocity * delta, delta);
+        self.drive.glide.set(glide);
+        if glides {
+            body.glide(motion, delta);
+        }
+        glides
+    }
+
+    /// Whether a push, a jump or the game has a say in how the body moves, which takes every tick.
+    #[inline]
+    pub(super) fn is_off_its_feet(&self) -> bool {
+        let drive = &self.drive;
+        self.has_body_work.get()
+            && (self.is_taken_over()
+                || drive.knockback.get().is_active()
+                || drive.is_carried.get()
+                || drive.crossing.borrow().is_under_way()
+                || drive.passing.borrow().is_active())
+    }
+
     fn gait(&self) -> Gait {
         Gait {
+            ticks: self.step_ticks.get(),
             use_gravity: self.use_gravity.get(),
             step_height: self.body_settings.step_height.get() as f32,
             steps_down: true,
@@ -167,6 +199,13 @@ impl<D: Dimension> Mover<D> {
         self.flip(body, &motion);
         if !moves {
             motion.velocity = Vec3::ZERO;
+        }
+        if moves && self.has_stayed() {
+            if is_pushed || is_crossing || self.is_off_its_feet() {
+                self.drive.glide.take();
+            } else if self.glide(body, &motion, delta) {
+                return;
+            }
         }
         if self.has_stayed() {
             body.place(&motion, delta);
@@ -256,6 +295,7 @@ impl<D: Dimension> Mover<D> {
     pub(super) fn leave_body(&self) {
         self.drive.passing.borrow_mut().end();
         self.drive.jumpers.take();
+        self.drive.glide.take();
         self.drive.knockback.take();
         self.drive.thrown_for.take();
         self.drive.news.take();

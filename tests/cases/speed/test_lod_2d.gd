@@ -1,0 +1,5 @@
+extends "test_lod_3d.gd"
+
+
+func _init():
+	is_3d = false
