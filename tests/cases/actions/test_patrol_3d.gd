@@ -78,6 +78,20 @@ func test_a_save_holds_the_place_and_the_wait_of_a_marker():
 	await until(func(): return visits == [2], 2.0)
 
 
+func test_its_first_wander_waits_for_a_navmesh_that_came_with_it():
+	add_navmesh(ROOMS)
+	var movers := []
+	for i in 8:
+		movers.append(add_walker(2.5, 4.5))
+		movers[i].keep_apart = false
+		think(movers[i].get_parent(), node(WitsPatrol, {wander_radius = 12 * unit})).random_seed = (
+			1 + i
+		)
+	await ticks(300)
+	for mover in movers:
+		check_equal(mover.get_meta("signals").slice(0, 1), ["arrived"])
+
+
 func test_it_wanders_near_home_and_never_through_walls():
 	build(ROOMS)
 	var agent := add_walker(4, 2).get_parent()

@@ -15,6 +15,7 @@ const MISTAKES := {
 	WitsHearingSensor = ["body", {sensitivity = 0.0}, "nothing is heard"],
 	WitsHitBox = ["body", {collision_mask = 0}, "detects nothing"],
 	WitsHitSensor = ["body", {hit_event = "hurt"}, "State Machine"],
+	WitsLod = ["bare", {}, "does not move with it"],
 	WitsMover = ["bare", {}, "Put it under"],
 	WitsNavGrid = ["body", {require_floor = true}, "finds no"],
 	WitsParallel = ["brain", {}, "child"],

@@ -42,6 +42,20 @@ func test_a_thin_wall_that_no_map_knows_still_stops_it():
 		mover.get_parent().free()
 
 
+func test_a_thin_wall_that_appears_before_it_is_not_passed():
+	_build_plain()
+	for moment in 12:
+		var mover := _add_body(0, 0)
+		mover.move_to(at(15, 0))
+		await ticks(30 + moment)
+		var line := place_of(mover).x + 0.42
+		var wall := add_box(Rect2(line, -15, 0.05, 30))
+		await ticks(30)
+		check_near(place_of(mover).x, line - 0.4, 0.05, "moment %d" % moment)
+		wall.free()
+		mover.get_parent().free()
+
+
 func test_it_does_not_walk_into_the_player_who_comes_at_it():
 	_build_plain()
 	var player := add_character(9, 0)

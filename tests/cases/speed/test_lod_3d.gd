@@ -142,6 +142,20 @@ func test_a_distant_follower_keeps_up_and_an_order_on_every_tick_is_one_order():
 	check_equal(results, [])
 
 
+func test_no_step_is_longer_than_the_radius_when_the_game_speeds_up():
+	_add_lod(-100, 0, 10)
+	for moment in 8:
+		var mover := add_walker(0, 0)
+		mover.speed = 2.5 * unit
+		mover.move_to(at(50, 0))
+		for i in 40:
+			Engine.time_scale = 1 if i < 16 + moment else 4
+			var before := place_of(mover)
+			await ticks()
+			check(place_of(mover).distance_to(before) < 0.41)
+		mover.get_parent().free()
+
+
 func _walk(mover: Node) -> Dictionary:
 	var trip := {ticks = 0, steps = 0}
 	while not mover.has_arrived() and trip.ticks < 900:

@@ -4,12 +4,13 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::{Crowd, Shape};
 
-/// How far a body may go after one look, in its radii.
-const REACH: f32 = 2.0;
-/// The seconds for which a look holds, since things also move and appear.
-const LOOK_LASTS: f32 = 0.25;
+/// How far a body may go after one look, in its radii. Its middle then stays on its own side of a
+/// wall that appears, and the next slide pushes it back out.
+const REACH: f32 = 0.9;
+/// The seconds from one slide to the next. Only a slide finds that the floor has changed.
+const LONGEST_GLIDE: f32 = 0.25;
 /// A crate or the player within this many reaches may be there before the next look.
-const REACHES_TO_A_LOOSE_BODY: f32 = 3.0;
+const REACHES_TO_A_LOOSE_BODY: f32 = 6.0;
 /// A body that is this much higher or lower than it was has been put elsewhere.
 const LEVEL: f32 = 0.005;
 
@@ -46,8 +47,14 @@ impl Glide {
         is_inside && !self.is_due()
     }
 
+    /// Whether it must look again for a next step to `end`.
     #[inline]
-    pub fn is_due(&self) -> bool {
+    pub fn needs_look(&self, end: Vec3) -> bool {
+        self.is_due() || (self.reach > 0.0 && (end - self.center).xz().length() >= self.reach)
+    }
+
+    #[inline]
+    fn is_due(&self) -> bool {
         self.time_left <= 0.0
     }
 
@@ -64,7 +71,10 @@ impl Glide {
         *self = Self {
             center,
             reach: if is_clear { reach } else { 0.0 },
-            time_left: LOOK_LASTS * (1.0 - (id % 8) as f32 / 24.0),
+            time_left: match self.is_due() {
+                true => LONGEST_GLIDE * (1.0 - (id % 8) as f32 / 24.0),
+                false => self.time_left,
+            },
         };
     }
 }

@@ -6,6 +6,7 @@ mod motion;
 #[path = "../common/navmesh.rs"]
 mod navmesh;
 mod promises;
+mod strides;
 
 use std::cell::Cell;
 use std::sync::Arc;
@@ -116,6 +117,8 @@ struct World {
     targets: Targets,
     budget: SearchBudget,
     searches: u32,
+    /// Every mover steps once in this many ticks, if it may.
+    stride: u32,
 }
 
 impl World {
@@ -163,9 +166,14 @@ impl World {
             has_navmesh: &|| navmesh.is_some(),
             navmesh_on: &|_| None,
         };
-        for (mover, position) in &mut self.movers {
+        let mut steps = vec![None; self.movers.len()];
+        for ((mover, position), step) in self.movers.iter_mut().zip(&mut steps) {
             mover.begin_tick(DELTA, |_| self.is_awaited);
+            if mover.sits_out(DELTA, &mut self.crowd, &mut self.targets, |_| self.target) {
+                continue;
+            }
             mover.stand_at(*position, &mut self.crowd);
+            *step = Some(mover.begin_stride(self.stride, DELTA));
             mover.choose_ground(grounds, nothing_assigned(), |state| state);
             mover.join_followers(
                 &mut self.targets,
@@ -177,8 +185,9 @@ impl World {
         self.targets.spread();
         self.budget.share(self.movers.len(), |index, searches| {
             let ((mover, position), before) = (&mut self.movers[index], searches.left);
+            let Some(delta) = steps[index] else { return };
             let around = Surroundings {
-                delta: DELTA,
+                delta,
                 grounded: true,
                 solid: false,
                 in_air: mover.is_under_gravity && position.y != 0.0,
@@ -189,10 +198,12 @@ impl World {
                 graph: None,
                 flow: Some(&mut self.flow),
             };
-            if let Action::Move(motion) = mover.step(around, |_| !self.target_is_freed)
+            let action = mover.step(around, |_| !self.target_is_freed);
+            let delta = mover.end_stride(delta, DELTA);
+            if let Action::Move(motion) = action
                 && !self.bodies_are_blocked
             {
-                *position += motion.velocity * DELTA;
+                *position += motion.velocity * delta;
             }
             // There is a floor at the height 0, and nothing below it.
             if mover.is_under_gravity && position.y != 0.0 {

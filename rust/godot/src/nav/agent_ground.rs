@@ -79,6 +79,7 @@ impl Walker {
             return AgentGround::in_side_view(side, radius);
         }
         let mesh = move || Navmesh::<D>::of(world)?.queries(layers);
+        let is_coming = || Navmesh::<D>::of(world).is_some_and(|it| it.is_coming(layers));
         let wants_grid = matches!(navigation, Navigation::Auto | Navigation::Grid);
         let grid = || wants_grid.then(|| grid_under::<D>(world, position))?;
         let ground = match self.grid {
@@ -91,7 +92,9 @@ impl Walker {
                 (None, Navigation::Straight) => AgentGround::open(radius),
                 (None, _) => match mesh() {
                     Some(mesh) => AgentGround::on_mesh(mesh, radius),
-                    None if navigation == Navigation::Auto => AgentGround::open(radius),
+                    None if navigation == Navigation::Auto && !is_coming() => {
+                        AgentGround::open(radius)
+                    }
                     None => AgentGround::unbaked(radius),
                 },
             },

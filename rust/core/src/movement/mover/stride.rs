@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Mover;
-use crate::movement::{Crowd, Step, Targets};
+use crate::movement::{Crowd, Settings, Step, Targets};
 
 /// What it keeps between two steps.
 #[derive(Default)]
@@ -27,7 +27,10 @@ impl<F: Clone + PartialEq> Mover<F> {
         targets: &mut Targets,
         locate: impl FnOnce(i64) -> Option<Vec3>,
     ) -> bool {
-        if self.stride.spare_ticks == 0 || self.has_turn(self.stride.spare_ticks + 1) {
+        let Settings { speed, radius, .. } = self.motor.settings;
+        // Its speed or the game's may have risen since its last step.
+        let is_overdue = || (self.stride.owed + 2.0 * delta) * speed > radius * 1.001;
+        if !self.is_striding() || self.has_turn(self.stride.spare_ticks + 1) || is_overdue() {
             return false;
         }
         self.stride.owed += delta;
@@ -43,12 +46,19 @@ impl<F: Clone + PartialEq> Mover<F> {
     pub fn begin_stride(&mut self, ticks: u32, delta: f32) -> f32 {
         let (settings, owed) = (&self.motor.settings, std::mem::take(&mut self.stride.owed));
         (self.stride.spare_ticks, self.stride.end) = (0, self.position);
-        if ticks > 1 && self.motor.cell_walk.is_none() && !self.is_near_link() {
-            // A step that is longer than its radius would lead through its neighbours.
-            let most = (settings.radius / (settings.speed * delta)).max(1.0) as u32;
+        if ticks > 1 && self.motor.cell_walk.is_none() {
+            // A longer step would lead through its neighbours.
+            let longest = settings.radius * if self.motor.is_jostling() { 0.5 } else { 1.0 };
+            let most = (longest / (settings.speed * delta)).max(1.0) as u32;
             self.stride.spare_ticks = (1 << ticks.min(most).ilog2()) - 1;
         }
-        delta + owed
+        if owed == 0.0 {
+            return delta;
+        }
+        // After a rise in speed, the rest waits for the next step.
+        let seconds = (delta + owed).min(delta.max(settings.radius / settings.speed));
+        self.stride.owed = delta + owed - seconds;
+        seconds
     }
 
     /// Has it step in the next tick, which makes up for none that it has sat out.
@@ -70,7 +80,7 @@ impl<F: Clone + PartialEq> Mover<F> {
             return delta;
         }
         self.stride.end += self.motor.velocity() * seconds;
-        if self.is_near_link() {
+        if self.is_near_link() || self.motor.is_hindered() {
             self.break_stride();
         }
         if self.motor.route().link().is_some() {

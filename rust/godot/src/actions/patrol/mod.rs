@@ -25,6 +25,8 @@ const USUAL_RADIUS: [f32; 2] = [160.0, 5.0];
 const MOST_TRIES: usize = 32;
 /// A wanderer walks at most this many radii, beyond the way to the middle of its area.
 const LONGEST_WALK: f32 = 3.0;
+/// The server knows of a navmesh that came with the agent within this many ticks.
+const TICKS_TO_A_NAVMESH: u64 = 3;
 
 #[derive(Default)]
 pub struct Patrol {
@@ -39,6 +41,8 @@ pub struct Patrol {
     /// Where the agent first began to wander.
     home: Cell<Option<Vec3>>,
     goal: Cell<Option<Vec3>>,
+    /// It has picked its goal on open ground, where a navmesh may yet turn up until this tick.
+    doubts_ground_until: Cell<Option<u64>>,
     waits_until: Cell<Option<f64>>,
     /// The wait is that at the end of the route.
     is_done: Cell<bool>,
@@ -56,6 +60,12 @@ impl Patrol {
             return Ok(Step::Succeeded);
         }
         let mover = self.legs.mover(cx)?;
+        let doubts =
+            (self.doubts_ground_until.get()).is_some_and(|tick| scene::physics_ticks() <= tick);
+        if doubts && nav::ground_of(&agent::of(cx)?).is_some_and(|it| !it.is_open()) {
+            self.legs.halt();
+            self.goal.take();
+        }
         let Some(goal) = self.goal.get() else {
             return self.set_out(cx, mover.is_3d());
         };
@@ -82,7 +92,10 @@ impl Patrol {
             return Ok(Step::Running);
         };
         let home = self.home.get().unwrap_or(here);
-        self.home.set(Some(home));
+        let is_first = self.home.replace(Some(home)).is_none();
+        let doubt =
+            (is_first && ground.is_open()).then(|| scene::physics_ticks() + TICKS_TO_A_NAVMESH);
+        self.doubts_ground_until.set(doubt);
         let around = Spot::read(cx, "around", &self.around, is_3d)?;
         let middle = around.and_then(Spot::position).unwrap_or(home);
         let radius = Some(self.wander_radius.get() as f32).filter(|&it| it > 0.0);

@@ -47,10 +47,23 @@ impl<D: Dimension> Mover<D> {
         }
     }
 
-    /// Call it after moving the body, so that physics knows its floor.
+    /// Call it after moving the body for `seconds`, so that physics knows its floor.
     #[inline]
-    pub(super) fn look_for_room(&self, movers: &[Rc<Self>], room: &mut Room, crowd: &Crowd) {
-        if !self.may_glide.get() || !self.move_parent.get() || !self.drive.glide.get().is_due() {
+    pub(super) fn look_for_room(
+        &self,
+        movers: &[Rc<Self>],
+        room: &mut Room,
+        crowd: &Crowd,
+        seconds: f32,
+    ) {
+        // The body was read before this step, and the next may be a little longer.
+        let ahead =
+            |body: &Body<D>| body.position() + self.core.borrow().motor.velocity() * seconds * 2.2;
+        let needs_look = |body: &Body<D>| self.drive.glide.get().needs_look(ahead(body));
+        if !self.may_glide.get()
+            || !self.move_parent.get()
+            || !self.body.borrow().as_ref().is_some_and(needs_look)
+        {
             return;
         }
         let read = |body: &mut Body<D>| body.character().and_then(|_| body.read());

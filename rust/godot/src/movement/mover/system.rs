@@ -186,9 +186,10 @@ impl Batch {
             let has_news = if is_platformer(mover) {
                 mover.write_platformer(delta)
             } else {
-                let has_news = mover.write(motion.as_ref(), mover.step_ticks.get() * delta);
+                let seconds = mover.step_ticks.get() * delta;
+                let has_news = mover.write(motion.as_ref(), seconds);
                 mover.keep_stride();
-                mover.look_for_room(movers, &mut self.room, &self.crowd);
+                mover.look_for_room(movers, &mut self.room, &self.crowd, seconds);
                 has_news
             };
             if has_news {

@@ -74,6 +74,11 @@ impl<D: Dimension> Navmesh<D> {
         }
     }
 
+    /// Whether it has regions on these layers that the server has yet to take in.
+    pub fn is_coming(&self, layers: u32) -> bool {
+        self.reading.borrow().hidden_layers & layers != 0 && !self.is_ready(layers)
+    }
+
     /// `None` while it is not ready.
     pub fn queries(&self, layers: u32) -> Option<Rc<dyn MeshQueries>> {
         Some(match self.searcher(layers)? {

@@ -7,8 +7,8 @@ mod plugs;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Motor;
 use super::clearing::Clearing;
+use super::{Motor, PATIENCE_IN_LINE};
 use crate::movement::crowd::{Body, Leader, Passage, Rank, Tier, Walker, Walls};
 use crate::movement::{Goal, Settings, Tick};
 use crate::nav::level::Placement;
@@ -161,6 +161,18 @@ impl Motor {
                 });
             }
         }
+    }
+
+    /// Whether it moves, with others within its reach.
+    pub(in crate::movement) fn is_jostling(&self) -> bool {
+        self.settings.keep_apart
+            && self.velocity != Vec3::ZERO
+            && self.avoidance.alone_for.is_none()
+    }
+
+    /// Whether it has walked without headway for longer than a free walker ever does.
+    pub(in crate::movement) fn is_hindered(&self) -> bool {
+        self.headway.held_for > PATIENCE_IN_LINE
     }
 
     /// Chooses the avoidance layers whose obstacles it goes round. At first those are all.
