@@ -10,19 +10,12 @@ func run():
 	compare(theirs, ours)
 	report("Horde of %d plain nodes, a frame" % COUNT, theirs.frame, ours.frame, "ms", 12.0)
 	report("The same, the worst frame", theirs.worst, ours.worst, "ms")
-	var distant := await measure(WitsEnemy, COUNT, false, _add_lod)
-	# A distant enemy notices a moment later, and moves in only some of the ticks that are sampled.
-	compare(theirs, distant, ["mistaken", "closing"])
+	var distant := await measure(WitsEnemy, COUNT, false, add_lod)
+	compare(theirs, distant, UNLIKE_WHEN_DISTANT)
 	report("The same with a WitsLod3D of 15 m on one target", theirs.frame, distant.frame, "ms")
 	report("Horde, spawning one enemy", theirs.spawn, ours.spawn, "us")
 	if OS.get_name() == "Linux":
 		report("Horde, the memory of one enemy", _weigh(EngineEnemy), _weigh(WitsEnemy), "kB")
-
-
-func _add_lod(field: Field):
-	var lod := WitsLod3D.new()
-	lod.distance = 15.0
-	field.targets[0].add_child(lod)
 
 
 ## It takes a new process, since this one would use its freed memory again.

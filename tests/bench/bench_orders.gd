@@ -28,11 +28,12 @@ func run():
 		level.free()
 	await build("nav grid", SIDE)
 	_add_brains()
-	await _measure("1,000 queries", _ask)
+	await _measure("1,000 brains change to a query", _ask)
+	await _measure("the same, after the frame of those calls", _ask, 1)
 	level.free()
 
 
-func _measure(case: String, action: Callable):
+func _measure(case: String, action: Callable, first_frame := 0):
 	var quiet := []
 	var rounds := []
 	for turn in ROUNDS:
@@ -43,7 +44,7 @@ func _measure(case: String, action: Callable):
 			brain.change_state("Idle")
 		await time_frames(30)
 		quiet.append_array(await frames_after(func(): pass, 10))
-		rounds.append(await frames_after(action, FRAMES))
+		rounds.append((await frames_after(action, FRAMES)).slice(first_frame))
 	report_hitch(case, quiet, rounds)
 
 

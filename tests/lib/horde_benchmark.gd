@@ -13,6 +13,8 @@ const STRETCH_TICKS := 30
 const ALIKE := {"chasing": 0.2, "chases": 0.2, "speed": 0.2, "closing": 0.25}
 ## The most of either horde that may be so.
 const RARE := {"mistaken": 0.03, "overlapping": 0.02, "in a wall": 0.02}
+## A distant enemy notices a moment later, and moves in only some of the ticks that are sampled.
+const UNLIKE_WHEN_DISTANT := ["mistaken", "closing"]
 
 
 ## Returns the median and the worst frame in milliseconds, the microseconds that it took to spawn
@@ -57,6 +59,13 @@ func compare(baseline: Dictionary, wits: Dictionary, but := []):
 					% [key, baseline[key], wits[key]]
 				)
 			)
+
+
+## Most of the horde is then distant.
+func add_lod(field: Field):
+	var lod := WitsLod3D.new()
+	lod.distance = 15.0
+	field.targets[0].add_child(lod)
 
 
 ## The navigation server builds its map on a thread, in real time.

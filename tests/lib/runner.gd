@@ -107,7 +107,7 @@ func finish(title: String, failures: Array):
 		_failed += 1
 		print("FAIL ", title)
 	elif _lacked:
-		print("SKIP %s (it needs the feature %s)" % [title, _lacked])
+		print("SKIP %s (it needs %s)" % [title, _lacked])
 	else:
 		_passed += 1
 		print("PASS ", title)

@@ -25,10 +25,10 @@ func add(node, parent = null):
 	return node
 
 
-## Whether this platform lacks the feature tag. The test then returns, and is reported as skipped.
-## In [code]_init[/code], it skips every test of the file.
+## Whether this engine lacks the feature tag or the class. The test then returns, and is reported as
+## skipped. In [code]_init[/code], it skips every test of the file.
 func lacks(feature: String) -> bool:
-	if not OS.has_feature(feature):
+	if not OS.has_feature(feature) and not ClassDB.class_exists(feature):
 		lacked = feature
 	return lacked != ""
 

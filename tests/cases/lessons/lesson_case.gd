@@ -8,6 +8,11 @@ var lesson:
 var _held := {}
 
 
+func _init():
+	# A trimmed engine has none, and each lesson shows its code.
+	lacks("CodeHighlighter")
+
+
 func _exit_tree():
 	for code in _held.keys():
 		key(code, false)
