@@ -11,7 +11,7 @@ const FOR_ALL: usize = 100_000;
 /// What each planner gets once the crowd has spent its share, so that none starves.
 const LEAST: usize = 200;
 /// No further query begins or goes on in a tick that has spent this much.
-const FOR_QUERIES: usize = 8_000;
+const FOR_QUERIES: usize = 6_000;
 /// Laying out a query's candidates, which its search does not count.
 const QUERY_SETUP: usize = 400;
 

@@ -1,6 +1,8 @@
 //! The spot or the node that each agent has picked, which no other agent then picks.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use glam::Vec3Swizzles;
 use godot::classes::Engine;
@@ -32,33 +34,75 @@ pub struct Rival {
     is_kept: OnceCell<bool>,
 }
 
-/// By the agent, and by whether it is a node, each with the physics tick of the pick.
+/// Whether it is on a node, then that node's id or the spot's X, and then the agent.
+type Key = (bool, i64, InstanceId);
+
 #[derive(Default)]
-struct Claims(RefCell<FxHashMap<(InstanceId, bool), (Claim, u64)>>);
+struct Claims {
+    /// Each with the physics tick of the pick. Those that can clash lie side by side.
+    sorted: BTreeMap<Key, (Claim, u64)>,
+    /// By the agent, and by whether it is on a node.
+    keys: FxHashMap<(InstanceId, bool), Key>,
+    largest_radius: f32,
+}
 
 impl Claim {
     /// Takes the place of the agent's earlier claim of that kind.
     pub fn make(self) {
-        let claims = engine::global::<Claims>();
-        let mut claims = claims.0.borrow_mut();
-        if claims.len() == claims.capacity() {
-            claims.retain(|(agent, _), _| agent.lookup_validity());
+        let claims = engine::global::<RefCell<Claims>>();
+        let Claims {
+            sorted,
+            keys,
+            largest_radius,
+        } = &mut *claims.borrow_mut();
+        if keys.len() == keys.capacity() {
+            keys.retain(|(agent, _), _| agent.lookup_validity());
+            sorted.retain(|(.., agent), _| agent.lookup_validity());
         }
-        let key = (self.agent, self.place.node.is_some());
-        claims.insert(key, (self, scene::physics_ticks()));
+        let place = (self.place.node).map_or(self.place.position.x as i64, InstanceId::to_i64);
+        let key = (self.place.node.is_some(), place, self.agent);
+        (keys.insert((self.agent, key.0), key)).inspect(|old| _ = sorted.remove(old));
+        sorted.insert(key, (self, scene::physics_ticks()));
+        *largest_radius = largest_radius.max(self.radius);
     }
 
-    /// The other agents' claims that could clash with one within `reach` of this one.
+    /// The other agents' claims that could clash with this one, or with a spot within `reach` of it.
     pub fn rivals(&self, reach: f32) -> Vec<Rival> {
-        let claims = engine::global::<Claims>();
-        let claims = claims.0.borrow();
-        let near = claims.values().filter(|(other, _)| {
-            let distance = other.place.position.distance(self.place.position);
-            other.agent != self.agent
-                && other.world == self.world
-                && (other.place.node.is_some() || distance <= reach + 4.0 * self.room(other))
+        if let Some(node) = self.place.node {
+            return self.rivals_among(true, node.to_i64()..=node.to_i64(), |_| true);
+        }
+        let largest = engine::global::<RefCell<Claims>>().borrow().largest_radius;
+        let (at, farthest) = (
+            self.place.position,
+            reach + 4.0 * ROOM * (self.radius + largest),
+        );
+        self.rivals_among(
+            false,
+            (at.x - farthest) as i64..=(at.x + farthest) as i64,
+            |other| other.place.position.distance(at) <= reach + 4.0 * self.room(other),
+        )
+    }
+
+    /// The other agents' claims on any node.
+    pub fn rivals_for_nodes(&self) -> Vec<Rival> {
+        self.rivals_among(true, i64::MIN..=i64::MAX, |_| true)
+    }
+
+    fn rivals_among(
+        &self,
+        on_nodes: bool,
+        places: RangeInclusive<i64>,
+        is_near: impl Fn(&Self) -> bool,
+    ) -> Vec<Rival> {
+        let claims = engine::global::<RefCell<Claims>>();
+        let claims = claims.borrow();
+        let first = (on_nodes, *places.start(), InstanceId::from_i64(1));
+        let within = (claims.sorted.range(first..))
+            .take_while(|(key, _)| key.0 == on_nodes && places.contains(&key.1));
+        let near = within.filter(|(_, (other, _))| {
+            other.agent != self.agent && other.world == self.world && is_near(other)
         });
-        let rival = |&(claim, made_at): &(Self, u64)| Rival {
+        let rival = |(_, &(claim, made_at)): (_, &(Self, u64))| Rival {
             claim,
             made_at,
             is_kept: OnceCell::new(),

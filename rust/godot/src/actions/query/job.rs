@@ -67,7 +67,7 @@ impl Job {
     }
 
     pub fn avoid_claimed_nodes(&mut self) {
-        self.rivals = self.own.rivals(0.0);
+        self.rivals = self.own.rivals_for_nodes();
     }
 
     /// Returns whether it has ended. It may run scripts.

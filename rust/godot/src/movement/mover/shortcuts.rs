@@ -59,7 +59,10 @@ impl<D: Dimension> Mover<D> {
         // The body was read before this step, and the next may be a little longer.
         let ahead =
             |body: &Body<D>| body.position() + self.core.borrow().motor.velocity() * seconds * 2.2;
-        let needs_look = |body: &Body<D>| self.drive.glide.get().needs_look(ahead(body));
+        // One who takes long steps would leave its room with each.
+        let needs_look = |body: &Body<D>| {
+            !self.core.borrow().is_striding() && self.drive.glide.get().needs_look(ahead(body))
+        };
         if !self.may_glide.get()
             || !self.move_parent.get()
             || !self.body.borrow().as_ref().is_some_and(needs_look)
