@@ -4,6 +4,11 @@ extends "../lessons/lesson_case.gd"
 const RECIPES := "res://addons/wits/recipes"
 
 
+func _init():
+	# Unlike the lessons, the recipes show no code, and run on a trimmed engine too.
+	pass
+
+
 func open(folder: String):
 	await open_scene("%s/%s/%s.tscn" % [RECIPES, folder, folder])
 
