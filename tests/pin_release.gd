@@ -2,7 +2,7 @@ extends SceneTree
 ## Records what a release promises in `cases/api/released`. Run it on that release's library:
 ## `godot --headless --path tests --script pin_release.gd`.
 ##
-## It rewrites the API, and adds the scenes and the save that are missing. Those that exist stay,
+## It rewrites the API, and adds the scenes and the saves that are missing. Those that exist stay,
 ## since they stand for the files that users already have.
 
 const ApiDump := preload("cases/api/api_dump.gd")
@@ -28,9 +28,12 @@ func _initialize():
 	_write("api.txt", "\n".join(ApiDump.lines()))
 	if not FileAccess.file_exists(FOLDER + "save.json"):
 		_write("save.json", JSON.stringify(await _save(), "\t", false))
+	if not FileAccess.file_exists(FOLDER + "save_with_tasks.json"):
+		_write("save_with_tasks.json", JSON.stringify(await _save_with_tasks(), "\t", false))
 	for title in Classes.public():
 		var path := FOLDER + "%s.tscn" % title
-		if ClassDB.is_parent_class(title, "Node") and not FileAccess.file_exists(path):
+		var is_node := ClassDB.is_parent_class(title, "Node") and ClassDB.can_instantiate(title)
+		if is_node and not FileAccess.file_exists(path):
 			ResourceSaver.save(_scene(title), path)
 	quit()
 
@@ -53,13 +56,26 @@ func _save() -> Dictionary:
 	return saved
 
 
+func _save_with_tasks() -> Dictionary:
+	var agent := SavedBrain.build_with_tasks()
+	root.add_child(agent)
+	await process_frame
+	var brain: CustomStateMachine = agent.get_node("Brain")
+	brain.send_event("seen")
+	for step in 6:
+		brain.tick(0.5)
+	var saved := brain.save_state()
+	agent.free()
+	return saved
+
+
 func _scene(title: String) -> PackedScene:
 	var dimension := "2D" if title.ends_with("2D") else "3D"
 	var level: Node = ClassDB.instantiate("Node" + dimension)
 	level.name = "Level"
 	_add(level, "Agent", "Node" + dimension)
 	var parent := level
-	if title in ["WitsState", "WitsTransition"]:
+	if title in ["WitsState", "WitsTransition"] or ClassDB.is_parent_class(title, "WitsTask"):
 		parent = _add(level, "Brain", "CustomStateMachine")
 	if title == "WitsTransition":
 		parent = parent.get_node("First")

@@ -1,4 +1,4 @@
-## The machine behind `released/save.json`, and the values that it holds.
+## The machines behind the saves in `released`, and the values that they hold.
 
 ## An agent whose child `Brain` is in Idle. The event "seen" starts a fight with a delay in it.
 static func build() -> Node:
@@ -15,6 +15,23 @@ static func build() -> Node:
 	ready.to = "Strike"
 	ready.delay = 2.0
 	_add(fight, "Strike", WitsState.new())
+	return agent
+
+
+## An agent whose child `Brain` is in Idle. The event "seen" starts three timed steps, only once.
+static func build_with_tasks() -> Node:
+	var agent := _add(null, "Agent", Node.new())
+	var brain := _add(agent, "Brain", CustomStateMachine.new())
+	brain.tick_mode = CustomStateMachine.TICK_MANUAL
+	brain.random_seed = 5
+	var seen := _add(_add(brain, "Idle", WitsState.new()), "Seen", WitsTransition.new())
+	seen.to = "Combo"
+	seen.event = "seen"
+	seen.once = true
+	var combo := _add(brain, "Combo", WitsSequence.new())
+	for title in ["Jab", "Hook", "Rest"]:
+		_add(combo, title, WitsAction.new()).duration = 2.0
+	_add(brain, "Stagger", WitsState.new())
 	return agent
 
 

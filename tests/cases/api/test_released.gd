@@ -42,7 +42,7 @@ func test_every_released_node_class_has_a_scene():
 
 
 func test_a_save_gives_back_every_kind_of_value():
-	var brain := await _load_save()
+	var brain := await _load_save(SavedBrain.build(), "save.json")
 	var expected := SavedBrain.values(brain.get_parent())
 	check_equal(brain.db.keys(), expected.keys())
 	for key in expected:
@@ -53,7 +53,7 @@ func test_a_save_gives_back_every_kind_of_value():
 
 
 func test_a_save_gives_back_its_states_and_its_running_delay():
-	var brain := await _load_save()
+	var brain := await _load_save(SavedBrain.build(), "save.json")
 	check_equal([brain.get_active_path(), brain.previous_state], ["Fight/Rest", "Idle"])
 	check_equal([brain.time_in_state, brain.payload], [0.5, Vector2(3, 4)])
 	var causes := brain.get_history().map(func(change): return change.cause)
@@ -65,14 +65,26 @@ func test_a_save_gives_back_its_states_and_its_running_delay():
 	check_equal(brain.get_active_path(), "Fight/Strike")
 
 
+func test_a_save_gives_back_its_running_task_and_its_spent_transition():
+	var brain := await _load_save(SavedBrain.build_with_tasks(), "save_with_tasks.json")
+	check_equal(brain.get_active_path(), "Combo/Hook")
+	brain.tick(0.75)
+	check_equal(brain.get_active_path(), "Combo/Hook")
+	brain.tick(0.5)
+	check_equal(brain.get_active_path(), "Combo/Rest")
+	brain.change_state("Idle")
+	brain.send_event("seen")
+	check_equal(brain.get_active_path(), "Idle")
+
+
 func _released() -> PackedStringArray:
 	return FileAccess.get_file_as_string(FOLDER + "api.txt").replace("\r", "").split("\n", false)
 
 
-func _load_save() -> CustomStateMachine:
-	var brain: CustomStateMachine = add(SavedBrain.build()).get_node("Brain")
+func _load_save(agent: Node, file: String) -> CustomStateMachine:
+	var brain: CustomStateMachine = add(agent).get_node("Brain")
 	await ticks()
-	check(brain.load_state(JSON.parse_string(FileAccess.get_file_as_string(FOLDER + "save.json"))))
+	check(brain.load_state(JSON.parse_string(FileAccess.get_file_as_string(FOLDER + file))))
 	return brain
 
 
