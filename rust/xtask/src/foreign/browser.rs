@@ -97,6 +97,7 @@ fn serve(
     site: &HashMap<String, Vec<u8>>,
     on_line: &mut dyn FnMut(&str),
 ) -> Result<()> {
+    let mut is_quitting = false;
     loop {
         let request = server.recv_timeout(PATIENCE)?;
         let mut request = request.context("the page has stopped answering")?;
@@ -120,9 +121,12 @@ fn serve(
         request.respond(response)?;
         match address.as_str() {
             "/print" => {
+                is_quitting |= text.contains("a thread that was never started");
                 let is_engines = |line: &str| ENGINE_COMPLAINTS.iter().any(|it| line.contains(it));
                 (text.lines().filter(|line| !is_engines(line))).for_each(&mut *on_line)
             }
+            // With threads, Godot may abort after that complaint at its end, also without Wits.
+            "/crash" if is_quitting && text.contains("native code called abort") => return Ok(()),
             "/crash" => bail!("the game crashed: {text}"),
             "/exit" => {
                 ensure!(text == "0", "Godot ended with {text}");
