@@ -4,12 +4,7 @@
 static func build() -> Node:
 	var agent := _add(null, "Agent", Node.new())
 	_add(agent, "Weapon", Node.new())
-	var brain := _add(agent, "Brain", CustomStateMachine.new())
-	brain.tick_mode = CustomStateMachine.TICK_MANUAL
-	brain.random_seed = 5
-	var seen := _add(_add(brain, "Idle", WitsState.new()), "Seen", WitsTransition.new())
-	seen.to = "Fight"
-	seen.event = "seen"
+	var brain := _add_brain(agent, "Fight")
 	var fight := _add(brain, "Fight", CustomStateMachine.new())
 	var ready := _add(_add(fight, "Rest", WitsState.new()), "Ready", WitsTransition.new())
 	ready.to = "Strike"
@@ -21,17 +16,11 @@ static func build() -> Node:
 ## An agent whose child `Brain` is in Idle. The event "seen" starts three timed steps, only once.
 static func build_with_tasks() -> Node:
 	var agent := _add(null, "Agent", Node.new())
-	var brain := _add(agent, "Brain", CustomStateMachine.new())
-	brain.tick_mode = CustomStateMachine.TICK_MANUAL
-	brain.random_seed = 5
-	var seen := _add(_add(brain, "Idle", WitsState.new()), "Seen", WitsTransition.new())
-	seen.to = "Combo"
-	seen.event = "seen"
-	seen.once = true
+	var brain := _add_brain(agent, "Combo")
+	brain.get_node("Idle/Seen").once = true
 	var combo := _add(brain, "Combo", WitsSequence.new())
 	for title in ["Jab", "Hook", "Rest"]:
 		_add(combo, title, WitsAction.new()).duration = 2.0
-	_add(brain, "Stagger", WitsState.new())
 	return agent
 
 
@@ -82,6 +71,16 @@ static func values(agent: Node) -> Dictionary:
 		"PackedColorArray": PackedColorArray([Color(0.1, 0.2, 0.3)]),
 		"PackedVector4Array": PackedVector4Array([row]),
 	}
+
+
+static func _add_brain(agent: Node, when_seen: String) -> Node:
+	var brain := _add(agent, "Brain", CustomStateMachine.new())
+	brain.tick_mode = CustomStateMachine.TICK_MANUAL
+	brain.random_seed = 5
+	var seen := _add(_add(brain, "Idle", WitsState.new()), "Seen", WitsTransition.new())
+	seen.to = when_seen
+	seen.event = "seen"
+	return brain
 
 
 static func _add(parent: Node, title: String, node: Node) -> Node:

@@ -15,13 +15,10 @@ use crate::{addon, files, tools};
 /// A test that prints nothing for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(10 * 60);
 
-/// What Godot says of itself as it ends on the web.
-const ENGINE_COMPLAINTS: [&str; 2] = [
-    // Without threads it never frees a group of tasks, and its own physics makes those.
-    "in use exist at exit in PagedAllocator: N16WorkerThreadPool5GroupE",
-    // With them it joins one of its own that it never started. Wits has none of Godot's threads.
-    "Attempt of waiting to finish on a thread that was never started",
-];
+/// Without threads, Godot never frees a group of tasks, and its own physics makes those.
+const ENGINE_LEAK: &str = "in use exist at exit in PagedAllocator: N16WorkerThreadPool5GroupE";
+/// With them it joins one of its own as it ends. Wits has none of Godot's threads.
+const ENGINE_JOIN: &str = "Attempt of waiting to finish on a thread that was never started";
 
 const FLAGS: [&str; 7] = [
     "--headless",
@@ -121,8 +118,9 @@ fn serve(
         request.respond(response)?;
         match address.as_str() {
             "/print" => {
-                is_quitting |= text.contains("a thread that was never started");
-                let is_engines = |line: &str| ENGINE_COMPLAINTS.iter().any(|it| line.contains(it));
+                is_quitting |= text.contains(ENGINE_JOIN);
+                let is_engines =
+                    |line: &str| line.contains(ENGINE_LEAK) || line.contains(ENGINE_JOIN);
                 (text.lines().filter(|line| !is_engines(line))).for_each(&mut *on_line)
             }
             // With threads, Godot may abort after that complaint at its end, also without Wits.
